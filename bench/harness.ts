@@ -1,0 +1,64 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+export const COMMAND = join(import.meta.dirname, "..", "dist", "cli.js");
+
+function setting(name: string, meaning: string): string | undefined {
+  if (!process.env[name]) console.log(`${name} (${meaning}) is not set: what needs it is left out.`);
+  return process.env[name] || undefined;
+}
+
+export function dataFolder(): string | undefined {
+  return setting("THERMOLOGIT_DATA", "the folder of real data");
+}
+
+export function peerPython(): string | undefined {
+  return setting("THERMOLOGIT_PYTHON", "a Python with the peers of bench/peers/environment.yml");
+}
+
+export function peerScript(name: string): string {
+  return join(import.meta.dirname, "peers", name);
+}
+
+/** Runs a program to its end. Any exit code but 0 is an error, so a failure is never timed as a result. */
+export function runProgram(program: string, words: readonly string[]): { output: string; seconds: number } {
+  const start = performance.now();
+  const result = spawnSync(program, words, { encoding: "utf8", maxBuffer: 2 ** 30 });
+  const seconds = (performance.now() - start) / 1000;
+  if (result.status !== 0) throw new Error(`${program} ${words.join(" ")}\n${result.error ?? result.stderr}`);
+  return { output: result.stdout, seconds };
+}
+
+export function runCommand(...words: string[]): { output: string; seconds: number } {
+  return runProgram(process.execPath, [COMMAND, ...words]);
+}
+
+export async function medianMilliseconds(work: () => unknown, repeats = 5): Promise<number> {
+  const times: number[] = [];
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return times.sort((a, b) => a - b)[repeats >> 1];
+}
+
+export async function inTemporaryFolder<T>(work: (folder: string) => T | Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), "thermologit-bench-"));
+  try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Prints a Markdown table's head, and returns the function that prints a row as soon as it is measured. */
+export function startTable(...headings: string[]): (...cells: (string | number)[]) => void {
+  const printRow = (...cells: (string | number)[]) => console.log(`| ${cells.join(" | ")} |`);
+  console.log();
+  printRow(...headings);
+  printRow(...headings.map(() => "---"));
+  return printRow;
+}

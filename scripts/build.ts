@@ -1,0 +1,32 @@
+import { chmodSync, rmSync } from "node:fs";
+import { builtinModules } from "node:module";
+import { basename, dirname } from "node:path";
+import { build } from "esbuild";
+import { globSync } from "tinyglobby";
+import manifest from "../package.json";
+import { compileKernels } from "./compile-kernels.js";
+
+await compileKernels();
+
+const libraries = globSync("src/*/index.ts")
+  .map((path) => ({ in: path, out: basename(dirname(path)) }))
+  .filter(({ out }) => `./${out}` in manifest.exports);
+const workers = globSync("src/**/*.worker.ts").map((path) => ({ in: path, out: basename(path, ".ts") }));
+
+for (const path of globSync("dist/*.js")) rmSync(path);
+
+// One flat folder, so that any chunk finds a worker's file beside itself. Libraries are bundled in their
+// browser form, which runs in Node too; only those that the command alone needs stay dependencies.
+await build({
+  entryPoints: [...libraries, ...workers, { in: "src/cli/main.ts", out: "cli" }],
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "browser",
+  target: "es2023",
+  external: ["node:*", ...builtinModules, ...Object.keys(manifest.dependencies)],
+  loader: { ".wasm": "binary", ".ttf": "binary" },
+  logLevel: "warning",
+});
+chmodSync("dist/cli.js", 0o755);

@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { InputError } from "../core/input-error.js";
+import { VERSION } from "../core/version.js";
+import { COMMANDS } from "./commands.js";
+
+const BAD_INPUT = 1;
+const BAD_USAGE = 2;
+
+const program = new Command("thermologit")
+  .description("Logistic regression for tables, and regions of interest in thermal images.")
+  .version(VERSION)
+  .showHelpAfterError("Add --help to see how the command is used.")
+  .exitOverride();
+for (const define of COMMANDS) define(program);
+
+// A reader such as `head` may close the pipe once it has seen enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
+  } else if (error instanceof InputError) {
+    console.error(error.message);
+    process.exitCode = BAD_INPUT;
+  } else {
+    throw error;
+  }
+}

@@ -1,0 +1,2 @@
+// Every kernel that TypeScript may call. Pointers are byte offsets into the one shared memory.
+export * from "./bytes";

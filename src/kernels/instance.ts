@@ -1,0 +1,35 @@
+import { type Kernels, WASM_BASE64 } from "./generated/module.js";
+
+export type { Kernels };
+
+export const PAGE_BYTES = 65_536;
+export const MAXIMUM_PAGES = 65_536;
+const INITIAL_PAGES = 16;
+
+export interface KernelInstance {
+  readonly module: WebAssembly.Module;
+  readonly memory: WebAssembly.Memory;
+  readonly kernels: Kernels;
+}
+
+let instance: KernelInstance | undefined;
+
+/**
+ * The kernels and their one memory, made on first use. The memory is always of the shared kind, whose views
+ * survive growth. A page that may not pass it to other threads can still create and use it.
+ */
+export function kernelInstance(): KernelInstance {
+  if (instance) return instance;
+  const text = atob(WASM_BASE64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  const module = new WebAssembly.Module(bytes);
+  const memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: MAXIMUM_PAGES, shared: true });
+  const kernels = new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Kernels;
+  instance = { module, memory, kernels };
+  return instance;
+}
+
+export function kernels(): Kernels {
+  return kernelInstance().kernels;
+}

@@ -1,0 +1,81 @@
+import { InputError } from "../core/input-error.js";
+import { kernelInstance, MAXIMUM_PAGES, PAGE_BYTES } from "./instance.js";
+
+/** A byte offset into the kernels' memory. A typed array from here gives its own as `byteOffset`. */
+export type Pointer = number;
+
+const CACHE_LINE_BYTES = 64;
+/** A vector load may run this far past the end of the last block. */
+const OVERRUN_BYTES = 256;
+
+let top = 0;
+let holds = 0;
+
+/**
+ * Takes uninitialised bytes from a stack, until the enclosing `withScratch` returns.
+ * Blocks start on a cache line, so two threads never write to the same one.
+ */
+export function allocate(bytes: number): Pointer {
+  const { memory, kernels } = kernelInstance();
+  const start = Math.ceil((top || kernels.firstFreeByte()) / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+  const pages = Math.ceil((start + bytes + OVERRUN_BYTES) / PAGE_BYTES);
+  if (pages > MAXIMUM_PAGES) {
+    throw new InputError("too-large", {
+      problem: `this needs ${(pages / 16_384).toFixed(1)} GiB of working memory, and WebAssembly has 4 GiB`,
+      remedy: "Use fewer rows, columns or images.",
+    });
+  }
+  const missing = pages - memory.buffer.byteLength / PAGE_BYTES;
+  if (missing > 0) memory.grow(missing);
+  top = start + bytes;
+  return start;
+}
+
+/** Runs synchronous work, then frees all that it allocated. Copy results out before returning them. */
+export function withScratch<T>(work: () => T): T {
+  const mark = top;
+  try {
+    return work();
+  } finally {
+    if (holds === 0) top = mark;
+  }
+}
+
+/** Runs work during which nothing is freed: tasks that run side by side must not share scratch. */
+export function holdingScratch(work: () => void): void {
+  holds++;
+  try {
+    work();
+  } finally {
+    holds--;
+  }
+}
+
+interface ArrayKind<T> {
+  readonly BYTES_PER_ELEMENT: number;
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
+}
+
+export function view<T>(kind: ArrayKind<T>, pointer: Pointer, length: number): T {
+  return new kind(kernelInstance().memory.buffer, pointer, length);
+}
+
+/** An uninitialised typed array in the kernels' memory. */
+export function allocateArray<T>(kind: ArrayKind<T>, length: number): T {
+  return view(kind, allocate(length * kind.BYTES_PER_ELEMENT), length);
+}
+
+export function allocateZeros<T>(kind: ArrayKind<T>, length: number): T {
+  const pointer = allocate(length * kind.BYTES_PER_ELEMENT);
+  kernelInstance().kernels.clearBytes(pointer, length * kind.BYTES_PER_ELEMENT);
+  return view(kind, pointer, length);
+}
+
+export function allocateCopy<T extends { set(values: ArrayLike<number>): void }>(
+  kind: ArrayKind<T>,
+  values: ArrayLike<number>,
+): T {
+  const array = allocateArray(kind, values.length);
+  array.set(values);
+  return array;
+}

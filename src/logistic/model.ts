@@ -1,0 +1,13 @@
+export type Label = number | string | boolean;
+
+export type FitStatus = "converged" | "separated" | "iteration-limit";
+
+/** A fitted model, as plain JSON data. */
+export interface Model<L extends Label = Label> {
+  /** Sorted; numbers by value. */
+  readonly classes: L[];
+  /** Log-odds per unit of each column: one row, for the second class, with two classes; else a row a class. */
+  readonly coefficients: number[][];
+  readonly intercepts: number[];
+  readonly status: FitStatus;
+}

@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { defineConfig, type Plugin } from "vitest/config";
+
+/** Gives tests the meaning that the build's `binary` loader gives to importing a codec or a font. */
+const embedBinaries: Plugin = {
+  name: "embed-binaries",
+  enforce: "pre",
+  load(path) {
+    if (!/\.(wasm|ttf)$/.test(path)) return null;
+    return `export default new Uint8Array(Buffer.from("${readFileSync(path, "base64")}", "base64"));`;
+  },
+};
+
+export default defineConfig({
+  plugins: [embedBinaries],
+  test: {
+    include: ["test/**/*.test.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    server: { deps: { inline: [/\.(wasm|ttf)$/] } },
+  },
+});
