@@ -1,0 +1,42 @@
+export type DecimalMark = "." | ",";
+
+const PLAIN = {
+  ".": /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i,
+  ",": /^[-+]?(?:\d+(?:,\d+)?|,\d+)(?:e[-+]?\d+)?$/i,
+};
+
+// Groups of three, by the other mark, a space or an apostrophe; also India's 12,34,567.
+const GROUPED = {
+  ".": /^[-+]?[1-9]\d{0,2}(?:([,'’ \u00a0\u202f\u2009])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})(?:\.\d+)?$/,
+  ",": /^[-+]?[1-9]\d{0,2}([.'’ \u00a0\u202f\u2009])\d{3}(?:\1\d{3})*(?:,\d+)?$/,
+};
+const GROUP_MARKS = { ".": /[^-+\d.]/g, ",": /[^-+\d,]/g };
+
+/**
+ * The value of a number as people write it (`-1.5e3`, `1,234.5`; with a decimal comma, `1.234,5`), or NaN.
+ * Unlike `Number`, it takes neither an empty cell for 0 nor `0x10` for 16.
+ */
+export function parseNumber(cell: string, mark: DecimalMark = "."): number {
+  let text = cell;
+  if (!PLAIN[mark].test(text)) {
+    text = text.trim().replace(/^[−–]/, "-");
+    if (GROUPED[mark].test(text)) text = text.replace(GROUP_MARKS[mark], "");
+    else if (!PLAIN[mark].test(text)) return Number.NaN;
+  }
+  return Number(mark === "," ? text.replace(",", ".") : text);
+}
+
+export function isNumber(cell: string): boolean {
+  return !Number.isNaN(parseNumber(cell, ".")) || !Number.isNaN(parseNumber(cell, ","));
+}
+
+/** The mark that most cells prove, by being a number with it alone. `1,234` and `12` prove nothing. */
+export function guessDecimalMark(cells: Iterable<string>): DecimalMark | undefined {
+  let lead = 0;
+  for (const cell of cells) {
+    lead += Number(Number.isNaN(parseNumber(cell, ","))) - Number(Number.isNaN(parseNumber(cell, ".")));
+    if (Math.abs(lead) > 200) break;
+  }
+  if (lead === 0) return undefined;
+  return lead > 0 ? "." : ",";
+}

@@ -1,0 +1,23 @@
+import { checkDelimiter, guessDelimiter, splitRows } from "./delimited.js";
+import { type UnpackOptions, unpack } from "./unpack.js";
+
+export interface CellOptions extends UnpackOptions {
+  /** One character; a space stands for any run of spaces and tabs. Default: found from the first lines. */
+  readonly delimiter?: string;
+}
+
+export interface Cells {
+  /** Every row, title and blank ones too, so that `rows[i]` is the editor's row i + 1. Cells are trimmed. */
+  readonly rows: string[][];
+  /** Absent for a workbook, whose numbers always come with a decimal point. */
+  readonly delimiter?: string;
+}
+
+/** Splits delimited text (UTF-8, UTF-16 or Windows-1252; gzipped or not) or an xlsx sheet into cells. */
+export async function readCells(input: Uint8Array | string, options: CellOptions = {}): Promise<Cells> {
+  const content = await unpack(input, options);
+  if (typeof content !== "string") return { rows: content.rows };
+  const delimiter = options.delimiter ?? guessDelimiter(content);
+  checkDelimiter(delimiter);
+  return { rows: splitRows(content, { delimiter }), delimiter };
+}

@@ -1,0 +1,94 @@
+import { ensureString } from "ensure-string";
+import { InputError } from "../../core/input-error.js";
+
+/** A little under the longest string that JavaScript engines hold. */
+export const MAXIMUM_TABLE_BYTES = 500_000_000;
+
+export interface UnpackOptions {
+  /** The file's name, for messages. */
+  readonly name?: string;
+  /** The name of a workbook's sheet. Default: the first that is not empty. */
+  readonly sheet?: string;
+}
+
+export interface Worksheet {
+  readonly rows: string[][];
+  readonly sheet: string;
+  /** The workbook's other sheets that hold something. */
+  readonly otherSheets: string[];
+}
+
+const startsWith = (bytes: Uint8Array, ...magic: number[]) => magic.every((byte, i) => bytes[i] === byte);
+
+/** The text of a file, gzipped or not, or the cells of an xlsx workbook. The content decides, not the name. */
+export async function unpack(
+  input: Uint8Array | string,
+  options: UnpackOptions,
+): Promise<string | Worksheet> {
+  if (typeof input === "string") return checkedText(input.replace(/^\ufeff/, ""), options.name);
+  const bytes = startsWith(input, 0x1f, 0x8b) ? await gunzip(input, options.name) : input;
+  checkTableSize(bytes.length, options.name);
+  if (startsWith(bytes, 0x50, 0x4b, 3, 4)) return (await import("./workbook.js")).readSheet(bytes, options);
+  if (startsWith(bytes, 0xd0, 0xcf, 0x11, 0xe0)) {
+    throw new InputError("unsupported-format", {
+      at: { file: options.name },
+      problem: "this is an old .xls workbook, or one with a password",
+      remedy: "Save it as .xlsx without a password, or as CSV.",
+    });
+  }
+  return checkedText(ensureString(bytes), options.name);
+}
+
+export function checkTableSize(bytes: number, file: string | undefined): void {
+  if (bytes <= MAXIMUM_TABLE_BYTES) return;
+  throw new InputError("too-large", {
+    at: { file },
+    problem: `the table holds more than ${MAXIMUM_TABLE_BYTES / 1e6} MB of text`,
+    remedy: "Split it, or leave out rows or columns.",
+  });
+}
+
+function checkedText(text: string, file: string | undefined): string {
+  const start = text.slice(0, 65_536);
+  if (start.includes("\0")) {
+    throw new InputError("not-text", {
+      at: { file },
+      problem: "this is not text, or it is UTF-16 without a byte-order mark",
+      remedy: "Save the table as CSV in UTF-8, or as .xlsx.",
+    });
+  }
+  // Excel for Mac ends lines with a bare carriage return.
+  return /\r[^\n]/.test(start) ? text.replace(/\r*\n|\r/g, "\n") : text;
+}
+
+async function gunzip(bytes: Uint8Array, file: string | undefined): Promise<Uint8Array> {
+  const { Gunzip } = await import("fflate");
+  const pieces: Uint8Array[] = [];
+  let length = 0;
+  const stream = new Gunzip((piece) => {
+    length += piece.length;
+    checkTableSize(length, file);
+    pieces.push(piece);
+  });
+  try {
+    const step = 65_536;
+    for (let at = 0; at < bytes.length; at += step) {
+      stream.push(bytes.subarray(at, at + step), at + step >= bytes.length);
+    }
+  } catch (cause) {
+    if (cause instanceof InputError) throw cause;
+    throw new InputError("damaged-file", {
+      at: { file },
+      problem: "the gzip data is damaged or cut short",
+      remedy: "Copy or download the file again.",
+      cause,
+    });
+  }
+  const whole = new Uint8Array(length);
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}

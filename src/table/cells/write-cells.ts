@@ -1,0 +1,33 @@
+import Papa from "papaparse";
+
+/** Null, undefined and NaN are written as an empty cell. */
+export type Cell = string | number | boolean | null | undefined;
+export type Rows = readonly (readonly Cell[])[];
+
+/** Text that a spreadsheet would run as a formula. A lone sign and a signed number are harmless. */
+const FORMULA = /^(?![-+][\d.,]*$)(?:\s*[-+=@]|[\t\r])/;
+
+const orEmpty = (cell: Cell) => (cell === undefined || Number.isNaN(cell) ? null : cell);
+
+/**
+ * CSV in which every row ends with `\n`, so that pieces can be joined. Text that a spreadsheet would run
+ * as a formula gets a leading apostrophe; numbers, negative ones too, stay numbers.
+ */
+export function formatCsv(rows: Rows, { delimiter = "," }: { readonly delimiter?: string } = {}): string {
+  if (rows.length === 0) return "";
+  const cells = rows.map((row) => row.map(orEmpty));
+  return `${Papa.unparse(cells, { delimiter, newline: "\n", escapeFormulae: FORMULA })}\n`;
+}
+
+/** A workbook of one sheet, whose first row is a header. Text is stored as text, never as a formula. */
+export async function formatXlsx(
+  rows: Rows,
+  { sheet }: { readonly sheet?: string } = {},
+): Promise<Uint8Array> {
+  const { default: writeWorkbook } = await import("write-excel-file/universal");
+  const data = rows.map((row) =>
+    row.map((cell) => (cell === Infinity || cell === -Infinity ? String(cell) : orEmpty(cell))),
+  );
+  const blob = await writeWorkbook(data, { sheet, stickyRowsCount: 1 }).toBlob();
+  return new Uint8Array(await blob.arrayBuffer());
+}
