@@ -1,0 +1,5 @@
+/** A Vega-Lite specification with its data inside: plain JSON, which can be edited before it is rendered. */
+export type Chart = object;
+
+/** The font that PNGs are drawn in. It has Arial's widths, so an SVG looks the same in a browser. */
+export const FONT_FAMILY = "Arimo";
