@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
+import { explainFileError } from "../batch/file-errors.js";
 import { InputError } from "../core/input-error.js";
 import { VERSION } from "../core/version.js";
 import { COMMANDS } from "./commands.js";
+import { warn } from "./terminal.js";
 
 const BAD_INPUT = 1;
 const BAD_USAGE = 2;
@@ -22,11 +24,12 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 try {
   await program.parseAsync();
-} catch (error) {
+} catch (thrown) {
+  const error = explainFileError(thrown);
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
   } else if (error instanceof InputError) {
-    console.error(error.message);
+    warn(error.message);
     process.exitCode = BAD_INPUT;
   } else {
     throw error;

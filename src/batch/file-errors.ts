@@ -1,0 +1,48 @@
+import { InputError } from "../core/input-error.js";
+
+type Explanation = readonly [problem: string, remedy: string];
+
+const DENIED: Explanation = ["permission is denied", "Check the permissions, or choose another place."];
+const FULL: Explanation = ["there is no room left on the disk", "Free some space and run the command again."];
+const NOT_A_FOLDER: Explanation = ["a file stands where a folder is needed", "Check the path."];
+
+const EXPLANATIONS: Readonly<Record<string, Explanation>> = {
+  ENOENT: ["there is no such file or folder", "Check the path and its spelling."],
+  EACCES: DENIED,
+  EPERM: DENIED,
+  EROFS: ["the disk is read-only", "Choose another place for the output."],
+  ENOSPC: FULL,
+  EDQUOT: FULL,
+  EFBIG: ["the file would be larger than is allowed here", "Raise the limit, or write to another disk."],
+  EISDIR: ["this is a folder, but a file is needed", "Give the path of a file."],
+  ENOTDIR: NOT_A_FOLDER,
+  EEXIST: NOT_A_FOLDER,
+  ENAMETOOLONG: ["the name is too long for the file system", "Use a shorter name."],
+  ELOOP: ["its links lead in a circle", "Mend or remove the link."],
+  EBUSY: ["another program is using it", "Close it there and run the command again."],
+  EIO: ["the disk could not be read or written", "Check the disk or the connection to it."],
+  ERR_FS_FILE_TOO_LARGE: ["the file is larger than 2 GiB", "Check the path, or split the file."],
+};
+
+/** The code of a failed system call, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}
+
+/** Turns a file system's refusal into an `InputError` with the same code. Other errors come back unchanged. */
+export function explainFileError(error: unknown, file?: string): unknown {
+  const code = errorCode(error) ?? "";
+  if (error instanceof InputError || !Object.hasOwn(EXPLANATIONS, code)) return error;
+  const [problem, remedy] = EXPLANATIONS[code];
+  const at = { file: file ?? (error as NodeJS.ErrnoException).path };
+  return new InputError(code, { at, problem, remedy, cause: error });
+}
+
+/** Runs work on a file, so that a refusal names it: errors of `read` and `write` carry no path. */
+export function atFile<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw explainFileError(error, file);
+  }
+}

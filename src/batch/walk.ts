@@ -1,0 +1,52 @@
+import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+export interface WalkedFolder {
+  readonly path: string;
+  /** Its path below the root, with `/` after each part; empty for the root. */
+  readonly prefix: string;
+  readonly files: string[];
+  /** Remove a name to keep the walk out of that folder. */
+  readonly folders: Set<string>;
+}
+
+/** What operating systems and file servers leave in folders. */
+export function isHidden(name: string): boolean {
+  return /^(\.|~\$|__MACOSX$|@eaDir$|\$RECYCLE\.BIN$|System Volume Information$|lost\+found$)/.test(name);
+}
+
+/** Visits a folder and all below it, parents first. Links are followed, but no folder is visited twice. */
+export function* walk(root: string): Generator<WalkedFolder> {
+  const seen = new Set<string>();
+  const waiting = [{ path: root, prefix: "" }];
+  const linked: typeof waiting = [];
+  // Links come last, so that a folder goes by its own name rather than by a link's.
+  for (let next = waiting.pop(); next; next = waiting.pop() ?? linked.shift()) {
+    const { path, prefix } = next;
+    const real = realpathSync(path);
+    if (seen.has(real)) continue;
+    seen.add(real);
+    const folder: WalkedFolder = { path, prefix, files: [], folders: new Set() };
+    const links = new Set<string>();
+    for (const entry of readdirSync(path, { withFileTypes: true })) {
+      if (isHidden(entry.name)) continue;
+      if (entry.isSymbolicLink()) links.add(entry.name);
+      if (isFolder(entry, path)) folder.folders.add(entry.name);
+      else if (entry.isFile() || entry.isSymbolicLink()) folder.files.push(entry.name);
+    }
+    yield folder;
+    for (const name of folder.folders) {
+      (links.has(name) ? linked : waiting).push({ path: join(path, name), prefix: `${prefix}${name}/` });
+    }
+  }
+}
+
+function isFolder(entry: Dirent, parent: string): boolean {
+  if (!entry.isSymbolicLink()) return entry.isDirectory();
+  try {
+    return statSync(join(parent, entry.name)).isDirectory();
+  } catch {
+    // A broken link counts as a file, so that reading it reports the fault.
+    return false;
+  }
+}

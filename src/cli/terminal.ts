@@ -1,0 +1,30 @@
+/** Spells out control characters, so that a user's text can neither move a terminal's cursor nor recolour it. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Writes a warning or a note, which may have several lines, to standard error. */
+export function warn(message: string): void {
+  console.error(message.split("\n").map(printable).join("\n"));
+}
+
+/** "1 frame", "1,200 frames". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  // Not toLocaleString, whose first call loads locale data for about 20 ms.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? noun : plural}`;
+}
+
+/** Lays out rows in columns: the first `textColumns` flush left, the others (numbers) flush right. */
+export function formatColumns(rows: readonly (readonly string[])[], textColumns = 1): string {
+  const cells = rows.map((row) => row.map(printable));
+  const widths: number[] = [];
+  for (const row of cells) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  }
+  const pad = (cell: string, column: number) =>
+    column < textColumns ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
+  return cells.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+}
