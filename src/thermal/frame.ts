@@ -10,6 +10,8 @@ export interface Frame {
   readonly unit: Unit;
   /** True for a plain picture, whose values come from its colours and not from a sensor. */
   readonly picture?: boolean;
+  /** How many pixels lay beyond the camera's limits, and are held at them. */
+  readonly clipped?: number;
   /** Capture time in ISO 8601, where the file has one. */
   readonly time?: string;
 }

@@ -1,0 +1,42 @@
+import wasm from "@cornerstonejs/codec-charls/decodewasm";
+import createCodec, { type JpegLsDecoder } from "@cornerstonejs/codec-charls/decodewasmjs";
+import { damaged, undecodable } from "../faults.js";
+import { fieldsOf, hasMagic } from "../fields.js";
+
+const START_OF_FRAME = "\xff\xf7";
+
+let decoder: Promise<JpegLsDecoder> | undefined;
+
+/** Decodes a 16-bit grey JPEG-LS image whose size is known. */
+export async function decodeJpegLs(bytes: Uint8Array, width: number, height: number): Promise<Uint16Array> {
+  checkHeader(bytes, width, height);
+  decoder ??= createCodec({ wasmBinary: wasm, locateFile: (path) => path, print() {}, printErr() {} }).then(
+    (codec) => new codec.JpegLSDecoder(),
+  );
+  const ready = await decoder;
+  try {
+    ready.getEncodedBuffer(bytes.length).set(bytes);
+    ready.decode();
+    return new Uint16Array(ready.getDecodedBuffer().slice().buffer);
+  } catch (cause) {
+    // After a fault, the state of its memory is unknown.
+    decoder = undefined;
+    return undecodable(cause);
+  }
+}
+
+/** The library allocates whatever the header asks for. */
+function checkHeader(bytes: Uint8Array, width: number, height: number): void {
+  const fields = fieldsOf(bytes, false);
+  let at = 2;
+  while (!hasMagic(bytes, START_OF_FRAME, at)) at += 2 + fields.u16(at + 2);
+  const [depth, rows, columns, channels] = [
+    fields.u8(at + 4),
+    fields.u16(at + 5),
+    fields.u16(at + 7),
+    fields.u8(at + 9),
+  ];
+  if (depth <= 8 || rows !== height || columns !== width || channels !== 1) {
+    throw damaged("its packed pixels do not match its stated size");
+  }
+}

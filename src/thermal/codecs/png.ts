@@ -1,0 +1,3 @@
+export type { Raster } from "../pictures/raster.js";
+export { decodePng, isPng } from "./png-decoder.js";
+export { encodePng } from "./png-encoder.js";

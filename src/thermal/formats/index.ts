@@ -1,0 +1,22 @@
+import type { Format } from "../format.js";
+import { bmp } from "./bmp.js";
+import { flirJpeg } from "./flir-jpeg.js";
+import { flirVideo } from "./flir-video.js";
+import { jpeg } from "./jpeg.js";
+import { png } from "./png.js";
+
+/** Tried in order, so a camera's format comes before the plain picture that it looks like. */
+export const FORMATS: readonly Format[] = [flirJpeg, jpeg, flirVideo, png, bmp];
+
+/** How much of a file's start the formats are shown. */
+export const HEAD_BYTES = 512;
+
+/** The usual extensions of the files that can be read, in lower case and with their dot. */
+export const THERMAL_EXTENSIONS: readonly string[] = [
+  ...new Set(FORMATS.flatMap(({ extensions }) => extensions)),
+];
+
+/** Whether a file starts with the signature of a format. Text has none, so a matrix is not recognised. */
+export function recognise(head: Uint8Array): boolean {
+  return FORMATS.some((format) => format.recognises(head));
+}

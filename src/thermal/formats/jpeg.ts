@@ -1,0 +1,22 @@
+import { jpegProvenance } from "../codecs/exif.js";
+import { checkComplete, isJpeg, jpegLayout, pictureSize } from "../codecs/jpeg-segments.js";
+import { checkGrid } from "../faults.js";
+import type { Format } from "../format.js";
+import { pictureContents } from "../pictures/picture-contents.js";
+
+/** Any JPEG that no camera's format has claimed. */
+export const jpeg: Format = {
+  name: "jpeg",
+  description: "a JPEG image",
+  extensions: [".jpg", ".jpeg"],
+  recognises: isJpeg,
+  async open(file, options) {
+    const bytes = await file.whole();
+    const layout = jpegLayout(bytes);
+    checkComplete(layout);
+    const { width, height } = pictureSize(layout);
+    checkGrid(width, height);
+    const { decodeJpeg } = await import("../codecs/jpeg.js");
+    return { ...pictureContents(await decodeJpeg(bytes), options), ...(await jpegProvenance(layout)) };
+  },
+};

@@ -1,0 +1,52 @@
+import { PALETTE_NAMES, type PaletteName } from "../palettes.js";
+import { nearestColour } from "./nearest-colour.js";
+
+export interface PaletteFit {
+  readonly name: PaletteName;
+  /** The typical distance of a pixel from the palette, in grey levels. */
+  readonly misfit: number;
+}
+
+/** Black-hot has the colours of white-hot, so only the user can tell them apart. */
+const CANDIDATES = PALETTE_NAMES.filter((name) => name !== "black-hot");
+const SAMPLES = 400;
+/** Text and logos are far from every palette. The cap keeps them from outvoting the scene. */
+const FARTHEST = 40;
+const GREY_SPREAD = 6;
+/** Colour on less of the picture than this is a mark or a colour bar on a grey image. */
+const LEAST_COLOURED_SHARE = 0.12;
+
+/** The distances of a colour from all candidates, by its 6 high bits a channel. A series reuses few colours. */
+const distancesByColour = new Map<number, Float32Array>();
+const MOST_REMEMBERED = 20_000;
+
+/** The palette that fits a sample of the pixels best. Grey pixels have no vote: margins and text are grey. */
+export function findPalette(rgba: Uint8Array): PaletteFit {
+  const totals = new Float32Array(CANDIDATES.length);
+  let coloured = 0;
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    // Steps of the golden ratio cover the picture evenly, whatever its width.
+    const at = 4 * Math.floor(((sample * 0.6180339887498949) % 1) * (rgba.length / 4));
+    const [red, green, blue] = [rgba[at], rgba[at + 1], rgba[at + 2]];
+    if (rgba[at + 3] === 0 || Math.max(red, green, blue) - Math.min(red, green, blue) <= GREY_SPREAD)
+      continue;
+    const distances = distancesOf(red >> 2, green >> 2, blue >> 2);
+    for (let i = 0; i < totals.length; i++) totals[i] += distances[i];
+    coloured++;
+  }
+  if (coloured < LEAST_COLOURED_SHARE * SAMPLES) return { name: "white-hot", misfit: 0 };
+  const least = Math.min(...totals);
+  return { name: CANDIDATES[totals.indexOf(least)], misfit: least / coloured };
+}
+
+function distancesOf(red: number, green: number, blue: number): Float32Array {
+  const key = (red << 12) | (green << 6) | blue;
+  const known = distancesByColour.get(key);
+  if (known) return known;
+  const distances = Float32Array.from(CANDIDATES, (name) =>
+    Math.min(FARTHEST, nearestColour(name, 4 * red + 1.5, 4 * green + 1.5, 4 * blue + 1.5).distance),
+  );
+  if (distancesByColour.size >= MOST_REMEMBERED) distancesByColour.clear();
+  distancesByColour.set(key, distances);
+  return distances;
+}

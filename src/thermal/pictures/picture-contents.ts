@@ -1,0 +1,78 @@
+import type { Contents } from "../format.js";
+import type { PaletteName } from "../palettes.js";
+import type { ReadOptions } from "../read-options.js";
+import { scaledConversion, toCelsius } from "../units.js";
+import { findPalette } from "./find-palette.js";
+import { brightnessLevels, paletteLevels } from "./levels.js";
+import { type Raster, toRgba } from "./raster.js";
+
+/**
+ * These grow brighter all the way, so brightness orders their colours. Reading it, and not the place in the
+ * palette, gives every frame of a series the same levels, even if a dim one fits another of them better.
+ */
+const BRIGHTENING: readonly PaletteName[] = [
+  "white-hot",
+  "iron",
+  "ironbow",
+  "inferno",
+  "magma",
+  "plasma",
+  "viridis",
+  "hot",
+];
+
+// Distances from a palette, in grey levels. JPEG noise is about 3; makers' versions of one palette differ by 10.
+const MISFIT_FOR_ORDER = 20;
+const MISFIT_FOR_DEGREES = 8;
+const PIXEL_TOLERANCE = 40;
+
+const UNKNOWN_PALETTE =
+  "The colours fit no known palette, so brightness stands in for warmth. If this is a thermal image, " +
+  "name the nearest palette with --picture-palette.";
+const NO_DEGREES =
+  "The colours fit no known palette closely, so the range is not applied and the values are relative. " +
+  "Name the palette with --picture-palette to apply it anyway.";
+
+/** Turns pictures back into one ordered level, or with `range` into estimated degrees. The first sets the palette. */
+export function pictureContents(
+  first: Raster,
+  options: ReadOptions,
+  later?: (index: number) => Promise<Raster>,
+): Contents {
+  const firstColours = isPlainGrey(first) ? undefined : toRgba(first);
+  const { name, misfit } =
+    options.palette || !firstColours
+      ? { name: options.palette ?? "white-hot", misfit: 0 }
+      : findPalette(firstColours);
+  const palette = misfit <= MISFIT_FOR_ORDER ? name : undefined;
+  const { range, unit = "celsius" } = options;
+  const conversion =
+    range && unit !== "relative" && misfit <= MISFIT_FOR_DEGREES
+      ? scaledConversion((range[1] - range[0]) / 255, range[0], unit)
+      : undefined;
+  const doubt = range && misfit > MISFIT_FOR_DEGREES ? NO_DEGREES : !palette && UNKNOWN_PALETTE;
+
+  function levelsOf(raster: Raster): Float32Array {
+    if (isPlainGrey(raster) && palette === "white-hot") return new Float32Array(raster.samples);
+    const rgba = (raster === first && firstColours) || toRgba(raster);
+    if (conversion) return paletteLevels(rgba, name, PIXEL_TOLERANCE);
+    return !palette || BRIGHTENING.includes(palette) ? brightnessLevels(rgba) : paletteLevels(rgba, palette);
+  }
+
+  return {
+    width: first.width,
+    height: first.height,
+    picture: true,
+    palette,
+    basis: conversion && "estimated",
+    warnings: doubt ? [doubt] : [],
+    async read(index) {
+      const levels = levelsOf(index > 0 && later ? await later(index) : first);
+      return { values: conversion ? toCelsius(levels, conversion) : levels };
+    },
+  };
+}
+
+function isPlainGrey({ channels, depth, palette }: Raster): boolean {
+  return channels === 1 && depth === 8 && !palette;
+}
