@@ -10,6 +10,9 @@ const OVERRUN_BYTES = 256;
 
 let top = 0;
 let holds = 0;
+/** Each growth gives the memory a new `buffer`, while views of the earlier ones stay valid. */
+const buffers = new WeakSet<ArrayBufferLike>();
+let latestBuffer: ArrayBufferLike | undefined;
 
 /**
  * Takes uninitialised bytes from a stack, until the enclosing `withScratch` returns.
@@ -57,7 +60,15 @@ interface ArrayKind<T> {
 }
 
 export function view<T>(kind: ArrayKind<T>, pointer: Pointer, length: number): T {
-  return new kind(kernelInstance().memory.buffer, pointer, length);
+  const { buffer } = kernelInstance().memory;
+  if (buffer !== latestBuffer) buffers.add(buffer);
+  latestBuffer = buffer;
+  return new kind(buffer, pointer, length);
+}
+
+/** Whether kernels can read an array where it is, at its `byteOffset`. */
+export function isInKernelMemory({ buffer }: ArrayBufferView): boolean {
+  return buffers.has(buffer) || buffer === kernelInstance().memory.buffer;
 }
 
 /** An uninitialised typed array in the kernels' memory. */

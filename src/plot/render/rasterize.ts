@@ -8,7 +8,11 @@ type RenderedImage = ReturnType<InstanceType<typeof Resvg>["render"]>;
 let ready: Promise<void> | undefined;
 
 /** Draws an SVG, and lends the image to `read`. This module embeds megabytes: load it with `import()`. */
-export async function rasterize<T>(svg: string, scale: number, read: (image: RenderedImage) => T): Promise<T> {
+export async function rasterize<T>(
+  svg: string,
+  scale: number,
+  read: (image: RenderedImage) => T,
+): Promise<T> {
   ready ??= initWasm(wasm);
   await ready;
   // Without a font of its own, resvg drops all text and says nothing.

@@ -1,0 +1,66 @@
+// The weights that rows have in a Hessian. Each kernel writes those of rows `from` up to `to`, an even range.
+import { ones } from "./elementary";
+import type { Rows } from "./loss";
+import { at, dotVectors, sumLanes } from "./vectors";
+
+/** w·pₖ·pₗ, or w·pₖ·(1 − pₖ) when l = k. With two classes, k = l = 0. */
+export function curvatureWeights(rowsAt: usize, k: i32, l: i32, from: i32, to: i32, result: usize): void {
+  const rows = changetype<Rows>(rowsAt);
+  const weights = rows.weights;
+  const first = at(rows.probabilities, k * rows.stride);
+  const second = at(rows.probabilities, l * rows.stride);
+  for (let i = from; i < to; i += 2) {
+    const p = v128.load(at(first, i));
+    const q = k == l ? f64x2.sub(ones(), p) : v128.load(at(second, i));
+    v128.store(at(result, i), f64x2.mul(v128.load(at(weights, i)), f64x2.mul(p, q)));
+  }
+}
+
+/** Replaces each weight by 1 if it is above the cutoff, and else by 0. */
+export function markWeightsAbove(weights: usize, cutoff: f64, from: i32, to: i32): void {
+  const cutoffs = f64x2.splat(cutoff);
+  for (let i = from; i < to; i += 2) {
+    v128.store(at(weights, i), v128.and(ones(), f64x2.gt(v128.load(at(weights, i)), cutoffs)));
+  }
+}
+
+/** Every row is sampled as if its weight were greater by this share of the mean. */
+const WEIGHT_FLOOR: f64 = 0.1;
+
+/**
+ * Keeps about `wanted` rows, each with a chance in proportion to weight × squared norm, and divides its
+ * weight by that chance, so that sums stay unbiased. The norm stands in for leverage: a row with a rare
+ * column or an outlier is always kept. Other rows get weight 0.
+ */
+export function sampleWeights(
+  weights: usize,
+  norms: usize,
+  wanted: f64,
+  seed: i32,
+  from: i32,
+  to: i32,
+): void {
+  let weightSum = f64x2.splat(0);
+  let normSum = weightSum;
+  for (let i = from; i < to; i += 2) {
+    weightSum = f64x2.add(weightSum, v128.load(at(weights, i)));
+    normSum = f64x2.add(normSum, v128.load(at(norms, i)));
+  }
+  const lift = (WEIGHT_FLOOR * inline.always(sumLanes(weightSum))) / (to - from);
+  const mass =
+    dotVectors(at(weights, from), at(norms, from), to - from) + lift * inline.always(sumLanes(normSum));
+  if (!(mass > 0 && isFinite(wanted / mass))) return;
+  const rate = wanted / mass;
+  for (let i = from; i < to; i++) {
+    const weight = load<f64>(at(weights, i));
+    const chance = rate * (weight + lift) * load<f64>(at(norms, i));
+    if (chance < 1)
+      store<f64>(at(weights, i), inline.always(uniformAt(i, seed)) < chance ? weight / chance : 0);
+  }
+}
+
+/** A number in [0, 1) that depends only on the row and the seed, and so not on the thread. */
+function uniformAt(row: i32, seed: i32): f64 {
+  const mixed = ((row + seed * 0x3c6ef372) as u32) * 0x9e3779b9;
+  return ((((mixed ^ (mixed >> 15)) * 0x85ebca6b) >> 1) as i32 as f64) * (1.0 / 2147483648.0);
+}

@@ -1,0 +1,87 @@
+import { type Kernels, kernels } from "../kernels/instance.js";
+import { allocate, allocateArray, type Pointer, withScratch } from "../kernels/memory.js";
+import { runTasks } from "../kernels/threads.js";
+import { type Design, splitRows } from "./design.js";
+import { addScaled, zeros } from "./vectors.js";
+
+/** Has kernels write the weights of rows `from` up to `to` for matrix number `index`. Row 0's would be at `weights`. */
+export type Weigh = (kernels: Kernels, index: number, from: number, to: number, weights: Pointer) => void;
+
+export interface GramPlan {
+  readonly count: number;
+  readonly weigh: Weigh;
+  /** About how many rows of each matrix have weight. */
+  readonly rows: number;
+  readonly inFloat32?: boolean;
+}
+
+/** As in the kernel. */
+const PANEL_ROWS = 96;
+const COST_OF_A_TASK = 500_000;
+const MOST_TASKS = 8;
+
+/** The time that a row adds to a Gram matrix, counted in float64 multiplications. */
+export function gramRowCost({ columns }: Design, inFloat32 = false): number {
+  return (columns + 6) ** 2 / (inFloat32 ? 4 : 2) + 8 * columns + 100;
+}
+
+/**
+ * Computes several matrices Σᵢ wᵢ·zᵢzᵢᵀ, where zᵢ is a 1 and then the standardised row, and hands each to
+ * `use`, which must not keep it. Weights must not be negative.
+ */
+export function forEachGram(
+  design: Design,
+  plan: GramPlan,
+  use: (gram: Float64Array, index: number) => void,
+): void {
+  const { count, weigh, rows, inFloat32 = false } = plan;
+  const size = design.columns + 1;
+  const stride = 8 * Math.ceil(size / 8);
+  const tasks =
+    2 ** Math.floor(Math.log2(1 + (count * rows * gramRowCost(design, inFloat32)) / COST_OF_A_TASK));
+  // Every part of the rows has a matrix of its own to clear and add, which few rows would not repay.
+  const parts = Math.min(tasks / count, MOST_TASKS / count, 2 * Math.ceil(rows / (8 * size)));
+  const bounds = splitRows(design.rows, Math.ceil(parts));
+  const partCount = bounds.length - 1;
+  withScratch(() => {
+    const results = Array.from({ length: count * partCount }, () =>
+      allocateArray(Float64Array, stride * stride),
+    );
+    const taskCount = Math.min(results.length, tasks, MOST_TASKS);
+    runTasks(taskCount, (taskKernels, task) => {
+      const scratch = allocate(8 * (stride + 8) * (PANEL_ROWS + 1));
+      const partWeights = allocate(8 * (Math.ceil(design.rows / partCount) + 8));
+      for (let job = task; job < results.length; job += taskCount) {
+        const [from, to] = bounds.slice(job % partCount);
+        const weights = partWeights - 8 * from;
+        weigh(taskKernels, Math.floor(job / partCount), from, to + (to % 2), weights);
+        taskKernels.gramOfRows(
+          design.pointer,
+          weights,
+          from,
+          to,
+          Number(inFloat32),
+          stride,
+          scratch,
+          results[job].byteOffset,
+        );
+      }
+    });
+    const gram = allocateArray(Float64Array, size * size);
+    for (let index = 0; index < count; index++) {
+      const [total, ...others] = results.slice(index * partCount, (index + 1) * partCount);
+      for (const part of others) addScaled(total, 1, part);
+      kernels().unpackGram(total.byteOffset, stride, size, gram.byteOffset);
+      use(gram, index);
+    }
+  });
+}
+
+/** Σᵢ wᵢ·zᵢzᵢᵀ in float64, intercept first. The weights, like the result, are in the kernels' memory. */
+export function weightedGram(design: Design, weights: Float64Array): Float64Array {
+  const result = zeros((design.columns + 1) ** 2);
+  const weigh: Weigh = ({ copyBytes }, _, from, to, target) =>
+    copyBytes(target + 8 * from, weights.byteOffset + 8 * from, 8 * (to - from));
+  forEachGram(design, { count: 1, weigh, rows: design.rows }, (gram) => result.set(gram));
+  return result;
+}

@@ -1,0 +1,72 @@
+import { InputError } from "../core/input-error.js";
+import type { Label } from "./model.js";
+
+/** Up to this many classes, looking through them is quicker than hashing. */
+const FEW_CLASSES = 8;
+
+/** Numbers by value, also those written as text, and before other text; false before true. */
+export function compareLabels(a: Label, b: Label): number {
+  const [x, y] = [numericValue(a), numericValue(b)];
+  if (x !== y) return x < y ? -1 : 1;
+  return String(a) < String(b) ? -1 : Number(String(a) > String(b));
+}
+
+function numericValue(label: Label): number {
+  const value = label === "" ? Number.NaN : Number(label);
+  return Number.isNaN(value) ? Number.POSITIVE_INFINITY : value;
+}
+
+/** The sorted classes, and the class number of each row, written into `codes` if that is given. */
+export function encodeLabels<L extends Label>(
+  y: ArrayLike<L>,
+  codes: Int32Array = new Int32Array(y.length),
+): { classes: L[]; codes: Int32Array } {
+  const seen: L[] = [];
+  const numbers = new Map<L, number>();
+  const numberOf = (label: L, row: number): number => {
+    const known = numbers.get(label);
+    if (known !== undefined) return known;
+    checkLabel(label, seen[0] ?? label, row);
+    numbers.set(label, seen.length);
+    return seen.push(label) - 1;
+  };
+  for (let row = 0; row < y.length; row++) {
+    const label = y[row];
+    // Counting matches, where a search would stop early, leaves no branch to mispredict on shuffled labels.
+    let code = -1;
+    if (seen.length <= FEW_CLASSES)
+      for (let k = 0; k < seen.length; k++) code += (k + 1) * +(seen[k] === label);
+    codes[row] = code < 0 ? numberOf(label, row) : code;
+  }
+  const classes = seen.toSorted(compareLabels);
+  if (classes.some((label, k) => label !== seen[k])) {
+    const ranks = new Map(classes.map((label, k) => [label, k]));
+    renumber(
+      codes.subarray(0, y.length),
+      Int32Array.from(seen, (label) => ranks.get(label) ?? 0),
+    );
+  }
+  return { classes, codes };
+}
+
+export function renumber(codes: Int32Array, numbers: Int32Array): void {
+  for (let row = 0; row < codes.length; row++) codes[row] = numbers[codes[row]];
+}
+
+function checkLabel(label: Label, first: Label, row: number): void {
+  const isUsable = typeof label === "string" || typeof label === "boolean" || Number.isFinite(label);
+  if (!isUsable) {
+    throw new InputError("bad-label", {
+      at: { row: row + 1 },
+      problem: `the label is ${typeof label === "object" && label ? "an object or array" : `${label} (${typeof label})`}`,
+      remedy: "Give each row one finite number, string or boolean, and leave out rows that have none.",
+    });
+  }
+  if (typeof label !== typeof first) {
+    throw new InputError("bad-label", {
+      at: { row: row + 1 },
+      problem: `the label ${JSON.stringify(label)} is a ${typeof label}, but the first one is a ${typeof first}`,
+      remedy: "Convert all labels to one type.",
+    });
+  }
+}

@@ -1,0 +1,161 @@
+import { InputError } from "../core/input-error.js";
+import { kernels } from "../kernels/instance.js";
+import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
+import { checkOption, checkShape, explainNonFinite, isNested, isSparse } from "./checks.js";
+import { allocateBlockScratch, copyNestedRows, type Design, describeDesign, loadDesign } from "./design.js";
+import type { Matrix } from "./matrix.js";
+import type { Label, Model } from "./model.js";
+import { loadOffsets } from "./problem.js";
+import { dot } from "./vectors.js";
+
+type Coefficients = Pick<Model, "coefficients" | "intercepts">;
+
+export interface ProbabilityOptions {
+  /** A known part of each row's log-odds, as in `fit`. */
+  readonly offsets?: ArrayLike<number>;
+}
+
+export interface PredictOptions extends ProbabilityOptions {
+  /** With two classes, the second is predicted from this probability up. Default 0.5. */
+  readonly threshold?: number;
+}
+
+/** A piece of this many entries is still in the cache when the kernel reads it. */
+const ENTRIES_A_PIECE = 16_384;
+
+/**
+ * With two classes, the probability of the second, `model.classes[1]`, for each row. With more, the
+ * probability of class k for row i is at `i * model.classes.length + k`.
+ */
+export function predictProba(model: Coefficients, X: Matrix, options: ProbabilityOptions = {}): Float64Array {
+  const packed = packCoefficients(model);
+  const { rows, columns } = checkShape(X);
+  const outputs = model.coefficients.length;
+  const result = new Float64Array(rows * outputs);
+  if (rows === 0) return result;
+  checkColumns(columns, model.coefficients[0].length);
+  withScratch(() => {
+    const coefficients = allocateCopy(Float64Array, packed).byteOffset;
+    const offsets = options.offsets && loadOffsets(options.offsets, rows, Math.max(2, outputs));
+    const { design, load } = inPieces(X, rows, columns);
+    const scratch = allocateBlockScratch(design, outputs);
+    const probabilities = allocateArray(Float64Array, (design.rows + 1) * outputs);
+    for (let from = 0; from < rows; from += design.rows) {
+      const count = Math.min(design.rows, rows - from);
+      load(from, from + count);
+      const pieceOffsets = offsets ? offsets.byteOffset + 8 * from : 0;
+      kernels().classProbabilities(
+        design.pointer,
+        coefficients,
+        outputs,
+        pieceOffsets,
+        0,
+        count,
+        scratch,
+        probabilities.byteOffset,
+      );
+      const piece = probabilities.subarray(0, count * outputs);
+      if (Number.isNaN(dot(piece, piece))) throw explainNonFinite(X);
+      result.set(piece, from * outputs);
+    }
+  });
+  return result;
+}
+
+/** The likeliest class of each row, in the labels that the model was fitted with. */
+export function predict<L extends Label>(
+  model: Coefficients & Pick<Model<L>, "classes">,
+  X: Matrix,
+  options: PredictOptions = {},
+): L[] {
+  const { threshold = 0.5 } = options;
+  checkOption(
+    "threshold",
+    threshold,
+    typeof threshold === "number" && threshold >= 0 && threshold <= 1,
+    "from 0 to 1",
+  );
+  const probabilities = predictProba(model, X, options);
+  const { classes, coefficients } = model;
+  const outputs = coefficients.length;
+  if (classes?.length !== Math.max(2, outputs)) throw badModel();
+  checkOption(
+    "threshold",
+    options.threshold,
+    outputs === 1 || options.threshold === undefined,
+    "left out unless there are two classes",
+  );
+  const labels = new Array<L>(probabilities.length / outputs);
+  for (let row = 0, at = 0; row < labels.length; row++, at += outputs) {
+    let best = outputs === 1 ? Number(probabilities[at] >= threshold) : 0;
+    for (let k = 1; k < outputs; k++) if (probabilities[at + k] > probabilities[at + best]) best = k;
+    labels[row] = classes[best];
+  }
+  return labels;
+}
+
+/** e^zₖ / Σ e^z, computed from z − max z so that nothing overflows. */
+export function softmax(scores: ArrayLike<number>): number[] {
+  const values = Array.from(scores);
+  const greatest = values.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
+  const terms = values.map((z) => (z === greatest ? 1 : Math.exp(z - greatest)));
+  const sum = terms.reduce((a, b) => a + b, 0);
+  return terms.map((term) => term / sum);
+}
+
+/** A design that holds some rows of X at a time, so that a dense X of any size needs little memory. */
+function inPieces(
+  X: Matrix,
+  rows: number,
+  columns: number,
+): { design: Design; load(from: number, to: number): void } {
+  if (isSparse(X)) return { design: loadDesign(X), load: () => {} };
+  const pieceRows = Math.min(rows, 4 * Math.ceil(ENTRIES_A_PIECE / 4 / (columns + 1)));
+  if (isNested(X)) {
+    const data = allocateArray(Float64Array, pieceRows * columns);
+    return {
+      design: describeDesign({ rows: pieceRows, columns, data }),
+      load: (from, to) => copyNestedRows(X, from, to, data),
+    };
+  }
+  const source = ArrayBuffer.isView(X.data) ? X.data : Float64Array.from(X.data);
+  const length = pieceRows * columns;
+  const data =
+    source instanceof Float32Array
+      ? allocateArray(Float32Array, length)
+      : allocateArray(Float64Array, length);
+  return {
+    design: describeDesign({ rows: pieceRows, columns, data }),
+    load: (from, to) => data.set(source.subarray(from * columns, to * columns)),
+  };
+}
+
+/** Checks a model, and lays it out as the kernels read it: each output's intercept, then its coefficients. */
+export function packCoefficients(model: Coefficients): Float64Array {
+  const { coefficients, intercepts } = model ?? {};
+  const columns = coefficients?.[0]?.length;
+  if (columns === undefined || intercepts?.length !== coefficients.length) throw badModel();
+  const packed = new Float64Array(coefficients.length * (columns + 1));
+  for (const [k, row] of coefficients.entries()) {
+    if (row?.length !== columns || !row.every(Number.isFinite) || !Number.isFinite(intercepts[k]))
+      throw badModel();
+    packed[k * (columns + 1)] = intercepts[k];
+    packed.set(row, k * (columns + 1) + 1);
+  }
+  return packed;
+}
+
+function badModel(): InputError {
+  return new InputError("bad-model", {
+    problem: "the model's classes, coefficients or intercepts are missing, not numbers, or of unequal sizes",
+    remedy: "Pass what `fit` returned, or that saved as JSON and parsed again.",
+  });
+}
+
+function checkColumns(columns: number, expected: number): void {
+  if (columns === expected) return;
+  throw new InputError("wrong-columns", {
+    problem: `X has ${columns} columns, but the model was fitted on ${expected}`,
+    remedy: "Give the same columns, in the same order.",
+  });
+}

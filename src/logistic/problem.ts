@@ -1,0 +1,148 @@
+import { InputError } from "../core/input-error.js";
+import { allocateCopy, allocateZeros, type Pointer } from "../kernels/memory.js";
+import { startThreads } from "../kernels/threads.js";
+import {
+  checkLength,
+  checkOption,
+  checkRowValues,
+  checkShape,
+  explainNonFinite,
+  isNested,
+} from "./checks.js";
+import { type Design, loadDesign } from "./design.js";
+import { encodeLabels, renumber } from "./labels.js";
+import type { Matrix } from "./matrix.js";
+import type { Label } from "./model.js";
+import { measureRowNorms, standardize } from "./standardize.js";
+import { dot, zeros } from "./vectors.js";
+import { classTotals, rowWeights, type WeightOptions } from "./weights.js";
+
+export interface RowOptions extends WeightOptions {
+  /** A known part of each row's log-odds, which gets no coefficient. For two classes only. */
+  readonly offsets?: ArrayLike<number>;
+}
+
+/** What is known of each row, in the kernels' memory. Each array comes from `rowArray`. */
+interface Observations<L extends Label> {
+  readonly design: Design;
+  readonly classes: L[];
+  /** Class numbers. */
+  readonly labels: Int32Array;
+  readonly weights: Float64Array;
+  readonly offsets?: Float64Array;
+  /** 1 + ‖z‖² of each standardised row. */
+  readonly norms: Float64Array;
+}
+
+/** The data of a fit. Its weights sum to 1. It lasts until the enclosing `withScratch` returns. */
+export interface Problem<L extends Label = Label> extends Observations<L> {
+  /** Rows of coefficients: 1 for two classes, else one a class. */
+  readonly outputs: number;
+  /** Parameters an output: the intercept, then one a column. */
+  readonly width: number;
+  /** Each class's share of the weight. */
+  readonly shares: Float64Array;
+  /** The same facts, as the kernels' class `Rows`. */
+  readonly pointer: Pointer;
+}
+
+/** Below this many entries times outputs, a fit is over before a new thread could help. */
+const WORK_FOR_THREADS = 1_000_000;
+const MOST_CLASSES = 1000;
+
+/** Kernels take rows in fours, so an array with a number for each row runs on with zeros. */
+export function paddedLength(rows: number): number {
+  return 4 * Math.ceil(rows / 4);
+}
+
+export function rowArray(rows: number): Float64Array {
+  return zeros(paddedLength(rows));
+}
+
+/** Checks the caller's data, copies them into the kernels' memory and standardises the columns. */
+export function loadProblem<L extends Label>(
+  X: Matrix,
+  y: ArrayLike<L>,
+  options: RowOptions = {},
+): Problem<L> {
+  const { rows, columns } = checkShape(X);
+  checkLength("y", y, rows);
+  const labels = allocateZeros(Int32Array, paddedLength(rows));
+  const encoded = encodeLabels(y, labels.subarray(0, rows));
+  const weights = rowWeights(encoded, options, rowArray(rows));
+  const totals = classTotals(encoded, weights);
+  const classes = encoded.classes.filter((_, k) => totals[k] > 0);
+  checkClasses(classes, rows);
+  if (classes.length < totals.length) {
+    // Rows without weight count as absent, and so does a class that has no others.
+    renumber(
+      labels,
+      Int32Array.from(encoded.classes, (label) => Math.max(0, classes.indexOf(label))),
+    );
+  }
+  const offsets = options.offsets && loadOffsets(options.offsets, rows, classes.length);
+
+  const entries = isNested(X) ? rows * columns : X.data.length;
+  if (entries * (classes.length - 1) >= WORK_FOR_THREADS) startThreads();
+  const design = loadDesign(X);
+  const problem = describeProblem({ design, classes, labels, weights, offsets, norms: rowArray(rows) });
+  standardize(design, weights);
+  measureRowNorms(design, problem.norms);
+  if (!Number.isFinite(dot(problem.norms, weights))) throw explainNonFinite(X);
+  return problem;
+}
+
+export function loadOffsets(offsets: ArrayLike<number>, rows: number, classes: number): Float64Array {
+  checkOption("offsets", `given for ${classes} classes`, classes === 2, "left out unless there are two");
+  checkRowValues("offsets", offsets, rows, Number.NEGATIVE_INFINITY);
+  const loaded = rowArray(rows);
+  loaded.set(offsets);
+  return loaded;
+}
+
+/** Completes a problem, and scales its weights, in place, to a sum of 1. */
+export function describeProblem<L extends Label>(observations: Observations<L>): Problem<L> {
+  const { design, classes, labels, weights, offsets, norms } = observations;
+  const totals = classTotals({ classes, codes: labels }, weights);
+  const total = totals.reduce((sum, value) => sum + value);
+  checkOption("weights", total, Number.isFinite(total), "small enough to have a finite sum");
+  for (let row = 0; row < weights.length; row++) weights[row] /= total;
+  const outputs = classes.length === 2 ? 1 : classes.length;
+  const probabilities = zeros(outputs * weights.length);
+  const arrays = [labels, weights, offsets, probabilities].map((array) => array?.byteOffset ?? 0);
+  const pointer = allocateCopy(Uint32Array, [outputs, weights.length, ...arrays]).byteOffset;
+  const shares = totals.map((value) => value / total);
+  return {
+    design,
+    classes,
+    labels,
+    weights,
+    offsets,
+    norms,
+    outputs,
+    width: design.columns + 1,
+    shares,
+    pointer,
+  };
+}
+
+function checkClasses(classes: readonly Label[], rows: number): void {
+  if (classes.length === 0) {
+    throw new InputError("no-rows", {
+      problem: rows === 0 ? "there are no rows to fit" : "every row has weight 0",
+      remedy: "Give rows of at least two classes.",
+    });
+  }
+  if (classes.length === 1) {
+    throw new InputError("one-class", {
+      problem: `every row that counts has the label ${JSON.stringify(classes[0])}`,
+      remedy: "Give rows of at least two classes.",
+    });
+  }
+  if (classes.length > MOST_CLASSES) {
+    throw new InputError("too-many-classes", {
+      problem: `y has ${classes.length} different labels, and the limit is ${MOST_CLASSES}`,
+      remedy: "Logistic regression predicts a class. If y is a quantity, cut it into ranges first.",
+    });
+  }
+}

@@ -1,0 +1,90 @@
+// Which curvature to steer by is a matter of cost. Each step takes a pass over the data; a Hessian saves
+// steps but takes time too. One is built when the steps already spent have cost a fair part of it and those
+// still to come would cost more, so a wrong guess wastes at most a small multiple of the best choice.
+import { gramRowCost } from "../gram.js";
+import { hessianCost, hessianFits, pairCount } from "../hessian.js";
+import { type LogisticObjective, passCost } from "../objective.js";
+import { diagonalGuide } from "./diagonal-guide.js";
+import { type HessianGuide, hessianGuide } from "./hessian-guide.js";
+import type { Guide, Point } from "./minimize.js";
+
+/** A Hessian this cheap (tens of microseconds) is taken from all rows at every step: Newton's method. */
+const TRIVIAL_COST = 200_000;
+/** A first Hessian is built at once if it costs no more than this many passes, or a few milliseconds. */
+const AFFORDABLE_PASSES = 12;
+const AFFORDABLE_COST = 3e7;
+/** From m rows and q columns, a step leaves about q/m of the way, so fewer rows than this are of little use. */
+const LEAST_ROWS_A_COLUMN = 12;
+/** The share of the way that a step is expected to leave after a new Hessian. */
+const RATE_WHEN_FRESH = 0.03;
+
+export function adaptiveGuide(objective: LogisticObjective, tolerance: number): Guide {
+  const { problem, lasso } = objective;
+  const { design, width, classes } = problem;
+  const pass = passCost(problem);
+  const isTrivial = hessianCost(problem, {}) <= TRIVIAL_COST;
+  const options = { inFloat32: !isTrivial && !lasso, sampleRows: design.rows, seed: 0 };
+  if (!isTrivial) {
+    const worthAPass = pass / (pairCount(problem) * gramRowCost(design, options.inFloat32));
+    options.sampleRows = Math.max(worthAPass, (LEAST_ROWS_A_COLUMN * width * 2) / classes.length);
+  }
+  const passesAHessian = () =>
+    hessianFits(problem) ? hessianCost(problem, options) / pass : Number.POSITIVE_INFINITY;
+
+  let hessian: HessianGuide | undefined;
+  let diagonal: Guide | undefined;
+  let valueAtRefresh = Number.POSITIVE_INFINITY;
+  let mustRefresh = passesAHessian() <= Math.max(AFFORDABLE_PASSES, AFFORDABLE_COST / pass);
+  /** What each proposal since the last Hessian promised. */
+  let decreases: number[] = [];
+
+  function current(): Guide {
+    if (hessian) return hessian.guide;
+    diagonal ??= diagonalGuide(objective);
+    return diagonal;
+  }
+
+  function refresh({ value }: Point): void {
+    // If the point has hardly moved, the last Hessian was not out of date but from too few rows.
+    if (value > 0.98 * valueAtRefresh) options.sampleRows *= 2;
+    valueAtRefresh = value;
+    options.seed++;
+    hessian ??= hessianGuide(objective);
+    while (!hessian.refresh(options)) options.inFloat32 = false;
+    mustRefresh = false;
+    decreases = [];
+  }
+
+  function wouldRefreshPay(decrease: number, goal: number): boolean {
+    if (decrease <= goal || decreases.length === 0 || decreases.length < passesAHessian() / 3) return false;
+    const span = Math.ceil(decreases.length / 2);
+    const rate = (decrease / decreases[decreases.length - span]) ** (1 / span);
+    const stepsAt = (share: number) => Math.log(goal / decrease) / Math.log(share);
+    return rate >= 1 || stepsAt(rate) > passesAHessian() + stepsAt(RATE_WHEN_FRESH);
+  }
+
+  return {
+    get age() {
+      return current().age;
+    },
+    propose(point: Point, step: Float64Array): number {
+      if (mustRefresh || isTrivial) refresh(point);
+      let decrease = current().propose(point, step);
+      if (wouldRefreshPay(decrease, tolerance * point.value)) {
+        refresh(point);
+        decrease = current().propose(point, step);
+      }
+      decreases.push(decrease);
+      return decrease;
+    },
+    learn: (from, to) => current().learn(from, to),
+    constrain: (from, position) => current().constrain?.(from, position),
+    recover(): boolean {
+      if (!hessian) return current().recover?.() ?? false;
+      mustRefresh = hessian.guide.age > 0 || options.inFloat32 || options.sampleRows < design.rows;
+      options.inFloat32 = false;
+      options.sampleRows *= 4;
+      return mustRefresh;
+    },
+  };
+}

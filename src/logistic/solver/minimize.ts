@@ -1,0 +1,121 @@
+import { combine, largestMagnitude, zeros } from "../vectors.js";
+
+/** A position, with the objective's value there and the gradient of its smooth part. */
+export interface Point {
+  readonly position: Float64Array;
+  readonly gradient: Float64Array;
+  value: number;
+}
+
+/** A convex, positive function: a smooth part plus Σ lassoⱼ·|θⱼ|. */
+export interface Objective {
+  readonly size: number;
+  readonly lasso?: Float64Array;
+  /** Sets the point's value and gradient from its position. */
+  evaluate(point: Point): void;
+  /** How far rounding may have moved the point's value. */
+  roundingError(point: Point): number;
+}
+
+/** Proposes steps from a quadratic model of the objective. */
+export interface Guide {
+  /** Writes the step to the model's minimum, and returns how much lower the model is there. */
+  propose(point: Point, step: Float64Array): number;
+  /** Takes in a step that was made. */
+  learn(from: Point, to: Point): void;
+  /** Moves a trial position to where the model holds. */
+  constrain?(from: Point, position: Float64Array): void;
+  /** Starts afresh at the point last evaluated, after a useless step. False if that cannot help. */
+  recover?(): boolean;
+  /** Steps made since the model last saw the true curvature. */
+  readonly age: number;
+}
+
+export interface Limits {
+  /** Stop when the value is estimated to be within this share of the minimum. */
+  readonly tolerance: number;
+  readonly maxIterations: number;
+  /** Stop when the value is this low. */
+  readonly floor?: number;
+}
+
+export interface Minimum {
+  readonly position: Float64Array;
+  readonly value: number;
+  readonly iterations: number;
+  readonly converged: boolean;
+}
+
+const SUFFICIENT_DECREASE = 1e-4;
+const MOST_BACKTRACKS = 30;
+/** Where the loss is nearly straight, a Newton step is absurdly long. No trial multiplies the position by more. */
+const MOST_GROWTH = 10;
+/** A step this short stays where the model is accurate. */
+const SHORT_STEP = 0.01;
+
+export function newPoint(size: number): Point {
+  return { position: zeros(size), gradient: zeros(size), value: Number.NaN };
+}
+
+/**
+ * Descends from an evaluated point, which it overwrites, by the guide's steps and a backtracking line search
+ * (Nocedal and Wright, Numerical Optimization, 2nd edition, chapter 3).
+ */
+export function minimize(objective: Objective, guide: Guide, start: Point, limits: Limits): Minimum {
+  const { tolerance, maxIterations, floor = 0 } = limits;
+  let [point, trial] = [start, newPoint(objective.size)];
+  const step = zeros(objective.size);
+  const values = [point.value];
+  const stop = (converged: boolean): Minimum => {
+    return { position: point.position, value: point.value, iterations: values.length - 1, converged };
+  };
+
+  while (point.value > floor) {
+    const decrease = guide.propose(point, step);
+    // A model that has long been learning from steps alone underrates the way left, which is then judged by
+    // the progress of the last eighth of those steps.
+    const recent = values[Math.max(0, values.length - 1 - (guide.age >> 3))] - point.value;
+    if (decrease + recent <= tolerance * point.value) {
+      if (largestMagnitude(step) > SHORT_STEP) return stop(true);
+      // The last step is taken on trust, which gains digits without another pass over the data.
+      combine(trial.position, point.position, 1, step);
+      guide.constrain?.(point, trial.position);
+      point = { ...trial, value: point.value - decrease };
+      return stop(true);
+    }
+    if (values.length > maxIterations) return stop(false);
+    if (searchLine(objective, guide, point, { step, decrease }, trial)) {
+      guide.learn(point, trial);
+      [point, trial] = [trial, point];
+      values.push(point.value);
+    } else {
+      objective.evaluate(point);
+      if (!guide.recover?.()) return stop(decrease <= objective.roundingError(point));
+    }
+  }
+  return stop(true);
+}
+
+/** Shortens the step until the value falls enough (Armijo's condition), and leaves that point in `trial`. */
+function searchLine(
+  objective: Objective,
+  guide: Guide,
+  point: Point,
+  { step, decrease }: { step: Float64Array; decrease: number },
+  trial: Point,
+): boolean {
+  const slope = -2 * decrease;
+  let length = Math.min(1, (MOST_GROWTH * (1 + largestMagnitude(point.position))) / largestMagnitude(step));
+  for (let attempt = 0; attempt < MOST_BACKTRACKS; attempt++) {
+    combine(trial.position, point.position, length, step);
+    guide.constrain?.(point, trial.position);
+    objective.evaluate(trial);
+    const change = trial.value - point.value;
+    if (change <= SUFFICIENT_DECREASE * length * slope) return true;
+    // Values that differ only by rounding cannot judge a step, but the gradient that proposed it still can.
+    if (Math.max(change, length * decrease) <= objective.roundingError(point)) return attempt === 0;
+    const parabolaMinimum = (-slope * length ** 2) / (2 * (change - slope * length));
+    length = Math.min(length / 2, Math.max(length / 10, parabolaMinimum || 0));
+  }
+  return false;
+}

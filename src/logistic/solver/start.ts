@@ -1,0 +1,88 @@
+import { kernels } from "../../kernels/instance.js";
+import { allocateZeros, withScratch } from "../../kernels/memory.js";
+import { selectRows } from "../design.js";
+import { type LogisticObjective, logisticObjective, type Penalty, passCost } from "../objective.js";
+import { centreOverClasses } from "../parameters.js";
+import { describeProblem, type Problem, paddedLength, rowArray } from "../problem.js";
+import { copy, dot } from "../vectors.js";
+import { adaptiveGuide } from "./adaptive-guide.js";
+import { minimize, newPoint, type Point } from "./minimize.js";
+
+const SAMPLE_SHARE = 1 / 12;
+const LEAST_ROWS_A_PARAMETER = 15;
+/** Below this, a pass is too short for a sample to save anything. */
+const LEAST_PASS_COST = 1e7;
+/** A sample's optimum is about this far from the whole's anyway. */
+const SAMPLE_LIMITS = { tolerance: 3e-3, maxIterations: 20 };
+
+/** The loss of the best model that has intercepts only, offsets aside: the entropy of the classes. */
+export function nullLoss({ shares }: Problem): number {
+  return shares.reduce((sum, share) => sum - share * Math.log(share), 0);
+}
+
+/** The parameters of that model. Offsets are cancelled on average. */
+export function nullParameters({ shares, outputs, width, offsets, weights }: Problem): Float64Array {
+  const theta = new Float64Array(outputs * width);
+  if (outputs === 1) theta[0] = Math.log(shares[1] / shares[0]) - (offsets ? dot(offsets, weights) : 0);
+  else for (let k = 0; k < outputs; k++) theta[k * width] = Math.log(shares[k]);
+  return theta;
+}
+
+/** An evaluated point to start from: the guess, or else a fit to a sample, unless the null model is better. */
+export function startingPoint(objective: LogisticObjective, penalty: Penalty, guess?: Float64Array): Point {
+  const { problem, size, lasso } = objective;
+  const point = newPoint(size);
+  const moveTo = (theta: Float64Array) => {
+    point.position.set(theta);
+    centreOverClasses(point.position, problem.width, lasso ? 1 : problem.width);
+    objective.evaluate(point);
+    return point;
+  };
+  const theta = guess ?? fitSample(problem, penalty);
+  const guessed = theta ? moveTo(theta).value : Number.NaN;
+  if (guessed <= nullLoss(problem)) return point;
+  moveTo(nullParameters(problem));
+  return theta && guessed < point.value ? moveTo(theta) : point;
+}
+
+/** The first steps, which are far from the optimum, need no precision: they are made on a part of the rows. */
+function fitSample(problem: Problem, penalty: Penalty): Float64Array | undefined {
+  const wanted = SAMPLE_SHARE * problem.design.rows;
+  const isWorthwhile =
+    wanted >= LEAST_ROWS_A_PARAMETER * problem.outputs * problem.width &&
+    passCost(problem) >= LEAST_PASS_COST;
+  if (!isWorthwhile) return undefined;
+  return withScratch(() => {
+    const sample = sampleProblem(problem, wanted);
+    if (sample.shares.includes(0)) return undefined;
+    const objective = logisticObjective(sample, penalty);
+    // A sample may be separated although the whole is not.
+    for (let j = 0; j < objective.size; j++) if (j % sample.width > 0) objective.ridge[j] += 0.1 / wanted;
+    const guide = adaptiveGuide(objective, SAMPLE_LIMITS.tolerance);
+    return minimize(objective, guide, startingPoint(objective, penalty), SAMPLE_LIMITS).position.slice();
+  });
+}
+
+/** Rows drawn from the whole table, with weights that undo a preference for rare classes and unusual rows. */
+function sampleProblem(problem: Problem, wanted: number): Problem {
+  const { design, classes, labels, offsets, norms, shares } = problem;
+  const [weights, importance] = [rowArray(design.rows), rowArray(design.rows)];
+  const rarity = shares.map((share) => 1 / Math.sqrt(share));
+  for (let row = 0; row < design.rows; row++) importance[row] = norms[row] * rarity[labels[row]];
+  copy(weights, problem.weights);
+  kernels().sampleWeights(weights.byteOffset, importance.byteOffset, wanted, -1, 0, weights.length);
+  const chosen: number[] = [];
+  for (let row = 0; row < design.rows; row++) if (weights[row] > 0) chosen.push(row);
+  const pick = <T extends Float64Array | Int32Array>(source: T, target: T): T => {
+    for (let i = 0; i < chosen.length; i++) target[i] = source[chosen[i]];
+    return target;
+  };
+  return describeProblem({
+    design: selectRows(design, chosen),
+    classes,
+    labels: pick(labels, allocateZeros(Int32Array, paddedLength(chosen.length))),
+    weights: pick(weights, rowArray(chosen.length)),
+    offsets: offsets && pick(offsets, rowArray(chosen.length)),
+    norms: pick(norms, rowArray(chosen.length)),
+  });
+}

@@ -1,0 +1,62 @@
+import { checkNonNegative, checkOption, checkRowValues } from "./checks.js";
+import type { Label } from "./model.js";
+
+export interface WeightOptions {
+  /** How many times each row counts. Only their ratios matter. Default: 1 each. */
+  readonly weights?: ArrayLike<number>;
+  /** A factor on the weight of each class's rows, by label; `"balanced"` gives all classes equal total weight. */
+  readonly classWeights?: "balanced" | Readonly<Record<string, number>>;
+}
+
+export interface EncodedLabels<L extends Label = Label> {
+  readonly classes: L[];
+  readonly codes: Int32Array;
+}
+
+/** Each row's weight times its class's. Balancing keeps the total weight. */
+export function rowWeights(
+  { classes, codes }: EncodedLabels,
+  { weights, classWeights }: WeightOptions,
+  result: Float64Array = new Float64Array(codes.length),
+): Float64Array {
+  if (weights) {
+    checkRowValues("weights", weights, codes.length, 0);
+    result.set(weights);
+  } else {
+    result.fill(1, 0, codes.length);
+  }
+  if (classWeights === undefined) return result;
+  const factors =
+    classWeights === "balanced"
+      ? balancingFactors(classTotals({ classes, codes }, result))
+      : namedFactors(classes, classWeights);
+  for (let row = 0; row < codes.length; row++) result[row] *= factors[codes[row]];
+  return result;
+}
+
+export function classTotals({ classes, codes }: EncodedLabels, weights: Float64Array): Float64Array {
+  const totals = new Float64Array(classes.length);
+  for (let row = 0; row < codes.length; row++) totals[codes[row]] += weights[row];
+  return totals;
+}
+
+function balancingFactors(totals: Float64Array): number[] {
+  const present = totals.filter((total) => total > 0);
+  const mean = present.reduce((sum, total) => sum + total, 0) / present.length;
+  return Array.from(totals, (total) => (total > 0 ? mean / total : 0));
+}
+
+function namedFactors(classes: readonly Label[], classWeights: Readonly<Record<string, number>>): number[] {
+  const names = classes.map(String);
+  const isRecord = Object.prototype.toString.call(classWeights) === "[object Object]";
+  const isValid = isRecord && Object.keys(classWeights).every((name) => names.includes(name));
+  checkOption(
+    "classWeights",
+    classWeights,
+    isValid,
+    `"balanced", or an object whose keys are classes (${names.join(", ")})`,
+  );
+  const factors = names.map((name) => (Object.hasOwn(classWeights, name) ? classWeights[name] : 1));
+  for (const factor of factors) checkNonNegative({ classWeights: factor });
+  return factors;
+}
