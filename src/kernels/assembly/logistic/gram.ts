@@ -1,4 +1,4 @@
-import { type Design, expandedRow, standardPair } from "./design";
+import { Design, expandedRow, standardPair } from "./design";
 import { at } from "./vectors";
 
 /** Rows gathered before they are multiplied. src/logistic/gram.ts makes room for as many. */

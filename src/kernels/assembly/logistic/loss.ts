@@ -1,5 +1,5 @@
 // From scores to probabilities, losses and residuals, and the passes over X that join them up.
-import { type Design, integerAt } from "./design";
+import { Design, integerAt } from "./design";
 import { expOfNegative, logOnePlus, ones } from "./elementary";
 import { addDenseGradient, addSparseGradient, blockScores } from "./products";
 import { addProduct, at, combineVectors, sumLanes } from "./vectors";

@@ -1,6 +1,6 @@
 // Sums of squares of the standardised matrix Z, by column and by row. Of a sparse matrix, only the stored
 // entries count.
-import { type Design, denseRows, integerAt, standardPair } from "./design";
+import { Design, denseRows, integerAt, standardPair } from "./design";
 import { addProduct, at, sumLanes } from "./vectors";
 
 function standardEntry(design: Design, k: i32): f64 {

@@ -1,6 +1,6 @@
 // The two products with a block of X. Coefficients and gradients hold, for each output, the intercept and
 // then a number a column. Scores and residuals hold, for each output, `blockRows` numbers.
-import { type Design, denseRows, integerAt } from "./design";
+import { Design, denseRows, integerAt } from "./design";
 import { addFourRows, at, dotFourRows } from "./vectors";
 
 /** scores ← intercept + X·w, for dense rows x. */
