@@ -1,0 +1,68 @@
+/** Finds values by their rank from the lowest, which is rank 0. */
+export interface Ranking {
+  valueAt(rank: number): number;
+  /** The sum of the values of this rank and above. */
+  sumFrom(rank: number): number;
+}
+
+const VALUES_PER_BUCKET = 16;
+const MOST_BUCKETS = 4096;
+
+let reused = new Float32Array(0);
+
+/**
+ * Exact ranks without a full sort: one counting pass deals the values into buckets of equal width, and only a
+ * bucket that is asked about is sorted. The result is valid until the next call.
+ */
+export function rankValues(values: Float32Array, min: number, max: number): Ranking {
+  const buckets = Math.min(MOST_BUCKETS, Math.ceil(values.length / VALUES_PER_BUCKET));
+  const scale = max > min ? (buckets - 1) / (max - min) : 0;
+  if (reused.length < values.length) reused = new Float32Array(values.length);
+  const dealt = reused;
+  const ends = dealIntoBuckets(values, min, scale, buckets, dealt);
+  const sorted = new Set<number>();
+
+  const valueAt = (rank: number): number => {
+    const bucket = ((dealt[rank] - min) * scale) | 0;
+    if (!sorted.has(bucket)) {
+      const members = dealt.subarray(bucket === 0 ? 0 : ends[bucket - 1], ends[bucket]);
+      // In an 8-bit picture a bucket holds thousands of copies of one value.
+      if (!allEqual(members)) members.sort();
+      sorted.add(bucket);
+    }
+    return dealt[rank];
+  };
+  const sumFrom = (rank: number): number => {
+    let sum = valueAt(rank);
+    for (let i = rank + 1; i < values.length; i++) sum += dealt[i];
+    return sum;
+  };
+  return { valueAt, sumFrom };
+}
+
+/** Returns where each bucket ends in `dealt`. */
+function dealIntoBuckets(
+  values: Float32Array,
+  min: number,
+  scale: number,
+  buckets: number,
+  dealt: Float32Array,
+): Int32Array {
+  const next = new Int32Array(buckets + 1);
+  for (let i = 0; i < values.length; i++) next[(((values[i] - min) * scale) | 0) + 1]++;
+  for (let bucket = 1; bucket < buckets; bucket++) next[bucket] += next[bucket - 1];
+  for (let i = 0; i < values.length; i++) dealt[next[((values[i] - min) * scale) | 0]++] = values[i];
+  return next;
+}
+
+function allEqual(values: Float32Array): boolean {
+  for (let i = 1; i < values.length; i++) if (values[i] !== values[0]) return false;
+  return true;
+}
+
+/** Linear interpolation at rank (n − 1)·p/100: Hyndman and Fan's type 7, the default of NumPy and R. */
+export function percentile(ranking: Ranking, count: number, percent: number): number {
+  const position = ((count - 1) * percent) / 100;
+  const below = ranking.valueAt(Math.floor(position));
+  return below + (ranking.valueAt(Math.ceil(position)) - below) * (position - Math.floor(position));
+}
