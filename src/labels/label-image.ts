@@ -1,0 +1,86 @@
+import { InputError } from "../core/input-error.js";
+import { decodePng } from "../thermal/codecs/png-decoder.js";
+import type { Raster } from "../thermal/pictures/raster.js";
+import { hexColor } from "./class-colors.js";
+import type { Size } from "./grid.js";
+import { greyPaint, type Paint } from "./paint.js";
+
+/** A label PNG before its paints have class numbers. */
+export interface LabelImage extends Size {
+  /** Row-major. In a palette PNG, the palette index. */
+  readonly codes: Uint8Array | Uint16Array;
+  /** The paint of each code in use; `null` if it is transparent. */
+  readonly paints: ReadonlyMap<number, Paint | null>;
+  /** A `trimmed` palette has no unused entry, as when a program has packed an RGB picture. */
+  readonly palette?: "trimmed" | "full";
+}
+
+const MOST_COLORS = 20_000;
+
+type Look = readonly [paint: Paint, alpha: number];
+
+export function readLabelImage(bytes: Uint8Array, file?: string): LabelImage {
+  const raster = decodePng(bytes, file);
+  const { codes, looks } = raster.channels === 1 ? codeSamples(raster, file) : codeColors(raster, file);
+  // Judged against the firmest pixel, strokes on a half-transparent layer count and their soft rims do not.
+  const firmest = Math.max(...Array.from(looks.values(), ([, alpha]) => alpha));
+  const paints = new Map<number, Paint | null>();
+  for (const [code, [paint, alpha]] of looks) paints.set(code, alpha > firmest / 2 ? paint : null);
+  const palette = raster.palette && (raster.palette.length > 4 * looks.size ? "full" : "trimmed");
+  return { width: raster.width, height: raster.height, codes, paints, palette };
+}
+
+function codeSamples({ samples, depth, palette, transparentColour }: Raster, file?: string) {
+  const used = new Uint8Array(2 ** depth);
+  for (let i = 0; i < samples.length; i++) used[samples[i]] = 1;
+  const looks = new Map<number, Look>();
+  for (let code = used.indexOf(1); code >= 0; code = used.indexOf(1, code + 1)) {
+    const [red = 0, green = 0, blue = 0, alpha = 255] = palette?.subarray(4 * code, 4 * code + 4) ?? [];
+    const level = depth < 8 ? (code * 255) / (used.length - 1) : code;
+    const grey: Look = [greyPaint(level), code === transparentColour?.[0] ? 0 : 255];
+    looks.set(code, palette ? [hexColor([red, green, blue]), alpha] : grey);
+  }
+  if (looks.size > MOST_COLORS) throw notLabels(file);
+  return { codes: samples, looks };
+}
+
+function codeColors(raster: Raster, file?: string) {
+  const { samples, channels, width, height } = raster;
+  const codes = new Uint16Array(width * height);
+  const codeOfLook = new Map<string, number>();
+  const looks = new Map<number, Look>();
+  for (let pixel = 0, at = 0; pixel < codes.length; pixel++, at += channels) {
+    let changed = pixel === 0;
+    for (let i = at; i < at + channels && !changed; i++) changed = samples[i] !== samples[i - channels];
+    if (!changed) {
+      codes[pixel] = codes[pixel - 1];
+      continue;
+    }
+    const look = lookAt(raster, at);
+    const code = codeOfLook.get(`${look[0]} ${look[1]}`) ?? looks.size;
+    if (code === MOST_COLORS) throw notLabels(file);
+    if (code === looks.size) {
+      codeOfLook.set(`${look[0]} ${look[1]}`, code);
+      looks.set(code, look);
+    }
+    codes[pixel] = code;
+  }
+  return { codes, looks };
+}
+
+function lookAt({ samples, channels, depth, transparentColour }: Raster, at: number): Look {
+  const step = channels < 3 ? 0 : 1;
+  const [red, green, blue] = [samples[at], samples[at + step], samples[at + 2 * step]];
+  const keyedOut = transparentColour?.every((sample, i) => sample === samples[at + i]);
+  const alpha = keyedOut ? 0 : channels === 3 ? 1 : samples[at + channels - 1];
+  if (red === green && green === blue) return [greyPaint(red), alpha];
+  return [hexColor([red >> (depth - 8), green >> (depth - 8), blue >> (depth - 8)]), alpha];
+}
+
+export function notLabels(file?: string): InputError {
+  return new InputError("not-labels", {
+    at: { file },
+    problem: "this has too many shades to be labels, and looks like a picture",
+    remedy: "Save only the layer that you painted, with one flat colour a class, as a PNG.",
+  });
+}

@@ -1,0 +1,47 @@
+import { encodePng } from "../thermal/codecs/png.js";
+import { classRgb } from "./class-colors.js";
+import { parseClassList } from "./class-list.js";
+import type { Size } from "./grid.js";
+import { readLabelImage } from "./label-image.js";
+import { type LabelMap, UNLABELLED } from "./label-map.js";
+import { classesOfCodes, decideLegend, type Legend } from "./legend.js";
+import { hardenEdges } from "./soft-edges.js";
+
+export interface DecodeLabelsOptions {
+  /** The file's name, for messages. */
+  readonly name?: string;
+  /** The legend of the file's folder. Without one, colours are numbered from this file alone. */
+  readonly legend?: Legend;
+}
+
+/** Reads a label PNG: 0/255, class indexes, or one colour a class. A transparent pixel is `UNLABELLED`. */
+export function decodeLabels(bytes: Uint8Array, { name, legend }: DecodeLabelsOptions = {}): LabelMap {
+  const { width, height, codes, ...colors } = hardenEdges(readLabelImage(bytes, name), name);
+  const survey = { ...colors, name };
+  const classes = classesOfCodes(survey, legend ?? decideLegend([survey], parseClassList("")));
+  const table = new Uint8Array(2 ** (8 * codes.BYTES_PER_ELEMENT));
+  for (const [code, index] of classes) table[code] = index;
+  const indexes = new Uint8Array(codes.length);
+  for (let i = 0; i < indexes.length; i++) indexes[i] = table[codes[i]];
+  return { width, height, indexes };
+}
+
+let classPalette: Uint8Array | undefined;
+
+/** Writes a palette PNG whose indexes are the classes. Unlabelled pixels are transparent. */
+export function encodeLabels({ width, height, indexes }: LabelMap): Uint8Array {
+  classPalette ??= Uint8Array.from(
+    Array.from({ length: 256 }, (_, index) =>
+      index === UNLABELLED ? [0, 0, 0, 0] : [...classRgb(index), 255],
+    ).flat(),
+  );
+  const palette = indexes.includes(UNLABELLED) ? classPalette : classPalette.subarray(0, 4 * UNLABELLED);
+  return encodePng({ width, height, channels: 1, samples: indexes, palette });
+}
+
+/** Writes one class's probabilities as a grey PNG, in which level/255 is the probability. */
+export function encodeProbabilities(probabilities: Float32Array, { width, height }: Size): Uint8Array {
+  const samples = new Uint8Array(width * height);
+  for (let i = 0; i < samples.length; i++) samples[i] = 255 * probabilities[i] + 0.5;
+  return encodePng({ width, height, channels: 1, samples });
+}

@@ -1,0 +1,46 @@
+import { InputError } from "../../core/input-error.js";
+import type { Frame } from "../../thermal/frame.js";
+import type { Segmentation, SegmentOptions } from "../segmentation.js";
+import { toCells } from "./cells.js";
+import { isFeatureless, noiseLimit } from "./featureless.js";
+import { FIND_CHOICES, type Find } from "./find-choices.js";
+import { prospectHotspots } from "./hotspots.js";
+import { sampleNoise } from "./noise.js";
+import { refine } from "./refine.js";
+import { prospectSubject } from "./subject.js";
+
+export { FIND_CHOICES, FIND_CLASSES, type Find } from "./find-choices.js";
+
+export interface FindOptions extends SegmentOptions {
+  /** The `warm` subject (default), the `cold` one, or `hotspots` against their surroundings. */
+  readonly find?: Find;
+}
+
+/** Where the region is gets decided on a grid of at most this many cells across; its outline, on every pixel. */
+const CELLS_ACROSS = 160;
+
+/** Segments a frame without a model. Class 1 is the region, and a frame of noise has none. */
+export function findRegion(frame: Frame, options: FindOptions = {}): Segmentation {
+  const { find = "warm", probabilities = false } = options;
+  if (!FIND_CHOICES.includes(find)) {
+    const remedy = `Choose from: ${FIND_CHOICES.join(", ")}.`;
+    throw new InputError("bad-option", { problem: `cannot find "${find}"`, remedy });
+  }
+  if (isFeatureless(frame)) return nothingFound(frame, 1, probabilities);
+  const side = Math.ceil(Math.max(frame.width, frame.height) / CELLS_ACROSS);
+  const cells = toCells(frame, side, find === "cold" ? -1 : 1);
+  const limit = noiseLimit(frame, sampleNoise(frame), 1);
+  const prospect = find === "hotspots" ? prospectHotspots(cells, limit) : prospectSubject(cells, limit);
+  // The frame holds something, though not what was sought: that is worth a look.
+  return prospect ? refine(frame, cells, prospect, probabilities) : nothingFound(frame, 0.5, probabilities);
+}
+
+function nothingFound({ width, height }: Frame, confidence: number, probabilities: boolean): Segmentation {
+  const mask = { width, height, indexes: new Uint8Array(width * height) };
+  if (!probabilities) return { mask, confidence };
+  return {
+    mask,
+    confidence,
+    probabilities: [1, 0].map((value) => new Float32Array(width * height).fill(value)),
+  };
+}
