@@ -40,3 +40,16 @@ export function guessDecimalMark(cells: Iterable<string>): DecimalMark | undefin
   if (lead === 0) return undefined;
   return lead > 0 ? "." : ",";
 }
+
+export const CURRENCY_SIGN = /\p{Sc}/u;
+
+/** As `parseNumber`, but also what a spreadsheet's formats add: `12%` is 0.12, `$5` is 5 and `($5)` is −5. */
+export function parseAmount(cell: string, mark: DecimalMark): number {
+  if (!/[%(\p{Sc}]/u.test(cell)) return parseNumber(cell, mark);
+  const [, bracketed] = /^\((.*)\)$/.exec(cell) ?? [];
+  const bare = (bracketed ?? cell).replace(/^([-−]?)\p{Sc}\s*|\s*[%\p{Sc}]$/u, "$1");
+  if (bracketed !== undefined && /^[-+−]/.test(bare)) return Number.NaN;
+  const value = (bracketed === undefined ? 1 : -1) * parseNumber(bare, mark);
+  // Rounding undoes the binary error of dividing, so that 1.1% equals 0.011.
+  return /%\)?$/.test(cell) ? Number((value / 100).toPrecision(15)) : value;
+}

@@ -1,0 +1,114 @@
+import { counted } from "../../core/counted.js";
+import { InputError } from "../../core/input-error.js";
+import { forEachRow, WHITESPACE } from "../cells/delimited.js";
+import { type Body, ColumnReader, LINE_BREAK_STAND_IN } from "./column-reader.js";
+
+/** Small enough that a piece, its numbers and its words stay in the processor's cache. */
+const PIECE_CHARACTERS = 131_072;
+/** ASCII's unit separator, which joins cells that a parser has already split. */
+const JOINER = "\x1f";
+
+export interface BodyOptions {
+  readonly name?: string;
+  readonly width: number;
+  /** How many rows lie above the first one of data. */
+  readonly start: number;
+  readonly decimal?: string;
+  readonly notes: string[];
+}
+
+/** The columns of delimited text. Once a piece has more than enclosing quotes, the CSV parser splits the rest. */
+export function readTextBody(
+  text: string,
+  delimiter: string,
+  options: BodyOptions & { offset: number },
+): Body {
+  const { width, offset, decimal, name } = options;
+  const mostRows = Math.min(countLines(text), Math.floor(text.length / width) + 1);
+  return readBody(mostRows, { ...options, delimiter }, (reader) => {
+    let at = offset;
+    while (at < text.length) {
+      const end = text.indexOf("\n", at + Math.max(PIECE_CHARACTERS, 256 * width)) + 1;
+      const piece = end > 0 ? text.slice(at, end) : `${text.slice(at)}\n`;
+      if (!reader.add(piece, { delimiter, decimal, quote: '"' })) break;
+      at += piece.length;
+    }
+    const firstRow = reader.rowNumber;
+    const onBadQuotes = (row: number) => {
+      throw new InputError("bad-quotes", {
+        at: { file: name, row: firstRow + row },
+        problem: "a cell opens with a quote that does not close at its end",
+        remedy: 'Remove the stray quote. Inside a quoted cell, a quote is written twice: "5"" nail".',
+      });
+    };
+    addRows(reader, decimal, (add) => forEachRow(text.slice(at), { delimiter, onBadQuotes }, add));
+  });
+}
+
+export function readSheetBody(rows: readonly string[][], options: BodyOptions): Body {
+  return readBody(rows.length, options, (reader) =>
+    addRows(reader, options.decimal, (add) => rows.slice(options.start).forEach(add)),
+  );
+}
+
+function addRows(
+  reader: ColumnReader,
+  decimal: string | undefined,
+  supply: (add: (cells: string[]) => void) => void,
+): void {
+  let piece = "";
+  const flush = () => {
+    reader.add(piece, { delimiter: JOINER, decimal });
+    piece = "";
+  };
+  supply((cells) => {
+    piece += `${cells.join(JOINER).replaceAll("\n", LINE_BREAK_STAND_IN)}\n`;
+    if (piece.length > PIECE_CHARACTERS) flush();
+  });
+  flush();
+}
+
+function countLines(text: string): number {
+  let lines = 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
+  return lines;
+}
+
+/** A line of another width is a comment, or a note in words below the table. Anything else is refused. */
+function readBody(
+  mostRows: number,
+  options: BodyOptions & { delimiter?: string },
+  fill: (reader: ColumnReader) => void,
+): Body {
+  const worded: { cells: number; row: number }[] = [];
+  const reader = new ColumnReader(options.width, mostRows, options.start + 1, (line, cells, row) => {
+    if (/^\s*"?#(?![A-Z/0]+[!?]|N\/A|\d)/.test(line)) return;
+    const isProse = /^\W*(\d+ )?\p{L}/u.test(line) && (cells <= 2 || / \p{L}+ /u.test(line));
+    if (!isProse || worded.length >= 20) throw raggedRow(worded[0] ?? { cells, row }, options);
+    worded.push({ cells, row });
+  });
+  fill(reader);
+  const body = reader.finish();
+  if (worded.length > 0) {
+    if (worded[0].row < (body.rowNumbers.at(-1) ?? Infinity)) throw raggedRow(worded[0], options);
+    options.notes.push(
+      `Skipped ${counted(worded.length, "line")} of text below the table, from row ${worded[0].row}.`,
+    );
+  }
+  return body;
+}
+
+export function raggedRow(
+  { cells, row }: { cells: number; row: number },
+  { name, width, delimiter }: { name?: string; width: number; delimiter?: string },
+): InputError {
+  const separator = delimiter === WHITESPACE ? "a space" : JSON.stringify(delimiter ?? ",");
+  return new InputError("ragged-row", {
+    at: { file: name, row },
+    problem: `found ${counted(cells, "cell")}, but the other rows have ${width}`,
+    remedy:
+      cells > width
+        ? `Put quotes around any cell that holds ${separator}, or pass --delimiter if the rows were split wrongly.`
+        : "Write NA for each missing cell, or pass --delimiter if the rows were split wrongly.",
+  });
+}

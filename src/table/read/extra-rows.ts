@@ -1,0 +1,69 @@
+import { counted } from "../../core/counted.js";
+import { fold, isMissingNumber } from "../cells/spelling.js";
+import { type Column, cellAt, pick, positionsWhere, type Table } from "../table.js";
+import { quote } from "../wording.js";
+
+const SUMMARY =
+  /^(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal|mean|average|avg|median|count|min|max|sd)( ?\(.*\))?:?$/;
+
+/** The table without the rows that are as wide as data but are none: repeated headers, totals and footnotes. */
+export function withoutExtraRows(table: Table): Table {
+  const notes = [...table.notes];
+  let end = table.rows;
+  for (let kind = trailerKind(table, end - 1); kind; kind = trailerKind(table, end - 1)) {
+    notes.splice(table.notes.length, 0, `Skipped row ${table.rowNumbers[--end]}, ${kind}.`);
+  }
+  const headers = table.header ? repeatedHeaders(table) : new Set();
+  if (headers.size > 0) notes.push(`Skipped ${counted(headers.size, "repetition")} of the header.`);
+  if (headers.size === 0 && end === table.rows) return table;
+
+  const kept = positionsWhere(end, (row) => !headers.has(row));
+  const columns = table.columns.map((column) => ({
+    ...column,
+    numbers: pick(column.numbers, kept),
+    codes: column.codes && pick(column.codes, kept),
+  }));
+  return { ...table, rows: kept.length, rowNumbers: pick(table.rowNumbers, kept), columns, notes };
+}
+
+function repeatedHeaders({ columns, rows }: Table): Set<number> {
+  const named = columns.filter((column) => column.texts.some((text) => fold(text) === fold(column.name)));
+  if (named.length <= columns.length / 2) return new Set();
+  const isName = named.map(({ texts, name }) => [false, ...texts.map((text) => fold(text) === fold(name))]);
+  return new Set(positionsWhere(rows, (row) => named.every(({ codes }, i) => isName[i][codes?.[row] ?? 0])));
+}
+
+/** What a row at the end of the table is, if it is not data. */
+function trailerKind(table: Table, row: number): string | undefined {
+  if (row < 2 || row < table.rows - 20) return undefined;
+  const filled = table.columns.filter((column) => cellAt(column, row) !== "");
+  const label = filled.length > 0 ? cellAt(filled[0], row) : "";
+  if (typeof label === "string" && !isMissingNumber(label) && isFirstOfItsKind(filled[0], row)) {
+    if (SUMMARY.test(fold(label))) return `a summary (${quote(label)})`;
+    const isSetApart = table.rowNumbers[row] - table.rowNumbers[Math.max(0, row - 5)] > Math.min(row, 5);
+    const isProse = / .* |^#|: /.test(label) && filled.length === 1 && table.columns.length > 1;
+    const isOutOfPlace = isSetApart || /^#|: /.test(label) || !filled[0].codes?.[0];
+    if (isProse && isOutOfPlace) return `a note (${quote(label)})`;
+  }
+  const numeric = filled.filter((column) => !Number.isNaN(column.numbers[row]));
+  const isSum = numeric.length > 1 && numeric.every((column) => sumsColumn(column, row));
+  return isSum && numeric.some((column) => exceedsColumn(column, row))
+    ? "the totals of the columns"
+    : undefined;
+}
+
+function isFirstOfItsKind({ codes }: Column, row: number): boolean {
+  return codes?.indexOf(codes[row]) === row;
+}
+
+function sumsColumn({ numbers }: Column, row: number): boolean {
+  let sum = 0;
+  for (let i = 0; i < row; i++) sum += numbers[i] || 0;
+  return Math.abs(sum - numbers[row]) <= 1e-6 * Math.abs(sum);
+}
+
+/** Over four rows or more, a sum that is twice every term is no coincidence. */
+function exceedsColumn({ numbers }: Column, row: number): boolean {
+  const total = Math.abs(numbers[row]);
+  return row >= 4 && total > 0 && numbers.subarray(0, row).every((value) => !(2 * Math.abs(value) > total));
+}
