@@ -1,0 +1,61 @@
+import { VERSION } from "../../core/version.js";
+import { html, htmlFacts, htmlPage } from "../html.js";
+import { addCard, GALLERY_SCRIPT, GALLERY_STYLE, type Gallery, gallerySection } from "./gallery.js";
+import type { ReportInput } from "./input.js";
+import { groupProblems, problemsSection } from "./problems.js";
+import { addToTimelines, type Timelines, timelinesSection } from "./timelines.js";
+import { addToTotals, describeRemarks, type Totals, totalsSection } from "./totals.js";
+import { formatCount, relativeUrl } from "./wording.js";
+
+export type { ReportFrame, ReportInput, ReportProblem } from "./input.js";
+
+const STYLE = `
+a { color: #1d5fc2; }
+a[href="#failed"] { color: #b3261e; font-weight: 600; }
+table { width: 100%; }
+td:not(.number) { min-width: 8rem; overflow-wrap: anywhere; vertical-align: top; }
+#settings th { width: 12rem; font-weight: normal; color: #5a6575; border-bottom-color: #e3e7ed; vertical-align: top; }
+details { margin: .5rem 0; }
+summary { font-weight: 600; cursor: pointer; }
+dd a + a { margin-left: .75rem; }
+.timeline { margin-bottom: 1rem; }
+.timeline h3 { margin: 0; font-size: .95rem; overflow-wrap: anywhere; }
+.timeline figcaption span { margin-right: 1.25rem; color: #1c2430; overflow-wrap: anywhere; }
+`;
+
+/** One page that says what a run found and which masks to check. Its size and memory are bounded. */
+export async function segmentationReport(input: ReportInput): Promise<string> {
+  const { title = "Segmentation report", settings = [], notes = [], downloads = [] } = input;
+  const gallery: Gallery = { cards: [], frames: 0 };
+  const timelines: Timelines = { charts: new Map(), incomplete: false };
+  const totals: Totals = { classes: new Map(), remarks: new Map() };
+  for (const frame of input.frames) {
+    addCard(gallery, frame);
+    addToTimelines(timelines, frame);
+    addToTotals(totals, frame);
+  }
+  const problems = groupProblems(input.problems ?? []);
+  const links = downloads.map((path) => html`<a href="${relativeUrl(path)}">${path}</a>`);
+  const facts = htmlFacts([
+    ["Frames", formatCount(gallery.frames)],
+    ...problems.map(
+      ({ heading, kind, count }) => [heading, html`<a href="#${kind}">${formatCount(count)}</a>`] as const,
+    ),
+    ...(links.length > 0 ? [["Results", links] as const] : []),
+  ]);
+  const settingRows = settings.map(
+    ([name, value]) => html`<tr><th scope="row">${name}</th><td>${value}</td></tr>`,
+  );
+
+  const body = html`<h1>${title}</h1>
+<div class="muted">thermologit ${VERSION}</div>
+${facts}
+${[...describeRemarks(totals, gallery.frames), ...notes].map((note) => html`<p class="note">${note}</p>`)}
+${totalsSection(totals)}
+${await timelinesSection(timelines)}
+${gallerySection(gallery)}
+${problemsSection(problems)}
+${settings.length > 0 && html`<h2>Settings</h2><table id="settings">${settingRows}</table>`}`;
+  const script = gallery.frames > 0 ? GALLERY_SCRIPT : undefined;
+  return htmlPage({ title, body, style: STYLE + GALLERY_STYLE, script });
+}
