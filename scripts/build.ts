@@ -4,6 +4,7 @@ import { basename, dirname } from "node:path";
 import { build } from "esbuild";
 import { globSync } from "tinyglobby";
 import manifest from "../package.json";
+import { codecGlue } from "./codec-glue.js";
 import { compileKernels } from "./compile-kernels.js";
 
 await compileKernels();
@@ -27,6 +28,7 @@ await build({
   target: "es2023",
   external: ["node:*", ...builtinModules, ...Object.keys(manifest.dependencies)],
   loader: { ".wasm": "binary", ".ttf": "binary" },
+  plugins: [codecGlue],
   logLevel: "warning",
 });
 chmodSync("dist/cli.js", 0o755);

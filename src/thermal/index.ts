@@ -7,3 +7,4 @@ export { PALETTE_NAMES, type PaletteName, palettes } from "./palettes.js";
 export type { ReadOptions } from "./read-options.js";
 export type { Basis, Position, Recording } from "./recording.js";
 export type { Settings } from "./settings.js";
+export { type FrameSummary, summarizeFrame } from "./summary.js";

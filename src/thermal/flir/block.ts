@@ -1,9 +1,12 @@
-import { damaged } from "../faults.js";
+import { cutShort, damaged } from "../faults.js";
 import { type Fields, fieldsOf, hasMagic } from "../fields.js";
 
 /** FLIR's container, FFF: a header, a directory and records. A JPEG wraps one block; a video is a row of them. */
 export const BLOCK_MAGIC = "FFF\0";
 export const RECORD = { counts: 0x01, calibration: 0x20, gps: 0x2b } as const;
+
+/** A record's length includes padding, which a file may lack at its very end. */
+export const PADDING_BYTES = 4;
 
 const ENTRY_BYTES = 32;
 const MOST_ENTRIES = 4096;
@@ -59,7 +62,8 @@ export function recordsOf(block: Uint8Array): (type: number) => BlockRecord | un
   return (type) => {
     const entry = entries.find((candidate) => candidate.type === type);
     if (!entry) return undefined;
-    const bytes = fieldsOf(block).part(entry.offset, entry.length);
+    if (entry.offset + entry.length > block.length + PADDING_BYTES) throw cutShort();
+    const bytes = block.subarray(entry.offset, entry.offset + entry.length);
     // A record has a byte order of its own, in which its first number is small.
     return { ...fieldsOf(bytes, bytes[0] !== 0 || bytes[1] === 0), subtype: entry.subtype };
   };

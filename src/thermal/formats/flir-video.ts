@@ -1,7 +1,7 @@
 import type { ByteSource } from "../byte-source.js";
 import { checkFrameCount, cutShort, damaged } from "../faults.js";
 import { hasMagic } from "../fields.js";
-import { BLOCK_MAGIC, findDirectory, RECORD, readEntries } from "../flir/block.js";
+import { BLOCK_MAGIC, findDirectory, PADDING_BYTES, RECORD, readEntries } from "../flir/block.js";
 import { flirContents } from "../flir/flir-contents.js";
 import type { Format } from "../format.js";
 
@@ -21,7 +21,7 @@ export const flirVideo: Format = {
     const readBlock = async (index: number) => {
       const block = await measureBlock(file, starts[index]);
       if (!block) throw damaged("the header of its thermal data is damaged or cut short");
-      if (starts[index] + block.length > file.size) throw cutShort();
+      if (starts[index] + block.length > file.size + PADDING_BYTES) throw cutShort();
       return file.read(starts[index], block.length);
     };
     const contents = flirContents(await readBlock(0), readBlock);
@@ -40,7 +40,7 @@ async function indexFrames(file: ByteSource): Promise<{ starts: number[]; faults
   let faults = 0;
   for (let at = 0; at < file.size; ) {
     const block = await measureBlock(file, at);
-    if (block && at + block.length <= file.size) {
+    if (block && at + block.length <= file.size + PADDING_BYTES) {
       if (block.hasCounts) starts.push(at);
       at += block.length;
     } else {

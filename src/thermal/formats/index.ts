@@ -1,12 +1,27 @@
 import type { Format } from "../format.js";
 import { bmp } from "./bmp.js";
+import { dji } from "./dji.js";
 import { flirJpeg } from "./flir-jpeg.js";
 import { flirVideo } from "./flir-video.js";
+import { hti } from "./hti.js";
+import { infiray } from "./infiray.js";
+import { infratec } from "./infratec.js";
 import { jpeg } from "./jpeg.js";
+import { matrix } from "./matrix.js";
+import { npy } from "./npy.js";
+import { npz } from "./npz.js";
 import { png } from "./png.js";
+import { testo } from "./testo.js";
+import { tiff } from "./tiff.js";
+import { uniT } from "./uni-t.js";
 
 /** Tried in order, so a camera's format comes before the plain picture that it looks like. */
-export const FORMATS: readonly Format[] = [flirJpeg, jpeg, flirVideo, png, bmp];
+export const FORMATS: readonly Format[] = [
+  ...[flirJpeg, dji, testo, hti, jpeg],
+  ...[uniT, bmp],
+  ...[flirVideo, infiray, infratec, png, tiff, npy, npz],
+  matrix,
+];
 
 /** How much of a file's start the formats are shown. */
 export const HEAD_BYTES = 512;
@@ -18,5 +33,5 @@ export const THERMAL_EXTENSIONS: readonly string[] = [
 
 /** Whether a file starts with the signature of a format. Text has none, so a matrix is not recognised. */
 export function recognise(head: Uint8Array): boolean {
-  return FORMATS.some((format) => format.recognises(head));
+  return FORMATS.some((format) => format !== matrix && format.recognises(head));
 }

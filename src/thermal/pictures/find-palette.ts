@@ -12,8 +12,10 @@ const CANDIDATES = PALETTE_NAMES.filter((name) => name !== "black-hot");
 const SAMPLES = 400;
 /** Text and logos are far from every palette. The cap keeps them from outvoting the scene. */
 const FARTHEST = 40;
+const ROUNDING = 2;
+const PAPER_WHITE = 245;
 const GREY_SPREAD = 6;
-/** Colour on less of the picture than this is a mark or a colour bar on a grey image. */
+/** Colour on less of the picture than this, margins aside, is a mark on a grey image. */
 const LEAST_COLOURED_SHARE = 0.12;
 
 /** The distances of a colour from all candidates, by its 6 high bits a channel. A series reuses few colours. */
@@ -23,20 +25,30 @@ const MOST_REMEMBERED = 20_000;
 /** The palette that fits a sample of the pixels best. Grey pixels have no vote: margins and text are grey. */
 export function findPalette(rgba: Uint8Array): PaletteFit {
   const totals = new Float32Array(CANDIDATES.length);
-  let coloured = 0;
+  const coloured: number[][] = [];
+  let margin = 0;
   for (let sample = 0; sample < SAMPLES; sample++) {
     // Steps of the golden ratio cover the picture evenly, whatever its width.
     const at = 4 * Math.floor(((sample * 0.6180339887498949) % 1) * (rgba.length / 4));
     const [red, green, blue] = [rgba[at], rgba[at + 1], rgba[at + 2]];
-    if (rgba[at + 3] === 0 || Math.max(red, green, blue) - Math.min(red, green, blue) <= GREY_SPREAD)
-      continue;
+    const isMargin = rgba[at + 3] === 0 || Math.min(red, green, blue) >= PAPER_WHITE;
+    if (isMargin) margin++;
+    if (isMargin || Math.max(red, green, blue) - Math.min(red, green, blue) <= GREY_SPREAD) continue;
     const distances = distancesOf(red >> 2, green >> 2, blue >> 2);
     for (let i = 0; i < totals.length; i++) totals[i] += distances[i];
-    coloured++;
+    coloured.push([red, green, blue]);
   }
-  if (coloured < LEAST_COLOURED_SHARE * SAMPLES) return { name: "white-hot", misfit: 0 };
+  if (coloured.length <= LEAST_COLOURED_SHARE * (SAMPLES - margin)) return { name: "white-hot", misfit: 0 };
+  // Versions of one palette lie closer together than the remembered distances can tell.
   const least = Math.min(...totals);
-  return { name: CANDIDATES[totals.indexOf(least)], misfit: least / coloured };
+  return CANDIDATES.filter((_, i) => totals[i] <= least + ROUNDING * coloured.length)
+    .map((name) => ({ name, misfit: exactMisfit(name, coloured) }))
+    .reduce((best, fit) => (fit.misfit < best.misfit ? fit : best));
+}
+
+function exactMisfit(name: PaletteName, colours: readonly number[][]): number {
+  const distances = colours.map(([red, green, blue]) => nearestColour(name, red, green, blue).distance);
+  return distances.reduce((sum, distance) => sum + Math.min(FARTHEST, distance), 0) / colours.length;
 }
 
 function distancesOf(red: number, green: number, blue: number): Float32Array {

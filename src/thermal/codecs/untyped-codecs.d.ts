@@ -1,4 +1,4 @@
-// The package ships no types.
+// These packages ship no types, or none that their `exports` let TypeScript find.
 declare module "@cornerstonejs/codec-charls/decodewasm" {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
@@ -17,4 +17,8 @@ declare module "@cornerstonejs/codec-charls/decodewasmjs" {
     print(line: string): void;
     printErr(line: string): void;
   }): Promise<{ JpegLSDecoder: new () => JpegLsDecoder }>;
+}
+
+declare module "lzw-tiff-decoder" {
+  export function decompress(packed: Uint8Array, size: number): Promise<Uint8Array>;
 }

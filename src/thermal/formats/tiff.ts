@@ -1,0 +1,17 @@
+import { undecodable } from "../faults.js";
+import { hasMagic } from "../fields.js";
+import type { Format } from "../format.js";
+
+/** Either byte order; `+` marks BigTIFF. */
+const MAGICS = ["II*\0", "MM\0*", "II+\0", "MM\0+"];
+
+export const tiff: Format = {
+  name: "tiff",
+  description: "a TIFF image",
+  extensions: [".tif", ".tiff"],
+  recognises: (head) => MAGICS.some((magic) => hasMagic(head, magic)),
+  async open(file, options) {
+    const { tiffContents } = await import("../tiff/tiff-contents.js");
+    return tiffContents(file, options).catch(undecodable);
+  },
+};

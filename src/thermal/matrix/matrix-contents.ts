@@ -1,0 +1,53 @@
+import { InputError } from "../../core/input-error.js";
+import { readCells } from "../../table/cells/read-cells.js";
+import { checkFrameCount, damaged } from "../faults.js";
+import type { Contents } from "../format.js";
+import { numberContents } from "../number-grid.js";
+import type { ReadOptions } from "../read-options.js";
+import { findBlocks } from "./find-blocks.js";
+import { parseRows, type Row } from "./parse-rows.js";
+import { type Matrix, readBlock } from "./read-block.js";
+import { doubtsCelsius, statedSize, statedUnit } from "./titles.js";
+
+const MOST_TITLES = 200;
+const LONGEST_TITLE = 300;
+
+/** Finds the matrices in text or in a workbook, and what the text around them says of their unit. */
+export async function matrixContents(bytes: Uint8Array, options: ReadOptions): Promise<Contents> {
+  const rows = parseRows((await readCells(bytes)).rows);
+  const blocks = findBlocks(rows);
+  checkFrameCount(blocks.length);
+  const matrices = blocks.map((block) => readBlock(block, rows));
+  const titles = titlesOf(rows, new Set(blocks.flat()));
+  checkSizes(matrices, blocks, titles);
+  const [{ width, height, sample }] = matrices;
+  const stated = statedUnit(titles, sample);
+  const decimals = matrices.some((matrix) => matrix.decimals) && !doubtsCelsius(titles);
+  const numbers = (index: number) => matrices[index].values;
+  return numberContents({ width, height, frames: matrices.length, decimals, stated, numbers }, options);
+}
+
+/** The text of the rows outside the matrices, and of any words in the corner of one. */
+function titlesOf(rows: readonly Row[], matrixRows: ReadonlySet<Row>): string[] {
+  return rows
+    .map((row) => (matrixRows.has(row) ? row.words.map((column) => row.cells[column]) : row.cells))
+    .map((cells) => cells.filter(Boolean).join(" ").slice(0, LONGEST_TITLE))
+    .filter(Boolean)
+    .slice(0, MOST_TITLES);
+}
+
+function checkSizes(matrices: readonly Matrix[], blocks: readonly Row[][], titles: readonly string[]): void {
+  const [{ width, height }] = matrices;
+  const odd = matrices.findIndex((matrix) => matrix.width !== width || matrix.height !== height);
+  if (odd > 0) {
+    throw new InputError("uneven-frames", {
+      at: { row: blocks[odd][0].line },
+      problem: `a matrix of ${matrices[odd].width} × ${matrices[odd].height} starts here, after one of ${width} × ${height}`,
+      remedy: "Remove any text from within the matrix, or export it again.",
+    });
+  }
+  const stated = statedSize(titles, width);
+  if (stated && (stated.width !== width || stated.height !== height)) {
+    throw damaged(`it has ${width} × ${height} values where it announces ${stated.width} × ${stated.height}`);
+  }
+}

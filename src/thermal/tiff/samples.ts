@@ -1,0 +1,103 @@
+import { BaseDecoder, type GeoTIFFImage, getDecoder, type Pool } from "geotiff";
+import { inflate } from "../codecs/zlib.js";
+import { checkByteCount, checkGrid, cutShort, damaged, unsupported } from "../faults.js";
+import { swapBytes } from "../fields.js";
+
+type Unpack = (packed: Uint8Array, size: number) => Uint8Array | Promise<Uint8Array>;
+
+// The library's own LZW and deflate unpack without a limit, and its LZW can loop for ever on damaged data.
+const UNPACKERS: Readonly<Record<number, Unpack>> = {
+  1: (packed) => packed,
+  5: async (packed, size) => (await import("lzw-tiff-decoder")).decompress(packed, size),
+  8: inflate,
+  32946: inflate,
+  32773: async (packed) => {
+    // PackBits grows 64 times at most.
+    checkByteCount(64 * packed.length);
+    const decoder = await getDecoder(32773, {} as BaseDecoder["parameters"]);
+    return new Uint8Array(await decoder.decodeBlock(packed.buffer));
+  },
+};
+
+const [HORIZONTAL_PREDICTOR, FLOAT_PREDICTOR] = [2, 3];
+
+/** The samples of a page, interleaved. */
+export async function readSamples(page: GeoTIFFImage): Promise<ArrayLike<number>> {
+  const { fileDirectory } = page;
+  const compression = fileDirectory.getValue("Compression") ?? 1;
+  const unpack = UNPACKERS[compression];
+  if (!unpack) {
+    throw unsupported(
+      `this TIFF uses compression ${compression}, which cannot be read`,
+      "Save it uncompressed, or with LZW or deflate.",
+    );
+  }
+  await checkBlocks(page, compression === 1);
+  const decoder = new BlockDecoder(page, unpack, (await fileDirectory.loadValue("Predictor")) ?? 1);
+  const pool = { bindParameters: () => decoder } as unknown as Pool;
+  return page.readRasters({ interleave: true, pool });
+}
+
+/** Checks the sizes before anything is allocated, and that no strip or tile is absent, to be read as zeros. */
+async function checkBlocks(page: GeoTIFFImage, uncompressed: boolean): Promise<void> {
+  const [width, height] = [page.getWidth(), page.getHeight()];
+  checkGrid(width, height);
+  checkGrid(page.getTileWidth(), page.getTileHeight());
+  const blocks = Math.ceil(width / page.getTileWidth()) * Math.ceil(height / page.getTileHeight());
+  const bytes = blocks * blockBytes(page, page.getSamplesPerPixel());
+  checkByteCount(bytes);
+  const fileSize = page.source.fileSize ?? 0;
+  if (bytes > fileSize * (uncompressed ? 2 : 4096) || blocks > fileSize) throw cutShort();
+  const planes = page.planarConfiguration === 2 ? page.getSamplesPerPixel() : 1;
+  const [offsets, lengths] = page.isTiled
+    ? (["TileOffsets", "TileByteCounts"] as const)
+    : (["StripOffsets", "StripByteCounts"] as const);
+  for (let block = 0; block < blocks * planes; block++) {
+    const length = Number(await page.fileDirectory.loadValueIndexed(lengths, block));
+    if (!(length > 0)) throw damaged("a part of its image is missing");
+    if (!(Number(await page.fileDirectory.loadValueIndexed(offsets, block)) + length <= fileSize))
+      throw cutShort();
+  }
+}
+
+function blockBytes(page: GeoTIFFImage, channels: number): number {
+  return Math.ceil((page.getTileWidth() * channels * page.getBitsPerSample()) / 8) * page.getTileHeight();
+}
+
+/** The library undoes predictors as if every file were little-endian, so big-endian samples are swapped around it. */
+class BlockDecoder extends BaseDecoder {
+  readonly #page: GeoTIFFImage;
+  readonly #unpack: Unpack;
+  readonly #predictor: number;
+
+  constructor(page: GeoTIFFImage, unpack: Unpack, predictor: number) {
+    super({
+      tileWidth: page.getTileWidth(),
+      tileHeight: page.getTileHeight(),
+      planarConfiguration: page.planarConfiguration,
+      bitsPerSample: Array.from({ length: page.getSamplesPerPixel() }, () => page.getBitsPerSample()),
+      predictor,
+    });
+    this.#page = page;
+    this.#unpack = unpack;
+    this.#predictor = predictor;
+  }
+
+  override async decodeBlock(packed: ArrayBufferLike): Promise<ArrayBuffer> {
+    const page = this.#page;
+    const size = blockBytes(page, page.planarConfiguration === 2 ? 1 : page.getSamplesPerPixel());
+    const bytes = new Uint8Array(await this.#unpack(new Uint8Array(packed), size));
+    if (this.#predictor === HORIZONTAL_PREDICTOR) this.#swap(bytes.buffer);
+    return bytes.buffer;
+  }
+
+  override async decode(packed: ArrayBufferLike): Promise<ArrayBufferLike> {
+    const block = await super.decode(packed);
+    if (this.#predictor === HORIZONTAL_PREDICTOR || this.#predictor === FLOAT_PREDICTOR) this.#swap(block);
+    return block;
+  }
+
+  #swap(block: ArrayBufferLike): void {
+    if (!this.#page.littleEndian) swapBytes(new Uint8Array(block), this.#page.getSampleByteSize(0));
+  }
+}

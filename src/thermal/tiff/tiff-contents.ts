@@ -1,0 +1,121 @@
+import type { GeoTIFFImage } from "geotiff";
+import { exifProvenance } from "../codecs/exif.js";
+import { damaged, undecodable, unsupported } from "../faults.js";
+import type { Contents, ThermalFile } from "../format.js";
+import { numberContents, type StatedUnit } from "../number-grid.js";
+import { pictureContents } from "../pictures/picture-contents.js";
+import type { Raster } from "../pictures/raster.js";
+import type { ReadOptions } from "../read-options.js";
+import { readUnitNote } from "../unit-note.js";
+import { kelvinTimes } from "../units.js";
+import { openTiffPages } from "./pages.js";
+import { readSamples } from "./samples.js";
+
+const [UNSIGNED, FLOAT] = [1, 3];
+const [WHITE_IS_ZERO, RGB, PALETTE] = [0, 2, 3];
+const XMP = 700;
+/** Larger files are stacks, whose EXIF is not worth reading them whole. */
+const MOST_BYTES_FOR_EXIF = 16 * 2 ** 20;
+
+/** Pages of up to 8 bits, or in colour, are pictures. All others hold numbers. */
+export async function tiffContents(file: ThermalFile, options: ReadOptions): Promise<Contents> {
+  const pages = await openTiffPages(file);
+  const first = await pages.page(0);
+  const [width, height, channels] = [first.getWidth(), first.getHeight(), first.getSamplesPerPixel()];
+  // Some cameras add their photo as a second page.
+  const hasOddPage = pages.count === 2 && kindOf(await pages.page(1)) !== kindOf(first);
+  const frames = hasOddPage ? 1 : pages.count;
+  const samplesOf = async (index: number) => {
+    const page = index === 0 ? first : await pages.page(index).catch(undecodable);
+    if (kindOf(page) !== kindOf(first)) throw damaged("this page is of another size or kind than the first");
+    return readSamples(page).catch(undecodable);
+  };
+  const colours = first.fileDirectory.getValue("PhotometricInterpretation") ?? 1;
+  const isPicture =
+    first.getSampleFormat() === UNSIGNED && first.getBitsPerSample() <= (colours === RGB ? 16 : 8);
+  const isMasked = channels === 2 && first.fileDirectory.hasTag("ExtraSamples");
+  if (colours > PALETTE || channels > (isPicture ? 4 : isMasked ? 2 : 1)) {
+    throw unsupported(
+      `this TIFF's ${channels} channels are neither temperatures nor RGB`,
+      "Save the thermal band alone.",
+    );
+  }
+  const noData = first.getGDALNoData();
+  const raster = async (index: number) => toRaster(first, await samplesOf(index));
+  const numbers = async (index: number) => withGaps(await samplesOf(index), isMasked, noData);
+  const decimals = first.getSampleFormat() === FLOAT;
+  const contents = isPicture
+    ? pictureContents(await raster(0), options, raster)
+    : await numberContents(
+        { width, height, frames, decimals, stated: await statedUnit(first), numbers },
+        options,
+      );
+  const hasExif =
+    first.fileDirectory.hasTag("Model") ||
+    first.fileDirectory.hasTag(34665) ||
+    first.fileDirectory.hasTag(34853);
+  return {
+    ...contents,
+    ...(hasExif && file.size <= MOST_BYTES_FOR_EXIF && (await exifProvenance(await file.whole()))),
+    frames,
+    warnings: [
+      ...(contents.warnings ?? []),
+      ...(hasOddPage ? ["The second page is of another kind, and is left out."] : []),
+    ],
+  };
+}
+
+function kindOf(page: GeoTIFFImage): string {
+  return [
+    page.getWidth(),
+    page.getHeight(),
+    page.getSamplesPerPixel(),
+    page.getBitsPerSample(),
+    page.getSampleFormat(),
+  ].join();
+}
+
+async function statedUnit(page: GeoTIFFImage): Promise<StatedUnit | undefined> {
+  const textOf = async (tag: number | "ImageDescription") => {
+    const value: unknown = await page.fileDirectory.loadValue(tag);
+    return ArrayBuffer.isView(value) ? new TextDecoder().decode(value) : String(value);
+  };
+  // A float file may have been converted from T-linear integers with their XMP left on.
+  const xmp = page.getSampleFormat() === UNSIGNED ? await textOf(XMP) : "";
+  const gain = Number(/TlinearGain(?:>|=["'])\s*([\d.]+)/i.exec(xmp)?.[1]);
+  return gain > 0
+    ? { ...kelvinTimes(gain), basis: "measured" }
+    : readUnitNote(await textOf("ImageDescription"));
+}
+
+/** Mosaics mark the pixels outside the survey with a no-data value, or with a second, alpha channel. */
+function withGaps(samples: ArrayLike<number>, isMasked: boolean, noData: number | null): ArrayLike<number> {
+  if (!isMasked && noData === null) return samples;
+  const step = isMasked ? 2 : 1;
+  const values = new Float32Array(samples.length / step);
+  for (let i = 0; i < values.length; i++) {
+    const value = samples[step * i];
+    const isGap =
+      (noData !== null && Math.fround(value) === Math.fround(noData)) ||
+      (isMasked && samples[2 * i + 1] === 0);
+    values[i] = isGap ? Number.NaN : value;
+  }
+  return values;
+}
+
+async function toRaster(page: GeoTIFFImage, numbers: ArrayLike<number>): Promise<Raster> {
+  const [channels, depth] = [page.getSamplesPerPixel(), page.getBitsPerSample()];
+  const samples = depth > 8 ? new Uint16Array(numbers) : new Uint8Array(numbers);
+  const raster = { width: page.getWidth(), height: page.getHeight(), channels, depth, samples };
+  const colours = page.fileDirectory.getValue("PhotometricInterpretation");
+  if (colours === WHITE_IS_ZERO)
+    for (let i = 0; i < samples.length; i += channels) samples[i] = 2 ** depth - 1 - samples[i];
+  if (colours !== PALETTE || channels > 1) return raster;
+  // All reds, then all greens, then all blues, in 16 bits. One at a time, as the library misreads a big-endian list.
+  const palette = new Uint8Array(4 * 2 ** depth).fill(255);
+  for (let at = 0; at < 3 * 2 ** depth; at++) {
+    palette[4 * (at % 2 ** depth) + (at >> depth)] =
+      Number(await page.fileDirectory.loadValueIndexed("ColorMap", at)) >> 8;
+  }
+  return { ...raster, palette };
+}
