@@ -7,9 +7,21 @@ export {
   crossValidate,
 } from "./cross-validate.js";
 export { type Fit, type FitOptions, fit } from "./fit.js";
+export type { Inference, Note, Term } from "./inference/result.js";
 export type { DenseMatrix, Matrix, SparseMatrix } from "./matrix.js";
+export { type CalibrationBin, type CalibrationOptions, calibrationCurve } from "./metrics/calibration.js";
+export {
+  classificationMetrics,
+  type Metrics,
+  type MetricsOptions,
+  type Scores,
+} from "./metrics/classification.js";
+export { type CurveOptions, type RocCurve, rocCurve } from "./metrics/ranking.js";
 export type { FitStatus, Label, Model } from "./model.js";
 export { fitPath, type PathOptions, type PathStep } from "./path.js";
 export { type PredictOptions, type ProbabilityOptions, predict, predictProba, softmax } from "./predict.js";
+export { type GradientOptions, gradientAscent, gradientDescent } from "./textbook/gradient.js";
+export type { TextbookFit } from "./textbook/lesson.js";
 export { logLikelihood, logLoss } from "./textbook/loss.js";
+export { type MaximizeOptions, type Maximum, maximize } from "./textbook/maximize.js";
 export { sigmoid } from "./textbook/sigmoid.js";

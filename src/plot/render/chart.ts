@@ -3,3 +3,11 @@ export type Chart = object;
 
 /** The font that PNGs are drawn in. It has Arial's widths, so an SVG looks the same in a browser. */
 export const FONT_FAMILY = "Arimo";
+
+export interface ChartOptions {
+  /** An empty title leaves it out. */
+  readonly title?: string;
+  /** Of the plotting area, in pixels. */
+  readonly width?: number;
+  readonly height?: number;
+}

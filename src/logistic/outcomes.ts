@@ -1,4 +1,5 @@
-import { InputError } from "../../core/input-error.js";
+import { InputError } from "../core/input-error.js";
+import { checkOption, checkRowValues } from "./checks.js";
 
 /** Whether the event happened in each row: 1 or true if it did, 0 or false if not. */
 export type Outcomes = ArrayLike<number | boolean>;
@@ -23,18 +24,27 @@ export function checkLengths(labels: number, rows: number): void {
   });
 }
 
-export function checkProbabilities(p: ArrayLike<number>, row?: number): void {
+export function checkProbabilities(p: ArrayLike<number>): void {
   for (let i = 0; i < p.length; i++) {
     if (typeof p[i] === "number" && p[i] >= 0 && p[i] <= 1) continue;
     throw new InputError("not-a-probability", {
-      at: { row: row ?? i + 1 },
+      at: { row: i + 1 },
       problem: `${p[i]} is not a probability`,
       remedy: "Give numbers from 0 to 1; sigmoid turns log-odds into them.",
     });
   }
 }
 
-export function checkOption(name: string, value: unknown, isValid: boolean, expected: string): void {
-  if (isValid) return;
-  throw new InputError("bad-option", { problem: `${name} is ${value}`, remedy: `Give ${expected}.` });
+export function checkWeights(weights: ArrayLike<number> | undefined, rows: number): void {
+  if (!weights) return;
+  checkRowValues("weights", weights, rows, 0);
+  checkOption("weights", "all 0", Array.prototype.some.call(weights, Boolean), "above 0 in some row");
+}
+
+export function checkTwoClasses(classes: number, subject: string): void {
+  if (classes === 2) return;
+  throw new InputError(classes < 2 ? "one-class" : "not-binary", {
+    problem: `${subject} needs two classes, and the labels have ${classes}`,
+    remedy: classes < 2 ? "Give rows of both classes." : "Take one class against the rest.",
+  });
 }

@@ -1,0 +1,54 @@
+import { seededRandom } from "../../core/random.js";
+import type { Matrix } from "../matrix.js";
+import type { Label } from "../model.js";
+import { climb, type Survey } from "./climb.js";
+import { dot, type Lesson, prepareLesson, type TextbookFit, toTextbookFit } from "./lesson.js";
+import { logLoss } from "./loss.js";
+import { sigmoid } from "./sigmoid.js";
+
+export interface GradientOptions {
+  /** Default 0.2 for descent, 0.001 for ascent. */
+  readonly learningRate?: number;
+  /** The number of steps, each of which sees every row. Default 1,000 for descent, 500 for ascent. */
+  readonly epochs?: number;
+  /** The bias, then a weight for each column. Default: uniform on [0, 1) for descent, ones for ascent. */
+  readonly start?: readonly number[];
+}
+
+/** Gradient descent on the mean log-loss of m rows:  θ ← θ − rate · Xᵀ(σ(Xθ) − y) / m. */
+export function gradientDescent<L extends Label>(
+  X: Matrix,
+  y: ArrayLike<L>,
+  options: GradientOptions & { /** Of the random start. Default 0. */ readonly seed?: number } = {},
+): TextbookFit<L> {
+  const lesson = prepareLesson(X, y, options.start);
+  const random = seededRandom(options.seed ?? 0);
+  const { learningRate = 0.2, epochs = 1000, start = lesson.rows[0].map(() => random()) } = options;
+  const survey = likelihoodSurvey(lesson, y.length);
+  return toTextbookFit(lesson, climb(survey, { start, learningRate, steps: epochs }));
+}
+
+/** Gradient ascent on the summed log-likelihood:  w ← w + rate · Xᵀ(y − σ(Xw)). */
+export function gradientAscent<L extends Label>(
+  X: Matrix,
+  y: ArrayLike<L>,
+  options: GradientOptions = {},
+): TextbookFit<L> {
+  const lesson = prepareLesson(X, y, options.start);
+  const { learningRate = 0.001, epochs = 500, start = lesson.rows[0].map(() => 1) } = options;
+  const survey = likelihoodSurvey(lesson, 1);
+  return toTextbookFit(lesson, climb(survey, { start, learningRate, steps: epochs }));
+}
+
+/** The log-likelihood's gradient Xᵀ(y − σ(Xθ)), over `divisor`, and the log-loss. */
+function likelihoodSurvey({ rows, outcomes }: Lesson, divisor: number): Survey {
+  return (theta) => {
+    const p = rows.map((row) => sigmoid(dot(row, theta)));
+    const gradient = theta.map(() => 0);
+    rows.forEach((row, i) => {
+      const error = outcomes[i] - p[i];
+      for (let j = 0; j < row.length; j++) gradient[j] += row[j] * error;
+    });
+    return { slope: gradient.map((sum) => sum / divisor), loss: logLoss(outcomes, p) };
+  };
+}

@@ -1,0 +1,81 @@
+import { seededRandom, uniform } from "../../core/random.js";
+import { encodeLabels } from "../../logistic/labels.js";
+import type { Label, Model } from "../../logistic/model.js";
+import { checkLengths, checkTwoClasses } from "../../logistic/outcomes.js";
+import { sigmoid } from "../../logistic/textbook/sigmoid.js";
+import type { Chart, ChartOptions } from "../render/chart.js";
+import { axes, axis, GUIDE, INK, type Layer, layered, line, paddedRange } from "./layout.js";
+import { checkColumns, checkFinite, type ScatterOptions, scatter } from "./scatter.js";
+
+const JITTER = 0.04;
+
+/** σ(z), for z from −10 to 10. */
+export function sigmoidChart(options: ChartOptions = {}): Chart {
+  const range = [-10, 10];
+  const layers = [axes(axis("x", "z", range), axis("y", "σ(z)", [-0.05, 1.05])), ...curveLayers(0, 1, range)];
+  return layered(layers, options, { title: "The sigmoid" });
+}
+
+export interface LabelsChartOptions extends ScatterOptions {
+  /** The name of the horizontal axis. Default `x`. */
+  readonly feature?: string;
+  /** Adds the plain sigmoid of the feature, or a model's fitted curve, and where it crosses 0.5. */
+  readonly curve?: "sigmoid" | Model;
+}
+
+/** Two classes as 0 and 1 against a feature, jittered so that equal rows show. */
+export function labelsChart(
+  x: ArrayLike<number>,
+  y: ArrayLike<Label>,
+  options: LabelsChartOptions = {},
+): Chart {
+  const { feature = "x", curve } = options;
+  checkLengths(y.length, x.length);
+  checkFinite(x);
+  const { classes, codes } = encodeLabels(y);
+  checkTwoClasses(classes.length, "this chart");
+  if (typeof curve === "object") checkColumns(curve, 1);
+  const data = paddedRange(x);
+  const range = curve === "sigmoid" ? [Math.min(data[0], -6), Math.max(data[1], 6)] : data;
+  const random = seededRandom(0);
+  const place = (row: number) => ({ x: x[row], y: codes[row] + uniform(random, -JITTER, JITTER) });
+  const event = options.classNames?.[1] ?? classes[1];
+  const vertical = axis("y", curve ? `Probability of ${event}` : "Label, jittered", [-0.1, 1.1]);
+  const layers = [
+    axes(axis("x", feature, range), vertical),
+    scatter({ classes, codes }, place, options),
+    ...(curve === "sigmoid" ? curveLayers(0, 1, range) : []),
+    ...(typeof curve === "object" ? curveLayers(curve.intercepts[0], curve.coefficients[0][0], range) : []),
+  ];
+  return layered(layers, options, {});
+}
+
+/** σ(intercept + slope·x), and its crossing of 0.5 where that is in view. */
+function curveLayers(intercept: number, slope: number, [low, high]: readonly number[]): Layer[] {
+  const crossing = -intercept / slope;
+  // Half of the vertices go where the curve bends, however steep it is.
+  const across = Array.from({ length: 101 }, (_, i) => low + ((high - low) * i) / 100);
+  const bend = across.map((_, i) => crossing + (i - 50) / 7 / slope).filter((x) => x > low && x < high);
+  const curve = line(
+    [...across, ...bend].sort((a, b) => a - b).map((x) => ({ x, y: sigmoid(intercept + slope * x) })),
+  );
+  if (!(crossing > low && crossing < high)) return [curve];
+
+  const digits = 3 + Math.max(0, Math.round(Math.log10(Math.abs(crossing) / (high - low))));
+  const label = `0.5 at ${Number(crossing.toPrecision(Math.min(digits, 17)))}`;
+  const data = { values: [{ x: crossing, y: 0.5, label }] };
+  const x = { field: "x", type: "quantitative" } as const;
+  const y = { field: "y", type: "quantitative" } as const;
+  const side =
+    crossing > low + 0.75 * (high - low)
+      ? ({ align: "right", dx: -12 } as const)
+      : ({ align: "left", dx: 12 } as const);
+  // The label keeps to the side of the crossing that the curve leaves free.
+  const dy = side.dx * slope > 0 ? 10 : -10;
+  return [
+    { data, mark: { type: "rule", ...GUIDE }, encoding: { x } },
+    curve,
+    { data, mark: { type: "circle", color: INK, opacity: 1, size: 50 }, encoding: { x, y } },
+    { data, mark: { type: "text", ...side, dy, fontSize: 12 }, encoding: { x, y, text: { field: "label" } } },
+  ];
+}

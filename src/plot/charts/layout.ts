@@ -1,0 +1,61 @@
+import type { TopLevelSpec } from "vega-lite";
+import type { Chart, ChartOptions } from "../render/chart.js";
+
+export type Layer = Extract<TopLevelSpec, { layer: unknown }>["layer"][number];
+
+/** Okabe and Ito's blue and vermilion, which stay apart under colour blindness. */
+export const BLUE = "#0072b2";
+export const ORANGE = "#d55e00";
+export const INK = "#1c2430";
+export const GUIDE = { color: "#8b95a5", strokeDash: [4, 4], strokeWidth: 1 };
+
+/** Lays layers over each other. What the caller sets wins over the chart's own defaults. */
+export function layered(layer: Layer[], options: ChartOptions, defaults: ChartOptions): Chart {
+  const { title = defaults.title, width = defaults.width ?? 440, height = defaults.height ?? 280 } = options;
+  return { title: title && drawable(title), width, height, layer } satisfies TopLevelSpec;
+}
+
+/** Text without the control characters that XML forbids. */
+export function drawable(text: string): string {
+  return text.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ");
+}
+
+/** A numeric axis that fits its data, or the given domain. */
+export function axis(field: string, title: string, domain?: readonly number[]) {
+  const scale = domain ? { domain: [...domain], nice: false, zero: false } : { zero: false };
+  return { field, type: "quantitative", title: drawable(title), scale, axis: { tickCount: 6 } } as const;
+}
+
+/** The range of the values, with a margin so that no point lies on the edge. */
+export function paddedRange(values: ArrayLike<number>): [number, number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (let i = 0; i < values.length; i++) {
+    low = Math.min(low, values[i]);
+    high = Math.max(high, values[i]);
+  }
+  const margin = 0.05 * (high - low || Math.abs(high) || 1);
+  return [low - margin, high + margin];
+}
+
+/** At most `most` positions below `count`, evenly spread, with the first and the last. */
+export function thinned(count: number, most: number): number[] {
+  const length = Math.min(count, most);
+  return Array.from({ length }, (_, i) => Math.round((i * (count - 1)) / Math.max(length - 1, 1)));
+}
+
+/** A line through the points, from left to right. */
+export function line(values: { x: number; y: number }[], style: object = { color: INK }): Layer {
+  return {
+    data: { values },
+    mark: { type: "line", strokeWidth: 2, strokeJoin: "round", clip: true, ...style },
+    encoding: {
+      x: { field: "x", type: "quantitative" },
+      y: { field: "y", type: "quantitative" },
+    },
+  };
+}
+
+/** A layer that draws only the two axes, for the others to share. */
+export function axes(x: ReturnType<typeof axis>, y: ReturnType<typeof axis>): Layer {
+  return { data: { values: [] }, mark: "point", encoding: { x, y } };
+}

@@ -1,0 +1,100 @@
+import { toColumns } from "../logistic/columns.js";
+import { type Metrics, probabilityColumns } from "../logistic/metrics/classification.js";
+import { boundaryChart } from "./charts/boundary.js";
+import { coefficientChart } from "./charts/coefficients.js";
+import { labelsChart } from "./charts/curves.js";
+import { calibrationChart, lossChart, rocChart } from "./charts/performance.js";
+import type { NamedFit } from "./fit-report.js";
+import { shownTerms } from "./fit-report-tables.js";
+import type { Chart } from "./render/chart.js";
+
+const MOST_DRAWN_TERMS = 40;
+const MOST_ROC_CURVES = 8;
+
+export interface Figure {
+  readonly chart: Chart;
+  readonly caption: string;
+}
+
+/** The plots that suit the number of columns and classes. */
+export function reportFigures(fit: NamedFit, probabilities: ArrayLike<number>, metrics: Metrics): Figure[] {
+  const loss = fit.losses && { chart: lossChart(fit.losses), caption: "It flattens as the optimum nears." };
+  const figures = [
+    dataFigure(fit),
+    loss,
+    coefficientFigure(fit),
+    ...qualityFigures(fit, probabilities, metrics),
+  ];
+  return figures.filter((figure) => figure !== undefined);
+}
+
+function dataFigure({ X, y, model, offsets, featureNames, classNames }: NamedFit): Figure | undefined {
+  // With offsets, the probability is no function of the columns alone.
+  const drawn = classNames.length === 2 && !offsets ? model : undefined;
+  const title = "The data";
+  if (featureNames.length === 2) {
+    const chart = boundaryChart(X, y, {
+      title,
+      features: featureNames,
+      classNames,
+      model: drawn,
+      height: 280,
+    });
+    return {
+      chart,
+      caption: drawn ? "On the line, both classes are equally likely." : "Each point is a row.",
+    };
+  }
+  if (featureNames.length !== 1 || classNames.length > 2) return undefined;
+  const chart = labelsChart(toColumns(X)[0], y, {
+    title,
+    feature: featureNames[0],
+    classNames,
+    curve: drawn,
+  });
+  return { chart, caption: "Labels are jittered so that equal rows show." };
+}
+
+function coefficientFigure(fit: NamedFit): Figure | undefined {
+  const perClass = fit.featureNames.length + 1;
+  const slopes = shownTerms(fit).filter(({ estimate }, index) => index % perClass > 0 && estimate !== null);
+  if (slopes.length < 2) return undefined;
+  const hasIntervals = slopes.some(({ interval }) => interval);
+  const strongest = new Set(
+    slopes
+      .toSorted((a, b) => Math.abs(b.z ?? b.estimate ?? 0) - Math.abs(a.z ?? a.estimate ?? 0))
+      .slice(0, MOST_DRAWN_TERMS),
+  );
+  const choice = `The ${strongest.size} of ${slopes.length} with the largest ${hasIntervals ? "|z|" : "size"}. `;
+  const caption = [
+    strongest.size < slopes.length ? choice : "",
+    hasIntervals ? "Lines are intervals. " : "",
+    "Each estimate is per unit of its own column, so sizes compare only where units do.",
+  ];
+  return { chart: coefficientChart(slopes.filter((term) => strongest.has(term))), caption: caption.join("") };
+}
+
+function qualityFigures(fit: NamedFit, probabilities: ArrayLike<number>, metrics: Metrics): Figure[] {
+  const { y, model, classNames, weights } = fit;
+  const columns = probabilityColumns(probabilities, y.length, classNames.length);
+  const outcomes = (k: number) => new Uint8Array(y.length).map((_, i) => Number(y[i] === model.classes[k]));
+  const ranked =
+    classNames.length === 2 ? [1] : classNames.length <= MOST_ROC_CURVES ? classNames.keys() : [];
+  const curves = [...ranked]
+    .filter((k) => metrics.perClass[k].rocAuc !== null)
+    .map((k) => ({
+      chart: rocChart(outcomes(k), columns[k], { weights }),
+      caption: `“${classNames[k]}” against the rest, at every threshold. The diagonal is chance.`,
+    }));
+  const note = "Honest probabilities lie on the diagonal; larger dots hold more rows.";
+  if (classNames.length === 2) {
+    return [...curves, { chart: calibrationChart(outcomes(1), columns[1], { weights }), caption: note }];
+  }
+  const likeliest = new Int32Array(y.length).map((_, i) =>
+    columns.reduce((best, column, k) => (column[i] > columns[best][i] ? k : best), 0),
+  );
+  const isRight = likeliest.map((k, i) => Number(y[i] === model.classes[k]));
+  const confidence = new Float64Array(y.length).map((_, i) => columns[likeliest[i]][i]);
+  const chart = calibrationChart(isRight, confidence, { weights });
+  return [...curves, { chart, caption: `The event is that the likeliest class is right. ${note}` }];
+}

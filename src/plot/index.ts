@@ -1,0 +1,8 @@
+export { type BoundaryChartOptions, boundaryChart } from "./charts/boundary.js";
+export { coefficientChart } from "./charts/coefficients.js";
+export { type LabelsChartOptions, labelsChart, sigmoidChart } from "./charts/curves.js";
+export { calibrationChart, lossChart, rocChart } from "./charts/performance.js";
+export { type FitReportInput, fitReport } from "./fit-report.js";
+export type { Chart, ChartOptions } from "./render/chart.js";
+export { type PngOptions, renderPng } from "./render/png.js";
+export { renderSvg } from "./render/svg.js";
