@@ -7,7 +7,7 @@ const OUTPUT = "src/kernels/generated/module.ts";
 const ARGUMENTS = [
   "src/kernels/assembly/index.ts -O3 --noAssert --runtime stub --use abort= --enable simd,threads",
   "--importMemory --sharedMemory --noExportMemory --initialMemory 16 --maximumMemory 65536",
-  "--bindings raw --outFile kernels.wasm",
+  "--disableWarning 112 --bindings raw --outFile kernels.wasm",
 ].flatMap((line) => line.split(" "));
 
 /** Compiles the AssemblyScript kernels to one TypeScript module with their bytes and their signatures. */

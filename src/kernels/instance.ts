@@ -1,3 +1,4 @@
+import { fromBase64 } from "../core/base64.js";
 import { type Kernels, WASM_BASE64 } from "./generated/module.js";
 
 export type { Kernels };
@@ -20,10 +21,7 @@ let instance: KernelInstance | undefined;
  */
 export function kernelInstance(): KernelInstance {
   if (instance) return instance;
-  const text = atob(WASM_BASE64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
-  const module = new WebAssembly.Module(bytes);
+  const module = new WebAssembly.Module(fromBase64(WASM_BASE64));
   const memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: MAXIMUM_PAGES, shared: true });
   const kernels = new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Kernels;
   instance = { module, memory, kernels };

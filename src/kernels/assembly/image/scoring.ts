@@ -1,0 +1,134 @@
+import { clampIndex, loadFour, rowAt } from "./lanes";
+
+// A feature is three int32: a plane, and the columns and rows by which it is read away from the pixel.
+const FEATURE_BYTES = 12;
+
+/** Row r of the row-major `target` gets every feature at pixel `pixels[r]`, `stride` floats apart. */
+export function gatherFeatures(
+  target: usize,
+  stride: i32,
+  pixels: usize,
+  rows: i32,
+  features: usize,
+  count: i32,
+  width: i32,
+  height: i32,
+): void {
+  for (let f = 0; f < count; f++, features += FEATURE_BYTES) {
+    const plane = load<usize>(features);
+    const right = load<i32>(features, 4);
+    const down = load<i32>(features, 8);
+    for (let r = 0; r < rows; r++) {
+      const pixel = load<i32>(pixels + r * 4);
+      const y = pixel / width;
+      const value = load<f32>(
+        rowAt(plane, width, height, y + down) + clampIndex(pixel - y * width + right, width) * 4,
+      );
+      store<f32>(target + (<usize>r * stride + f) * 4, value);
+    }
+  }
+}
+
+/**
+ * In place: a row's first `count` floats x become x, max(x, k₁), max(x, k₂), each then less its `centre` and
+ * times its `scale`. `knots` holds all k₁, then all k₂.
+ */
+export function expandHinges(
+  matrix: usize,
+  rows: i32,
+  count: i32,
+  knots: usize,
+  centres: usize,
+  scales: usize,
+): void {
+  for (let r = 0; r < rows; r++, matrix += count * 12) {
+    for (let column = 3 * count - 1; column >= 0; column--) {
+      const feature = column >= 2 * count ? column - 2 * count : column >= count ? column - count : column;
+      let x = load<f32>(matrix + feature * 4);
+      if (column >= count) x = max(x, load<f32>(knots + (column - count) * 4));
+      store<f32>(matrix + column * 4, (x - load<f32>(centres + column * 4)) * load<f32>(scales + column * 4));
+    }
+  }
+}
+
+/** target = intercept + Σ w₀·x + w₁·max(x, k₁) + w₂·max(x, k₂), with knots and weights laid out as the columns above. */
+export function scoreFeatures(
+  target: usize,
+  width: i32,
+  height: i32,
+  features: usize,
+  count: i32,
+  knots: usize,
+  weights: usize,
+  intercept: f32,
+): void {
+  for (let y = 0; y < height; y++, target += width * 4) {
+    for (let x = 0; x < width; x += 4) v128.store(target + x * 4, f32x4.splat(intercept));
+    for (let f = 0; f < count; f++) {
+      const feature = features + f * FEATURE_BYTES;
+      const row = rowAt(load<usize>(feature), width, height, y + load<i32>(feature, 8));
+      const right = load<i32>(feature, 4);
+      const lowKnot = v128.load32_splat(knots + f * 4);
+      const highKnot = v128.load32_splat(knots + (count + f) * 4);
+      const slope = v128.load32_splat(weights + f * 4);
+      const lowSlope = v128.load32_splat(weights + (count + f) * 4);
+      const highSlope = v128.load32_splat(weights + (2 * count + f) * 4);
+      for (let x = 0; x < width; x += 4) {
+        const value = inline.always(loadFour(row, x + right, width));
+        const hinges = f32x4.add(
+          f32x4.mul(f32x4.pmax(value, lowKnot), lowSlope),
+          f32x4.mul(f32x4.pmax(value, highKnot), highSlope),
+        );
+        const term = f32x4.add(f32x4.mul(value, slope), hinges);
+        v128.store(target + x * 4, f32x4.add(v128.load(target + x * 4), term));
+      }
+    }
+  }
+}
+
+/** eˣ for x ≤ 0, to 4e-6: 2ⁿ·eʳ with n = round(x/ln 2), and eʳ by its series. Floored at e⁻³⁰, far above slow subnormals. */
+function exponential(x: v128): v128 {
+  const floored = f32x4.pmax(x, f32x4.splat(-30));
+  const n = f32x4.nearest(f32x4.mul(floored, f32x4.splat(Mathf.LOG2E)));
+  const r = f32x4.sub(floored, f32x4.mul(n, f32x4.splat(Mathf.LN2)));
+  let series = f32x4.add(f32x4.mul(r, f32x4.splat(1.0 / 120)), f32x4.splat(1.0 / 24));
+  series = f32x4.add(f32x4.mul(r, series), f32x4.splat(1.0 / 6));
+  series = f32x4.add(f32x4.mul(r, series), f32x4.splat(0.5));
+  series = f32x4.add(f32x4.mul(r, series), f32x4.splat(1));
+  series = f32x4.add(f32x4.mul(r, series), f32x4.splat(1));
+  return i32x4.add(series, i32x4.shl(i32x4.trunc_sat_f32x4_s(n), 23));
+}
+
+/** Softmax across `classes` planes that lie end to end. `pixels` is a multiple of 4. It may work in place. */
+export function softmaxPlanes(target: usize, scores: usize, pixels: i32, classes: i32): void {
+  const planeBytes = <usize>pixels * 4;
+  const end = planeBytes * classes;
+  for (let first: usize = 0; first < planeBytes; first += 16) {
+    let largest = v128.load(scores + first);
+    for (let at = first + planeBytes; at < end; at += planeBytes)
+      largest = f32x4.pmax(largest, v128.load(scores + at));
+    let total = f32x4.splat(0);
+    for (let at = first; at < end; at += planeBytes) {
+      const power = exponential(f32x4.sub(v128.load(scores + at), largest));
+      v128.store(target + at, power);
+      total = f32x4.add(total, power);
+    }
+    for (let at = first; at < end; at += planeBytes)
+      v128.store(target + at, f32x4.div(v128.load(target + at), total));
+  }
+}
+
+/** A byte for each pixel: the first of the planes with the highest score. `pixels` is a multiple of 4. */
+export function bestClass(target: usize, scores: usize, pixels: i32, classes: i32): void {
+  for (let i = 0; i < pixels; i += 4) {
+    let largest = v128.load(scores + <usize>i * 4);
+    let best = i32x4.splat(0);
+    for (let k = 1; k < classes; k++) {
+      const score = v128.load(scores + (<usize>k * pixels + i) * 4);
+      best = v128.bitselect(i32x4.splat(k), best, f32x4.gt(score, largest));
+      largest = f32x4.pmax(largest, score);
+    }
+    const halves = i16x8.narrow_i32x4_u(best, best);
+    v128.store32_lane(target + i, i8x16.narrow_i16x8_u(halves, halves), 0);
+  }
+}

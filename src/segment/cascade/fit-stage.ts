@@ -1,0 +1,89 @@
+import type { Random } from "../../core/random.js";
+import { allocateArray, allocateCopy, withScratch } from "../../kernels/memory.js";
+import { fit } from "../../logistic/fit.js";
+import type { Model } from "../../logistic/model.js";
+import type { Canvas } from "../features/canvas.js";
+import { countFeatures, type Feature, featureTable } from "../features/feature.js";
+import { sum } from "../training/anchors.js";
+import { forEachScene } from "../training/for-each-scene.js";
+import { expandHinges, stageOf } from "./hinge-design.js";
+import { type ScoredView, samplePixels } from "./sample-pixels.js";
+import type { Stage } from "./stage.js";
+
+export interface StagePlan {
+  readonly classes: number;
+  /** With two or more, there is a regression for each, which has not seen that fold's views. */
+  readonly folds: number;
+  readonly rows: number;
+  /** The L2 penalty, as a share of the labels' entropy, so that it weighs alike on rare and common regions. */
+  readonly penalty: number;
+}
+
+/** Masks no longer change once the objective is this near its optimum. */
+const TOLERANCE = 3e-3;
+
+/** Fits logistic regressions to the labels of `views`, sampled by how wrong their present scores are. */
+export function fitStage<View extends ScoredView>(
+  views: readonly View[],
+  featuresOf: (canvas: Canvas, view: View) => Feature[],
+  { classes, folds, rows, penalty }: StagePlan,
+  random: Random,
+): Stage[] {
+  return withScratch(() => {
+    const sample = samplePixels(views, classes, rows, random);
+    const matrix = gather(views, featuresOf, sample.pixels, classes);
+    const basis = expandHinges(matrix);
+    // One light row a class, at the mean of all features, so that no fold lacks a class.
+    const labels = [...sample.labels, ...Array(classes).keys()];
+    matrix.data.fill(0, sample.labels.length * matrix.columns);
+    const rowFolds = views.flatMap(({ fold }, index) => sample.pixels[index].map(() => fold));
+    const l2 = penalty * entropy(sample.labels, sample.weights, classes);
+
+    let start: Model<number> | undefined;
+    return Array.from({ length: folds }, (_, fold) => {
+      const weights = Float64Array.from(labels, (_, row) =>
+        folds > 1 && rowFolds[row] === fold ? 0 : (sample.weights[row] ?? 0.01),
+      );
+      start = fit(matrix, labels, { l2, weights, start, tolerance: TOLERANCE });
+      return stageOf(start, basis);
+    });
+  });
+}
+
+/** A row for each sampled pixel and `spareRows` more, with room for the hinges. */
+function gather<View extends ScoredView>(
+  views: readonly View[],
+  featuresOf: (canvas: Canvas, view: View) => Feature[],
+  pixels: readonly number[][],
+  spareRows: number,
+) {
+  const columns = 3 * countFeatures((canvas) => featuresOf(canvas, views[0]));
+  const starts = [0];
+  for (const chosen of pixels) starts.push(starts[starts.length - 1] + chosen.length);
+  const rows = starts[views.length] + spareRows;
+  const data = allocateArray(Float32Array, rows * columns);
+  data.fill(0, starts[views.length] * columns);
+  forEachScene(views, (canvas, view, index) => {
+    const table = featureTable(featuresOf(canvas, view));
+    const chosen = allocateCopy(Int32Array, pixels[index]);
+    const target = data.byteOffset + starts[index] * columns * 4;
+    canvas.kernels.gatherFeatures(
+      target,
+      columns,
+      chosen.byteOffset,
+      chosen.length,
+      table,
+      columns / 3,
+      view.width,
+      view.height,
+    );
+  });
+  return { rows, columns, data };
+}
+
+function entropy(labels: readonly number[], weights: readonly number[], classes: number): number {
+  const areas = new Array<number>(classes).fill(0.01);
+  for (const [row, label] of labels.entries()) areas[label] += weights[row];
+  const total = sum(areas);
+  return -sum(areas.map((area) => (area / total) * Math.log(area / total)));
+}

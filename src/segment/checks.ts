@@ -1,0 +1,69 @@
+import { InputError } from "../core/input-error.js";
+import { checkSameSize } from "../labels/grid.js";
+import type { ClassNames, LabelMap } from "../labels/label-map.js";
+import type { Frame } from "../thermal/frame.js";
+
+/** A frame with its labels, full or only strokes. */
+export interface Example {
+  /** For messages. */
+  readonly name?: string;
+  readonly frame: Frame;
+  readonly labels: LabelMap;
+}
+
+export const MOST_CLASSES = 32;
+
+function checkLength(what: string, { width, height }: Frame | LabelMap, length: number, file?: string): void {
+  if (
+    Number.isInteger(width) &&
+    Number.isInteger(height) &&
+    width > 0 &&
+    length > 0 &&
+    length === width * height
+  )
+    return;
+  throw new InputError("bad-frame", {
+    at: { file },
+    problem: `the ${what} says that it is ${width} × ${height} pixels, but it holds ${length}`,
+    remedy: "Give one value for each pixel, row after row.",
+  });
+}
+
+export function checkFrame(frame: Frame, file?: string): void {
+  checkLength("frame", frame, frame.values?.length, file);
+}
+
+export function checkExample({ name, frame, labels }: Example): void {
+  checkFrame(frame, name);
+  checkLength("label map", labels, labels.indexes?.length, name);
+  checkSameSize(labels, frame, name);
+}
+
+export function checkSeenClasses(
+  seen: readonly number[],
+  classes: ClassNames,
+  examples: readonly Example[],
+): void {
+  const at = { file: examples.length === 1 ? examples[0].name : undefined };
+  if (seen.length === 0) {
+    throw new InputError("no-labels", {
+      at,
+      problem: "no pixel has a label",
+      remedy: "Label the region, and what lies around it, in at least one image.",
+    });
+  }
+  if (seen.length === 1) {
+    throw new InputError("one-class", {
+      at,
+      problem: `every labelled pixel is "${classes[seen[0]]}", so there is nothing to tell apart`,
+      remedy: "Label both the region and what lies around it.",
+    });
+  }
+  if (seen.length > MOST_CLASSES) {
+    throw new InputError("too-many-classes", {
+      at,
+      problem: `the labels have ${seen.length} classes, and a model can learn ${MOST_CLASSES}`,
+      remedy: "Give all regions of one kind the same class; --split tells them apart afterwards.",
+    });
+  }
+}

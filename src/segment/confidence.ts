@@ -1,0 +1,78 @@
+import { allocateArray, view, withScratch } from "../kernels/memory.js";
+import type { Canvas, Plane } from "./features/canvas.js";
+import { distance, scaleSpace, softmax } from "./features/filters.js";
+import type { Scene } from "./features/scene.js";
+import { sum } from "./training/anchors.js";
+
+/** The mean and standard deviation of each trait over the training images. */
+export interface Familiarity {
+  readonly means: readonly number[];
+  readonly deviations: readonly number[];
+}
+
+/** Traits are logarithms. Images of one kind differ by about this much, however alike the few training ones are. */
+const LEAST_DEVIATION = 0.2;
+/** Images of the same kind lie within about this many standard deviations, in root mean square. */
+const USUAL_DISTANCE = 1.5;
+export const TRAIT_COUNT = 5;
+
+/** What kind of image this is: the logarithms of its mean level and of its detail at four scales. */
+export function traitsOf(canvas: Canvas, { level }: Scene): number[] {
+  return withScratch(() => {
+    const levels = [level, ...scaleSpace(canvas, level, TRAIT_COUNT - 1)];
+    const details = levels.slice(1).map((plane, index) => distance(canvas, plane, levels[index]));
+    const meanOf = (plane: Plane) => sum(view(Float32Array, plane, canvas.pixels)) / canvas.pixels;
+    return [level, ...details].map((plane) => Math.log(Math.abs(meanOf(plane)) + 1e-4));
+  });
+}
+
+export function familiarityOf(traits: readonly (readonly number[])[]): Familiarity {
+  const mean = (of: (image: readonly number[]) => number) => sum(traits.map(of)) / traits.length;
+  const means = traits[0].map((_, i) => mean((image) => image[i]));
+  const deviations = means.map((centre, i) =>
+    Math.sqrt(mean((image) => (image[i] - centre) ** 2) + LEAST_DEVIATION ** 2),
+  );
+  return { means, deviations };
+}
+
+/** 1 for an image like the training ones, falling towards 0 for one of another kind. */
+export function likeness({ means, deviations }: Familiarity, traits: readonly number[]): number {
+  const squares = traits.map((trait, i) => ((trait - means[i]) / deviations[i]) ** 2);
+  const excess = Math.max(0, Math.sqrt(sum(squares) / squares.length) - USUAL_DISTANCE);
+  return 1 / (1 + (excess / 2) ** 2);
+}
+
+/**
+ * The IoU that the mask of `scores` would have if an opinion's probabilities p were true:
+ * Σ p inside the mask, over the mask's area plus Σ p outside it. It is averaged over classes and opinions,
+ * so it falls both when one opinion wavers and when they disagree.
+ */
+export function expectedIoU(
+  canvas: Canvas,
+  classes: number,
+  scores: Plane,
+  opinions: readonly Plane[],
+): number {
+  return withScratch(() => {
+    const { pixels } = canvas;
+    const best = allocateArray(Uint8Array, pixels);
+    canvas.kernels.bestClass(best.byteOffset, scores, pixels, classes);
+    const ratios = opinions.flatMap((opinion) => {
+      const probabilities = view(Float32Array, softmax(canvas, opinion, classes), pixels * classes);
+      const scored = Array.from({ length: classes }, (_, k) => k).slice(classes === 2 ? 1 : 0);
+      return scored.map((k) => softIoU(best, k, probabilities.subarray(k * pixels)));
+    });
+    return sum(ratios) / ratios.length;
+  });
+}
+
+function softIoU(best: Uint8Array, index: number, probabilities: Float32Array): number {
+  let shared = 0;
+  let union = 0;
+  for (let i = 0; i < best.length; i++) {
+    if (best[i] === index) shared += probabilities[i];
+    union += best[i] === index ? 1 : probabilities[i];
+  }
+  // The one pixel more makes an empty mask sure when next to no probability lies outside it.
+  return (shared + 1) / (union + 1);
+}

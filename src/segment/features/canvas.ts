@@ -1,0 +1,37 @@
+import type { Kernels } from "../../kernels/instance.js";
+import { allocate, type Pointer } from "../../kernels/memory.js";
+
+/** Row-major float32 in the kernels' memory. Several planes of one size may lie end to end. */
+export type Plane = Pointer;
+
+/** The size of a plane. The width is a multiple of 4. */
+export interface Grid {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** What a filter needs in order to make new planes, until the enclosing scratch is freed. */
+export interface Canvas extends Grid {
+  readonly kernels: Kernels;
+  readonly pixels: number;
+}
+
+export function canvasOf(kernels: Kernels, { width, height }: Grid): Canvas {
+  return { kernels, width, height, pixels: width * height };
+}
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}
+
+export function newPlanes({ width, height }: Grid, count = 1): Plane {
+  return allocate(width * height * 4 * count);
+}
+
+export function planeAt({ width, height }: Grid, first: Plane, index: number): Plane {
+  return first + width * height * 4 * index;
+}
+
+export function eachPlane(grid: Grid, first: Plane, count: number): Plane[] {
+  return Array.from({ length: count }, (_, index) => planeAt(grid, first, index));
+}

@@ -1,0 +1,72 @@
+import type { Canvas, Plane } from "./canvas.js";
+import { around, type Feature, here } from "./feature.js";
+import { contrast, derivatives, distance, extreme, ratio, scaleSpace, smooth } from "./filters.js";
+import { position, type Scene } from "./scene.js";
+
+/** Differences of a tenth of the frame's range come out near 1, where softening sets in. */
+const GAIN = 10;
+
+/** What describes a pixel before anything is learned. A model's weights follow this order. */
+export function fixedFeatures(canvas: Canvas, scene: Scene): Feature[] {
+  const blurred = scaleSpace(canvas, scene.level, 5);
+  const shapes = blurred.map((plane, level) => derivatives(canvas, plane, 2 ** level, GAIN));
+  const edges = smooth(canvas, shapes[0].slope, 1, 2);
+  const planes = [
+    scene.level,
+    ...position(canvas, scene),
+    ...blurred,
+    ...shapes.flatMap((shape) => Object.values(shape)),
+    ...localContrast(canvas, scene.level, blurred),
+    ...topHats(canvas, scene.level),
+    edges,
+    smooth(canvas, edges, 4),
+  ];
+  // A region is often told by what lies around it, and on which side.
+  return [
+    ...planes.map(here),
+    ...around(blurred[1], 6),
+    ...around(blurred[2], 13),
+    ...around(blurred[2], 22),
+    ...around(blurred[3], 36),
+    ...around(edges, 8),
+  ];
+}
+
+/** How far the pixel stands out, in itself and against the clutter around it. */
+function localContrast(canvas: Canvas, level: Plane, blurred: readonly Plane[]): Plane[] {
+  const texture = smooth(canvas, distance(canvas, level, blurred[0]), 1, 2, 4);
+  const clutter = smooth(canvas, distance(canvas, blurred[0], blurred[2]), 2, 4, 8);
+  const fine = contrast(canvas, level, blurred[0], GAIN);
+  const coarse = contrast(canvas, level, blurred[2], GAIN);
+  return [
+    texture,
+    clutter,
+    fine,
+    coarse,
+    ratio(canvas, fine, texture, 0.01),
+    ratio(canvas, coarse, clutter, 0.01),
+  ];
+}
+
+/** What is warmer or cooler than its surroundings and narrower than 7 or 15 pixels, and where it lies between them. */
+function topHats(canvas: Canvas, level: Plane): Plane[] {
+  const planes: Plane[] = [];
+  const [near, far] = [
+    [1, 2],
+    [1, 2, 4],
+  ];
+  const spans = [-1, 1].map((sign) => {
+    const nearExtreme = extreme(canvas, level, sign, ...near);
+    const farExtreme = extreme(canvas, nearExtreme, sign, 4);
+    planes.push(
+      contrast(canvas, level, extreme(canvas, nearExtreme, -sign, ...near), GAIN),
+      contrast(canvas, level, extreme(canvas, farExtreme, -sign, ...far), GAIN),
+    );
+    return [nearExtreme, farExtreme];
+  });
+  for (const [index, lowest] of spans[0].entries()) {
+    const span = distance(canvas, spans[1][index], lowest);
+    planes.push(span, ratio(canvas, distance(canvas, level, lowest), span, 0.03));
+  }
+  return planes;
+}

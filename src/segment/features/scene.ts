@@ -1,0 +1,25 @@
+import type { Canvas, Grid, Plane } from "./canvas.js";
+import { ramp } from "./filters.js";
+
+/** A frame at the working scale, or a window on one: all that features are computed from. */
+export interface Scene extends Grid {
+  /** The frame's values, with its 1st percentile at 0 and its 99th at 1. */
+  readonly level: Plane;
+  /** Where the window lies in the whole. */
+  readonly left: number;
+  readonly top: number;
+  readonly whole: Grid;
+}
+
+/** A scene with its labels: a plane for each class, holding the share of the pixel that has that label. */
+export interface LabelledScene extends Scene {
+  readonly shares: Plane;
+}
+
+/** x and y, from −1 to 1 across the whole frame. */
+export function position(canvas: Canvas, { left, top, whole }: Scene): Plane[] {
+  return [
+    ramp(canvas, (2 * left) / whole.width - 1, 2 / whole.width, 0),
+    ramp(canvas, (2 * top) / whole.height - 1, 0, 2 / whole.height),
+  ];
+}

@@ -1,0 +1,59 @@
+import { kernels } from "../kernels/instance.js";
+import { allocateArray, withScratch } from "../kernels/memory.js";
+import type { Size } from "../labels/grid.js";
+import type { LabelMap } from "../labels/label-map.js";
+import { connectedParts, holesOf } from "../regions/components.js";
+import { countPixels, paintRuns, runsByClass } from "../regions/runs.js";
+import { type Canvas, eachPlane, newPlanes, type Plane, planeAt, roundUp } from "./features/canvas.js";
+
+/** How log-odds become a mask. Training chooses it on held-out images. */
+export interface Finish {
+  /** Added to each class's log-odds: this moves the threshold. */
+  readonly biases: readonly number[];
+  /** A part of a class that is smaller than this share of its largest part becomes background. */
+  readonly leastPart: number;
+  /** A hole in a class that is smaller than this share of its largest part is filled. */
+  readonly largestHole: number;
+}
+
+export function plainFinish(classes: number): Finish {
+  return { biases: new Array(classes).fill(0), leastPart: 0, largestHole: 0 };
+}
+
+export function withBiases(canvas: Canvas, scores: Plane, { biases }: Finish): Plane {
+  const biased = newPlanes(canvas, biases.length);
+  for (const [k, plane] of eachPlane(canvas, scores, biases.length).entries()) {
+    canvas.kernels.mixPlanes(planeAt(canvas, biased, k), canvas.pixels, plane, 1, plane, 0, biases[k]);
+  }
+  return biased;
+}
+
+/** Each pixel gets the number of the plane that scores highest; then stray parts and holes go. */
+export function maskOf(scores: Plane, { width, height }: Size, finish: Finish): LabelMap {
+  const indexes = withScratch(() => {
+    const best = allocateArray(Uint8Array, roundUp(width * height, 4));
+    kernels().bestClass(best.byteOffset, scores, best.length, finish.biases.length);
+    return best.slice(0, width * height);
+  });
+  const mask = { width, height, indexes };
+  if (finish.leastPart > 0 || finish.largestHole > 0) tidy(mask, finish);
+  return mask;
+}
+
+function tidy(mask: LabelMap, { leastPart, largestHole }: Finish): void {
+  for (const [index, runs] of runsByClass(mask).entries()) {
+    if (index === 0) continue;
+    const parts = connectedParts(runs);
+    const largest = parts.reduce((most, part) => Math.max(most, countPixels(part)), 0);
+    for (const hole of largestHole > 0 ? holesOf(runs, mask) : []) {
+      const empty = hole.every(
+        ({ y, start, end }) =>
+          !mask.indexes
+            .subarray(y * mask.width + start, y * mask.width + end)
+            .some((other) => other !== 0 && other !== index),
+      );
+      if (empty && countPixels(hole) < largestHole * largest) paintRuns(mask, hole, index);
+    }
+    for (const part of parts) if (countPixels(part) < leastPart * largest) paintRuns(mask, part, 0);
+  }
+}

@@ -1,0 +1,11 @@
+export { InputError } from "../core/input-error.js";
+export { limitThreads } from "../kernels/threads.js";
+export type { Example } from "./checks.js";
+export { parseSegmenter } from "./model-file.js";
+export { segmentFrame } from "./segment-frame.js";
+export type { Segmentation, SegmentOptions } from "./segmentation.js";
+export type { Segmenter } from "./segmenter.js";
+export { SIMULATED_CLASSES, simulateScenes } from "./simulated-scenes.js";
+export { type TrainOptions, trainSegmenter } from "./train.js";
+export { isFeatureless } from "./unsupervised/featureless.js";
+export { FIND_CLASSES, type Find, type FindOptions, findRegion } from "./unsupervised/find-region.js";

@@ -1,0 +1,112 @@
+import * as v from "valibot";
+import { InputError } from "../core/input-error.js";
+import { type Stage, stageFeatures } from "./cascade/stage.js";
+import { MOST_CLASSES } from "./checks.js";
+import { TRAIT_COUNT } from "./confidence.js";
+import { type Canvas, newPlanes } from "./features/canvas.js";
+import { countFeatures } from "./features/feature.js";
+import { architectureOf } from "./network/layers.js";
+import { decisionFeatures } from "./score-scene.js";
+import { SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter } from "./segmenter.js";
+import { MOST_PIXELS } from "./working-scale.js";
+
+/** Several times the size of the largest model that training makes. */
+export const MOST_MODEL_BYTES = 32 * 2 ** 20;
+
+const between = (least: number, most: number) => v.pipe(v.number(), v.minValue(least), v.maxValue(most));
+const whole = (least: number, most: number) => v.pipe(between(least, most), v.integer());
+const listOf = <Item extends v.GenericSchema>(item: Item, least: number, most: number) =>
+  v.pipe(v.array(item), v.minLength(least), v.maxLength(most));
+const numbers = v.array(between(-1e30, 1e30));
+
+const stage = v.object({ knots: numbers, weights: v.array(numbers), intercepts: numbers });
+
+const schema = v.object({
+  format: v.literal(SEGMENTER_FORMAT),
+  version: v.literal(SEGMENTER_VERSION),
+  classes: listOf(v.string(), 2, 255),
+  seenClasses: listOf(whole(0, 254), 2, MOST_CLASSES),
+  unseenClasses: v.array(v.string()),
+  unit: v.picklist(["celsius", "relative"]),
+  pictures: v.boolean(),
+  labelledShare: between(0, 1),
+  scale: v.object({ pixels: whole(64, MOST_PIXELS), enlarge: v.boolean(), leastRange: between(0, 1e30) }),
+  heldOutIoU: v.nullable(between(0, 1)),
+  finish: v.object({ biases: numbers, leastPart: between(0, 1), largestHole: between(0, 1) }),
+  familiarity: v.object({
+    means: v.pipe(numbers, v.length(TRAIT_COUNT)),
+    deviations: listOf(between(1e-6, 1e6), TRAIT_COUNT, TRAIT_COUNT),
+  }),
+  cascade: listOf(stage, 1, 8),
+  learned: v.optional(
+    v.object({
+      networks: v.object({
+        widths: listOf(whole(1, 8), 1, 8),
+        weights: listOf(v.pipe(v.string(), v.regex(/^[A-Za-z0-9+/]*={0,2}$/)), 1, 8),
+      }),
+      decision: stage,
+    }),
+  ),
+});
+
+/** Reads the JSON of a saved model, and checks all of it. `file` is for messages. */
+export function parseSegmenter(text: string, file?: string): Segmenter {
+  const refuse = (
+    code: string,
+    problem: string,
+    remedy = "Give a file that `thermologit train` wrote, or train again.",
+  ) => new InputError(code, { at: { file }, problem, remedy });
+  if (text.length > MOST_MODEL_BYTES)
+    throw refuse("model-too-large", "this is larger than 32 MiB, which no model is");
+
+  const header = v.safeParse(
+    v.pipe(v.string(), v.parseJson(), v.looseObject({ format: v.string(), version: v.number() })),
+    text.trimStart(),
+  );
+  if (!header.success) throw refuse("not-a-model", "this is not a model file, or it is cut short");
+  const { format, version } = header.output;
+  if (format !== SEGMENTER_FORMAT) {
+    const problem = format.startsWith("thermologit")
+      ? `this is a ${format} file, not a model of images`
+      : "this is not a model file";
+    throw refuse("not-a-model", problem);
+  }
+  if (version > SEGMENTER_VERSION) {
+    const problem = `this model has format version ${version}, and this release reads up to ${SEGMENTER_VERSION}`;
+    throw refuse("model-too-new", problem, "Update thermologit.");
+  }
+  const parsed = v.safeParse(schema, header.output, { abortEarly: true });
+  const damaged = parsed.success ? misfit(parsed.output) : v.getDotPath(parsed.issues[0]);
+  if (!parsed.success || damaged) throw refuse("bad-model", `the model is damaged at "${damaged}"`);
+  return parsed.output;
+}
+
+/** The first field whose size does not fit the others. The kernels trust these sizes. */
+function misfit({ classes, seenClasses, finish, cascade, learned }: Segmenter): string | undefined {
+  const count = seenClasses.length;
+  if (seenClasses.some((index, i) => index >= classes.length || index <= seenClasses[i - 1]))
+    return "seenClasses";
+  if (finish.biases.length !== count) return "finish.biases";
+  const fits = ({ knots, weights, intercepts }: Stage, features: number) =>
+    knots.length === 2 * features &&
+    intercepts.length === count - 1 &&
+    weights.length === count - 1 &&
+    weights.every((row) => row.length === 3 * features);
+
+  const scores = (canvas: Canvas) => newPlanes(canvas, count);
+  const cascadeFeatures = (index: number) =>
+    countFeatures((canvas) => {
+      const scene = { ...canvas, level: newPlanes(canvas), left: 0, top: 0, whole: canvas };
+      return stageFeatures(canvas, scene, count, index ? scores(canvas) : undefined);
+    });
+  if (!cascade.every((each, index) => fits(each, cascadeFeatures(index)))) return "cascade";
+  if (!learned) return undefined;
+
+  const bytes = 4 * architectureOf(learned.networks.widths, count).weightCount;
+  if (learned.networks.weights.some(({ length }) => length !== 4 * Math.ceil(bytes / 3)))
+    return "learned.networks";
+  const features = countFeatures((canvas) =>
+    decisionFeatures(canvas, count, [scores(canvas), scores(canvas)]),
+  );
+  return fits(learned.decision, features) ? undefined : "learned.decision";
+}

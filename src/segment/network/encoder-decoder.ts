@@ -1,0 +1,164 @@
+import type { Kernels } from "../../kernels/instance.js";
+import { type Pointer, withScratch } from "../../kernels/memory.js";
+import { type Canvas, eachPlane, newPlanes, type Plane } from "../features/canvas.js";
+import { contrast, derivatives, distance, mix, ratio, scaleSpace, smooth } from "../features/filters.js";
+import { position, type Scene } from "../features/scene.js";
+import type { Architecture, Layer } from "./layers.js";
+import { newTensor, plusEnlarged, pooled, type Tensor, tensorBytes, tensorOfPlanes } from "./tensor.js";
+
+export interface Network {
+  readonly architecture: Architecture;
+  readonly weights: Pointer;
+}
+
+/** Where a backward pass finds each layer's transposed weights, and adds up the gradient. */
+export interface Backward {
+  readonly transposed: ReadonlyMap<Layer, Pointer>;
+  readonly gradient: Pointer;
+}
+
+/** A result, and the way from the loss's gradient for it to the gradient for its input. */
+export interface Pass {
+  readonly output: Tensor;
+  back(delta: Tensor, backward: Backward): Tensor;
+}
+
+/** The eight channels that the network starts from, each of a size near 1. */
+export function networkInput(canvas: Canvas, scene: Scene): Tensor {
+  const { level } = scene;
+  const blurred = scaleSpace(canvas, level, 4);
+  const detail = mix(canvas, level, 1, blurred[1], -1);
+  const clutter = smooth(canvas, distance(canvas, level, blurred[1]), 1, 2, 4);
+  return tensorOfPlanes(canvas.kernels, canvas, [
+    mix(canvas, level, 2, level, 0, -1),
+    contrast(canvas, level, blurred[0], 20),
+    contrast(canvas, level, blurred[3], 6),
+    contrast(canvas, ratio(canvas, detail, clutter, 0.004), mix(canvas, level, 0, level, 0), 0.7),
+    derivatives(canvas, level, 1, 6).slope,
+    contrast(canvas, clutter, mix(canvas, level, 0, level, 0, 0.02), 30),
+    ...position(canvas, scene),
+  ]);
+}
+
+/** Returns the learned features, and the scores that the head makes of them. */
+export function runNetwork(
+  kernels: Kernels,
+  { architecture, weights }: Network,
+  input: Tensor,
+): { features: Tensor; scores: Pass } {
+  function convolution(layer: Layer, source: Tensor): Pass {
+    const { inputs, outputs, size, leak } = layer;
+    const { width, height } = source;
+    const output = newTensor(kernels, source, outputs);
+    kernels.convolve(
+      output.data,
+      source.data,
+      width,
+      height,
+      weights + 4 * layer.offset,
+      inputs,
+      outputs,
+      size,
+      leak,
+    );
+    return {
+      output,
+      back(delta, { transposed, gradient }) {
+        if (leak !== 1) kernels.rectifierGradient(delta.data, output.data, tensorBytes(output), leak);
+        kernels.addWeightGradient(
+          gradient + 4 * layer.offset,
+          source.data,
+          delta.data,
+          width,
+          height,
+          inputs,
+          outputs,
+          size,
+        );
+        // Nothing is learned from the gradient for the image itself.
+        if (source === input) return delta;
+        const earlier = newTensor(kernels, source, inputs);
+        kernels.convolve(
+          earlier.data,
+          delta.data,
+          width,
+          height,
+          transposed.get(layer) as Pointer,
+          outputs,
+          inputs,
+          size,
+          1,
+        );
+        return earlier;
+      },
+    };
+  }
+
+  function convolutions(layers: readonly Layer[], source: Tensor): Pass {
+    const passes: Pass[] = [];
+    for (const layer of layers) passes.push(convolution(layer, passes.at(-1)?.output ?? source));
+    return chain(passes);
+  }
+
+  /** up(x + enlarge(bridge(deeper(average(x))))), with x = down(source): a U-Net whose skips add. */
+  function level(depth: number, source: Tensor): Pass {
+    const { down, bridge, up } = architecture.levels[depth];
+    const encoded = convolutions(down, source);
+    if (!bridge) return encoded;
+    const deeper = level(depth + 1, pooled(kernels, encoded.output, 1 / 4));
+    const coarse = chain([deeper, convolution(bridge, deeper.output)]);
+    const joined: Pass = {
+      output: plusEnlarged(kernels, encoded.output, coarse.output, 1),
+      back: (delta, backward) =>
+        plusEnlarged(kernels, delta, coarse.back(pooled(kernels, delta, 1), backward), 1 / 4),
+    };
+    return chain([encoded, joined, convolutions(up, joined.output)]);
+  }
+
+  const body = level(0, input);
+  return { features: body.output, scores: chain([body, convolution(architecture.head, body.output)]) };
+}
+
+function chain(passes: readonly Pass[]): Pass {
+  return {
+    output: passes[passes.length - 1].output,
+    back: (delta, backward) => passes.reduceRight((later, pass) => pass.back(later, backward), delta),
+  };
+}
+
+/** A tensor's first `count` channels, as planes end to end. */
+export function planesOfTensor(
+  canvas: Canvas,
+  { data, width, height }: Tensor,
+  count: number,
+  first: Plane = newPlanes(canvas, count),
+): Plane {
+  for (const [channel, plane] of eachPlane(canvas, first, count).entries()) {
+    canvas.kernels.channelToPlane(plane, data, width, height, channel);
+  }
+  return first;
+}
+
+/** Each network's log-odds against the first class, a plane for each class. */
+export function networkScores(
+  canvas: Canvas,
+  scene: Scene,
+  classes: number,
+  networks: readonly Network[],
+): Plane[] {
+  const { kernels, pixels } = canvas;
+  const results = networks.map(() => newPlanes(canvas, classes));
+  if (networks.length === 0) return results;
+  withScratch(() => {
+    const input = networkInput(canvas, scene);
+    for (const [index, network] of networks.entries()) {
+      const first = results[index];
+      withScratch(() =>
+        planesOfTensor(canvas, runNetwork(kernels, network, input).scores.output, classes, first),
+      );
+      for (const plane of eachPlane(canvas, first, classes).reverse())
+        kernels.mixPlanes(plane, pixels, plane, 1, first, -1, 0);
+    }
+  });
+  return results;
+}

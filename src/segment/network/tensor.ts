@@ -1,0 +1,55 @@
+import type { Kernels } from "../../kernels/instance.js";
+import { allocate, type Pointer } from "../../kernels/memory.js";
+import { type Grid, type Plane, roundUp } from "../features/canvas.js";
+
+/** An image with channels in blocks of eight, laid out as kernels/assembly/network/tensor.ts says. */
+export interface Tensor extends Grid {
+  readonly data: Pointer;
+  readonly blocks: number;
+}
+
+export function tensorBytes({ width, height, blocks }: Omit<Tensor, "data">): number {
+  return blocks * (roundUp(width, 4) + 2) * (height + 2) * 32;
+}
+
+/** A tensor whose image is still to be written. */
+export function newTensor(kernels: Kernels, { width, height }: Grid, blocks: number): Tensor {
+  const data = allocate(tensorBytes({ width, height, blocks }));
+  kernels.clearTensorBorder(data, width, height, blocks);
+  return { data, width, height, blocks };
+}
+
+/** The planes become the first channels; the rest are zeros. */
+export function tensorOfPlanes(kernels: Kernels, { width, height }: Grid, planes: readonly Plane[]): Tensor {
+  const shape = { width, height, blocks: Math.ceil(planes.length / 8) };
+  const data = allocate(tensorBytes(shape));
+  kernels.clearBytes(data, tensorBytes(shape));
+  for (const [channel, plane] of planes.entries())
+    kernels.planeToChannel(data, width, height, channel, plane);
+  return { ...shape, data };
+}
+
+/** `factor` times the sum of each 2 × 2 pixels. */
+export function pooled(kernels: Kernels, large: Tensor, factor: number): Tensor {
+  const small = newTensor(
+    kernels,
+    { width: Math.ceil(large.width / 2), height: Math.ceil(large.height / 2) },
+    large.blocks,
+  );
+  kernels.poolTensor(small.data, large.data, large.width, large.height, large.blocks, factor);
+  return small;
+}
+
+export function plusEnlarged(kernels: Kernels, large: Tensor, small: Tensor, factor: number): Tensor {
+  const total = newTensor(kernels, large, large.blocks);
+  kernels.addEnlargedTensor(
+    total.data,
+    large.data,
+    small.data,
+    large.width,
+    large.height,
+    large.blocks,
+    factor,
+  );
+  return total;
+}

@@ -1,0 +1,75 @@
+import { InputError } from "../core/input-error.js";
+import { kernels } from "../kernels/instance.js";
+import { view, withScratch } from "../kernels/memory.js";
+import { BACKGROUND, type LabelMap, UNLABELLED } from "../labels/label-map.js";
+import type { Frame } from "../thermal/frame.js";
+import { checkFrame } from "./checks.js";
+import { expectedIoU, likeness, traitsOf } from "./confidence.js";
+import { canvasOf, type Plane, roundUp } from "./features/canvas.js";
+import { maskOf, withBiases } from "./finish.js";
+import { scoreScene } from "./score-scene.js";
+import type { Segmentation, SegmentOptions } from "./segmentation.js";
+import type { Segmenter } from "./segmenter.js";
+import { isFeatureless } from "./unsupervised/featureless.js";
+import { enlargeToFrame, sceneOf } from "./working-image.js";
+import { shrinkFor } from "./working-scale.js";
+
+/** Gives every pixel of a frame one of the model's classes. It uses one thread. */
+export function segmentFrame(model: Segmenter, frame: Frame, options: SegmentOptions = {}): Segmentation {
+  checkFrame(frame);
+  if (model.unit === "celsius" && !model.pictures && frame.picture && frame.unit !== "celsius") {
+    throw new InputError("not-thermal", {
+      problem: "this is a plain picture, and the model was trained on temperatures",
+      remedy: "Use the camera's radiometric file, or train a model on pictures like this one.",
+    });
+  }
+  if (isFeatureless(frame)) return nothingIn(frame, model, options);
+
+  return withScratch(() => {
+    const classes = model.seenClasses.length;
+    const scene = sceneOf(frame, model.scale);
+    const canvas = canvasOf(kernels(), scene);
+    const { scores, opinions } = scoreScene(canvas, scene, classes, model);
+    const biased = withBiases(canvas, scores, model.finish);
+    const enlarged = enlargeToFrame(biased, classes, frame, shrinkFor(model.scale, frame));
+    return {
+      mask: withClassIndexes(maskOf(enlarged, frame, model.finish), model.seenClasses),
+      confidence:
+        expectedIoU(canvas, classes, biased, opinions) * likeness(model.familiarity, traitsOf(canvas, scene)),
+      ...(options.probabilities && { probabilities: probabilitiesOf(enlarged, frame, model) }),
+    };
+  });
+}
+
+/** In place: turns the numbers of score planes into the user's class indexes. */
+function withClassIndexes(mask: LabelMap, seenClasses: readonly number[]): LabelMap {
+  if (seenClasses.every((index, plane) => index === plane)) return mask;
+  for (let i = 0; i < mask.indexes.length; i++) mask.indexes[i] = seenClasses[mask.indexes[i]];
+  return mask;
+}
+
+function probabilitiesOf(
+  scores: Plane,
+  { values }: Frame,
+  { classes, seenClasses }: Segmenter,
+): Float32Array[] {
+  const stride = roundUp(values.length, 4);
+  kernels().softmaxPlanes(scores, scores, stride, seenClasses.length);
+  return classes.map((_, index) => {
+    const plane = seenClasses.indexOf(index);
+    return plane < 0
+      ? new Float32Array(values.length)
+      : view(Float32Array, scores + 4 * plane * stride, values.length).slice();
+  });
+}
+
+/** Where no class is the background, an empty frame's pixels belong to none. */
+function nothingIn({ width, height }: Frame, { classes }: Segmenter, options: SegmentOptions): Segmentation {
+  const index = classes[0] === BACKGROUND ? 0 : UNLABELLED;
+  const planeOf = (k: number) => new Float32Array(width * height).fill(Number(k === index));
+  return {
+    mask: { width, height, indexes: new Uint8Array(width * height).fill(index) },
+    confidence: 0,
+    ...(options.probabilities && { probabilities: classes.map((_, k) => planeOf(k)) }),
+  };
+}

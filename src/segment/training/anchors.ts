@@ -1,0 +1,50 @@
+import type { Random } from "../../core/random.js";
+import { view } from "../../kernels/memory.js";
+import { eachPlane } from "../features/canvas.js";
+import type { LabelledScene } from "../features/scene.js";
+
+const ANCHORS_PER_CLASS = 256;
+
+/** A labelled scene, with labelled pixels on which to place views. */
+export interface TrainingImage extends LabelledScene {
+  /** For each class: how many working pixels have it, and an even sample of their indexes. */
+  readonly areas: readonly number[];
+  readonly anchors: readonly (readonly number[])[];
+}
+
+export function withAnchors(scene: LabelledScene, classes: number): TrainingImage {
+  const planes = eachPlane(scene, scene.shares, classes).map((plane) =>
+    view(Float32Array, plane, scene.width * scene.height),
+  );
+  const areas = planes.map(sum);
+  return {
+    ...scene,
+    areas,
+    anchors: planes.map((shares, k) => evenSample(shares, areas[k] / ANCHORS_PER_CLASS)),
+  };
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+function evenSample(weights: Float32Array, spacing: number): number[] {
+  const sample: number[] = [];
+  for (let i = 0, owed = spacing / 2; i < weights.length; i++) {
+    for (owed -= weights[i]; owed < 0; owed += spacing) sample.push(i);
+  }
+  return sample;
+}
+
+/** A labelled pixel. Half of the draws give every class the same chance, so that a rare one is seen. */
+export function drawAnchor({ areas, anchors }: TrainingImage, random: Random): number {
+  const chances = random() < 0.5 ? areas : areas.map(Math.sign);
+  let rest = random() * sum(chances);
+  const chosen = chances.findIndex((chance) => {
+    rest -= chance;
+    return rest < 0;
+  });
+  return anchors[chosen][Math.floor(random() * anchors[chosen].length)];
+}

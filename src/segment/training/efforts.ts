@@ -1,0 +1,23 @@
+import type { CascadePlan } from "../cascade/train-cascade.js";
+import { MOST_PIXELS } from "../working-scale.js";
+
+/** How much work training does. It is counted in pixels and rows, never in seconds, so that a model can be made again. */
+export interface Effort {
+  readonly mostPixels: number;
+  readonly cascade: CascadePlan;
+  /** The pixels that the networks see in all. 0 for no learned filters. */
+  readonly networkPixels: number;
+}
+export const LIVE: Effort = {
+  mostPixels: 320 * 240,
+  cascade: { stages: 2, folds: 1, pixels: 220_000, rows: 4_000, penalty: 0.01 },
+  networkPixels: 0,
+};
+
+export const QUICK: Effort = {
+  mostPixels: MOST_PIXELS,
+  cascade: { stages: 3, folds: 3, pixels: 2e6, rows: 24_000, penalty: 0.003 },
+  networkPixels: 0,
+};
+
+export const FULL: Effort = { ...QUICK, networkPixels: 250e6 };

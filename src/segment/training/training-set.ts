@@ -1,0 +1,71 @@
+import { completeClassNames } from "../../labels/class-names.js";
+import { type ClassNames, type LabelMap, UNLABELLED } from "../../labels/label-map.js";
+import { countPixels, runsByClass } from "../../regions/runs.js";
+import { checkExample, checkSeenClasses, type Example } from "../checks.js";
+import type { Segmenter } from "../segmenter.js";
+import { sceneOf, sharesOf, spanOf } from "../working-image.js";
+import { chooseScale, shrinkFor } from "../working-scale.js";
+import { sum, type TrainingImage, withAnchors } from "./anchors.js";
+
+/** What the labels alone say of a model. */
+export type Outline = Pick<
+  Segmenter,
+  "classes" | "seenClasses" | "unseenClasses" | "unit" | "pictures" | "labelledShare" | "scale"
+>;
+
+export interface TrainingSet {
+  readonly outline: Outline;
+  /** The examples that have any label, with classes numbered as the planes of scores are. */
+  readonly examples: readonly Example[];
+  /** The same at the working scale, in scratch memory. */
+  readonly images: readonly TrainingImage[];
+}
+
+/** A frame may have this much less contrast than the faintest training frame before it counts as fainter. */
+const FAINTEST = 1 / 3;
+
+export function trainingSetOf(
+  given: readonly Example[],
+  names: ClassNames | undefined,
+  mostPixels: number,
+): TrainingSet {
+  for (const example of given) checkExample(example);
+  const areas = given.map(({ labels }) => runsByClass(labels).map(countPixels));
+  const classes = completeClassNames(names, Math.max(0, ...areas.map(({ length }) => length)));
+  const seenClasses = [...classes.keys()].filter((index) => areas.some((area) => area[index] > 0));
+  checkSeenClasses(seenClasses, classes, given);
+
+  const examples = given
+    .filter((_, i) => areas[i].length > 0)
+    .map((example) => ({ ...example, labels: renumbered(example.labels, seenClasses) }));
+  const frames = examples.map(({ frame }) => frame);
+  const degrees = frames.every(({ unit }) => unit === "celsius");
+  const scale = {
+    ...chooseScale(
+      examples.map(({ labels }) => labels),
+      mostPixels,
+    ),
+    leastRange: degrees ? FAINTEST * Math.min(...frames.map((frame) => spanOf(frame).range)) : 0,
+  };
+  const outline: Outline = {
+    classes,
+    seenClasses,
+    unseenClasses: classes.filter((_, index) => !seenClasses.includes(index)),
+    unit: degrees ? "celsius" : "relative",
+    pictures: frames.some(({ picture }) => picture),
+    labelledShare: sum(areas.map(sum)) / sum(frames.map(({ values }) => values.length)),
+    scale,
+  };
+  const images = examples.map(({ frame, labels }) => {
+    const shares = sharesOf(labels, shrinkFor(scale, frame), seenClasses.length);
+    return withAnchors({ ...sceneOf(frame, scale), shares }, seenClasses.length);
+  });
+  return { outline, examples, images };
+}
+
+function renumbered(labels: LabelMap, seenClasses: readonly number[]): LabelMap {
+  if (seenClasses.every((index, plane) => index === plane)) return labels;
+  const planes = new Uint8Array(256).fill(UNLABELLED);
+  for (const [plane, index] of seenClasses.entries()) planes[index] = plane;
+  return { ...labels, indexes: labels.indexes.map((index) => planes[index]) };
+}

@@ -1,0 +1,122 @@
+import { type Random, standardNormal, uniform } from "../../core/random.js";
+import type { Kernels } from "../../kernels/instance.js";
+import { allocate, allocateCopy } from "../../kernels/memory.js";
+import { type Canvas, canvasOf, type Grid, newPlanes, type Plane, planeAt } from "../features/canvas.js";
+import { mix, product, ramp } from "../features/filters.js";
+import type { LabelledScene } from "../features/scene.js";
+import { drawAnchor, type TrainingImage } from "./anchors.js";
+
+/** A turn or mirroring of the square, as the matrix [a b; c d]. */
+export type Orientation = readonly [a: number, b: number, c: number, d: number];
+export const UPRIGHT: Orientation = [1, 0, 0, 1];
+export const MIRRORED: Orientation = [-1, 0, 0, 1];
+export const EVERY_ORIENTATION: readonly Orientation[] = [1, -1].flatMap((a) =>
+  [1, -1].flatMap((b): Orientation[] => [
+    [a, 0, 0, b],
+    [0, a, b, 0],
+  ]),
+);
+
+/** How views of the training images may differ from them. */
+export interface Variation {
+  readonly classes: number;
+  /** Those under which the labels mean the same. */
+  readonly orientations: readonly Orientation[];
+  /** 0 leaves the image as it is; 1 is what a network needs so as not to learn it by heart. */
+  readonly strength: number;
+}
+
+/** Control points a side of the smooth random fields that bend and shade a view. */
+const KNOTS = 5;
+
+export function viewSize(image: Grid, side: number): Grid {
+  return { width: Math.min(image.width, side), height: Math.min(image.height, side) };
+}
+
+/** Room for a view, placed at random over one of the image's labelled pixels. */
+export function placeView(image: TrainingImage, size: Grid, classes: number, random: Random): LabelledScene {
+  const anchor = drawAnchor(image, random);
+  const place = (at: number, side: number, whole: number) =>
+    Math.max(0, Math.min(whole - side, at - Math.floor(random() * side)));
+  return {
+    ...size,
+    left: place(anchor % image.width, size.width, image.width),
+    top: place(Math.floor(anchor / image.width), size.height, image.height),
+    whole: image.whole,
+    level: newPlanes(size),
+    shares: newPlanes(size, classes),
+  };
+}
+
+/** Fills a view with the image as another camera, pose or day might have shown it. */
+export function paintView(
+  kernels: Kernels,
+  view: LabelledScene,
+  image: TrainingImage,
+  variation: Variation,
+  random: Random,
+): void {
+  const canvas = canvasOf(kernels, view);
+  const [xs, ys] = sourceCoordinates(canvas, view, variation, random);
+  const warp = (target: Plane, source: Plane, outside: number) =>
+    kernels.warpPlane(target, canvas.pixels, xs, ys, source, image.width, image.height, outside);
+  for (let k = 0; k < variation.classes; k++)
+    warp(planeAt(view, view.shares, k), planeAt(image, image.shares, k), 0);
+  warp(view.level, image.level, 1);
+
+  const vary = (amount: number) => variation.strength * uniform(random, -amount, amount);
+  kernels.bendPlane(view.level, canvas.pixels, Math.exp(vary(1)));
+  const shading = randomField(canvas, Math.exp(vary(0.3)), 0.1 * variation.strength, random);
+  const drift = randomField(canvas, vary(0.1), 0.03 * variation.strength, random);
+  kernels.mixPlanes(view.level, canvas.pixels, product(canvas, view.level, shading), 1, drift, 1, 0);
+}
+
+function sourceCoordinates(
+  canvas: Canvas,
+  view: LabelledScene,
+  { orientations, strength }: Variation,
+  random: Random,
+): Plane[] {
+  // Interpolation blurs, so a third of the views keep their pixels whole.
+  const bending = random() < 1 / 3 ? 0 : strength;
+  const vary = (amount: number) => bending * uniform(random, -amount, amount);
+  const zoom = vary(0.25);
+  const [zoomX, zoomY] = [Math.exp(zoom + vary(0.12)), Math.exp(zoom + vary(0.12))];
+  const angle = vary(0.25);
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const [a, b, c, d] = orientations[Math.floor(random() * orientations.length)];
+  const axes = [
+    {
+      origin: view.left,
+      side: view.width,
+      perColumn: zoomX * (cos * a - sin * c),
+      perRow: zoomX * (cos * b - sin * d),
+    },
+    {
+      origin: view.top,
+      side: view.height,
+      perColumn: zoomY * (sin * a + cos * c),
+      perRow: zoomY * (sin * b + cos * d),
+    },
+  ];
+  return axes.map(({ origin, side, perColumn, perRow }) => {
+    const centre = origin + (side - 1) / 2 + strength * side * uniform(random, -0.12, 0.12);
+    const start = Math.round(centre - (perColumn * (view.width - 1) + perRow * (view.height - 1)) / 2);
+    const wobble = randomField(canvas, 0, 0.025 * side * bending, random);
+    return mix(canvas, ramp(canvas, start, perColumn, perRow), 1, wobble, 1);
+  });
+}
+
+function randomField(
+  { kernels, width, height }: Canvas,
+  mean: number,
+  deviation: number,
+  random: Random,
+): Plane {
+  const knots = Array.from({ length: KNOTS ** 2 }, () => mean + deviation * standardNormal(random));
+  const field = allocate(width * height * 4);
+  const pitch = (KNOTS - 1) / Math.max(width, height);
+  const source = allocateCopy(Float32Array, knots).byteOffset;
+  kernels.enlargePlane(field, width, height, source, KNOTS, KNOTS, 0, pitch, allocate(width * KNOTS * 4));
+  return field;
+}
