@@ -61,8 +61,9 @@ function card({ frame, order, moreRegions, hottest }: Card): Html {
   const heat = Number.isFinite(hottest) && html` data-heat="${hottest.toPrecision(6)}"`;
   const picture = url && html`<a href="${url}"><img loading="lazy" src="${url}" alt="Overlay"></a>`;
   const more = moreRegions > 0 && html`<li class="muted">and ${formatCount(moreRegions)} more in the table`;
-  const rows = frame.regions.map((region) => regionLine(region, frame.basis));
-  return html`<article data-order="${order}"${heat}>${picture}<header><h3>${frameTitle(frame)}</h3>${badge(frame)}</header><ul>${rows}${more}</ul></article>\n`;
+  const unsure = frame.basis === "assumed" || frame.basis === "estimated";
+  const doubt = unsure && html`<li><mark>Degrees are ${frame.basis}</mark>`;
+  return html`<article data-order="${order}"${heat}>${picture}<header><h3>${frameTitle(frame)}</h3>${badge(frame)}</header><ul>${frame.regions.map(regionLine)}${more}${doubt}</ul></article>\n`;
 }
 
 function badge({ corrected, confidence }: ReportFrame): Html | false {
@@ -71,16 +72,14 @@ function badge({ corrected, confidence }: ReportFrame): Html | false {
   return html`<b title="Confidence"${confidence < 0.5 && html` class="low"`}>${confidence.toFixed(2)}</b>`;
 }
 
-function regionLine(region: Region, basis?: string): Html {
+function regionLine(region: Region): Html {
   const { mean, max, unit, pixels, leftOut, shaved } = region;
   const name = html`<i style="background:${classColor(region.classIndex)}"></i>${regionTitle(region)}`;
   if (mean === undefined || max === undefined) {
     return html`<li>${name} <span class="muted">${leftOut + shaved > 0 ? "no pixel to measure" : "not found"}</span>`;
   }
-  const doubt =
-    unit !== "relative" && (basis === "assumed" || basis === "estimated") && html` <mark>${basis}</mark>`;
   const levels = `mean ${formatLevel(mean, unit)}, max ${formatLevel(max, unit)} ${UNIT_NAMES[unit]}`;
-  return html`<li>${name} <span>${levels}${doubt} · ${formatCount(pixels)} px</span>`;
+  return html`<li>${name} <span>${levels} · ${formatCount(pixels)} px</span>`;
 }
 
 export const GALLERY_SCRIPT = `

@@ -78,12 +78,17 @@ export async function timelinesSection({ charts, incomplete }: Timelines): Promi
   if (series.length === 0) return false;
   const figures = await Promise.all(series.map(figure));
   const subject = series.every(({ unit }) => unit === "relative") ? "Level" : "Temperature";
-  return html`<h2>${subject} over time</h2>${figures}
+  const inTime = series.some((chart) => chart.video || isTimed(chart));
+  return html`<h2>${subject} ${inTime ? "over time" : "through the series"}</h2>${figures}
 ${incomplete && html`<p class="muted">At most ${MOST_CHARTS} series of ${MOST_LINES} regions are drawn. The table has them all.</p>`}`;
 }
 
+function isTimed({ timed, frames, earliest, latest }: Timeline): boolean {
+  return timed === frames && latest > earliest;
+}
+
 async function figure(chart: Timeline): Promise<Html> {
-  const timed = chart.timed === chart.frames && chart.latest > chart.earliest;
+  const timed = isTimed(chart);
   const lines = [...chart.lines.values()].sort(
     ({ region: a }, { region: b }) => a.classIndex - b.classIndex || (a.part ?? 0) - (b.part ?? 0),
   );
@@ -124,7 +129,11 @@ function specification(
   points: readonly object[],
   colors: readonly string[],
 ) {
-  const byNumber = { type: "quantitative", scale: { zero: false, nice: false, padding: 8 } };
+  const byNumber = {
+    type: "quantitative",
+    scale: { zero: false, nice: false, padding: 8 },
+    axis: { tickCount: 10 },
+  };
   const byCount = { ...byNumber, axis: { tickCount: Math.min(chart.frames - 1, 10), format: ",d" } };
   const byClock = { type: "temporal", scale: { type: "utc", padding: 8 }, axis: { tickCount: 10 } };
   const start = timed ? new Date(chart.earliest).toISOString().slice(0, 19).replace("T", " ") : "";

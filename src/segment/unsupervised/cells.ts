@@ -46,6 +46,12 @@ export function toCells(frame: Plane | Frame, side: number, sign: 1 | -1): Cells
   return { side, sign, means: { width, height, values: means }, peaks: { width, height, values: peaks } };
 }
 
+export function mapPlane(plane: Plane, change: (value: number, at: number) => number): Plane {
+  const values = new Float32Array(plane.values.length);
+  for (let at = 0; at < values.length; at++) values[at] = change(plane.values[at], at);
+  return { ...plane, values };
+}
+
 export function subtract(plane: Plane, other: Plane): Plane {
   const values = new Float32Array(plane.values.length);
   for (let i = 0; i < values.length; i++) values[i] = plane.values[i] - other.values[i];
@@ -74,13 +80,17 @@ export function localExtreme({ width, height, values }: Plane, radius: number, s
   return { width, height, values: result };
 }
 
-export function percentilesOf(values: Float32Array, ...percents: number[]): number[] {
+export function extremesOf(values: Float32Array): [min: number, max: number] {
   let [min, max] = [Infinity, -Infinity];
   for (let i = 0; i < values.length; i++) {
     if (values[i] < min) min = values[i];
     if (values[i] > max) max = values[i];
   }
-  const ranking = rankValues(values, min, max);
+  return [min, max];
+}
+
+export function percentilesOf(values: Float32Array, ...percents: number[]): number[] {
+  const ranking = rankValues(values, ...extremesOf(values));
   return percents.map((percent) => percentile(ranking, values.length, percent));
 }
 

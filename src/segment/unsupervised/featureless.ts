@@ -1,10 +1,6 @@
 import type { Frame } from "../../thermal/frame.js";
-import { type Noise, sampleNoise } from "./noise.js";
+import { noiseLimit, sampleNoise } from "./noise.js";
 
-/** Normal noise strays this many standard deviations in about one pixel of ten thousand million. */
-const BEYOND_NOISE = 6.5;
-/** Cameras' noise is blotchy and striped, not white, but an even scene stays within this of its mean. */
-const LEAST_DEGREES = 0.27;
 /** No camera is this noisy: such a frame holds a fine pattern. */
 const MOST_NOISE_DEGREES = 1;
 const BLOCK = 4;
@@ -16,15 +12,9 @@ const BLOCK = 4;
 export function isFeatureless(frame: Frame): boolean {
   const noise = sampleNoise(frame);
   if (frame.unit === "celsius" && noise.sd > MOST_NOISE_DEGREES) return false;
-  const blockLimit = noiseLimit(frame, noise, BLOCK * BLOCK);
+  const blockLimit = noiseLimit(noise, BLOCK * BLOCK);
   if (noise.spread > noise.sd + blockLimit) return false;
-  return staysWithin(frame, noise.mean, noiseLimit(frame, noise, 1), blockLimit);
-}
-
-/** How far noise alone may move the mean of so many pixels. */
-export function noiseLimit({ unit }: Frame, { sd, mean, wholeNumbers }: Noise, pixels: number): number {
-  const rounding = (wholeNumbers ? 1 : 0) + Math.abs(mean) * 1e-6;
-  return Math.max((BEYOND_NOISE * sd + rounding) / Math.sqrt(pixels), unit === "celsius" ? LEAST_DEGREES : 0);
+  return staysWithin(frame, noise.mean, noiseLimit(noise), blockLimit);
 }
 
 function staysWithin({ values, width, height }: Frame, mean: number, pixelLimit: number, blockLimit: number) {

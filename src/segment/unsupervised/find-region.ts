@@ -2,7 +2,7 @@ import { InputError } from "../../core/input-error.js";
 import type { Frame } from "../../thermal/frame.js";
 import type { Segmentation, SegmentOptions } from "../segmentation.js";
 import { toCells } from "./cells.js";
-import { isFeatureless, noiseLimit } from "./featureless.js";
+import { isFeatureless } from "./featureless.js";
 import { FIND_CHOICES, type Find } from "./find-choices.js";
 import { prospectHotspots } from "./hotspots.js";
 import { sampleNoise } from "./noise.js";
@@ -29,8 +29,8 @@ export function findRegion(frame: Frame, options: FindOptions = {}): Segmentatio
   if (isFeatureless(frame)) return nothingFound(frame, 1, probabilities);
   const side = Math.ceil(Math.max(frame.width, frame.height) / CELLS_ACROSS);
   const cells = toCells(frame, side, find === "cold" ? -1 : 1);
-  const limit = noiseLimit(frame, sampleNoise(frame), 1);
-  const prospect = find === "hotspots" ? prospectHotspots(cells, limit) : prospectSubject(cells, limit);
+  const noise = sampleNoise(frame);
+  const prospect = find === "hotspots" ? prospectHotspots(cells, noise) : prospectSubject(cells, noise);
   // The frame holds something, though not what was sought: that is worth a look.
   return prospect ? refine(frame, cells, prospect, probabilities) : nothingFound(frame, 0.5, probabilities);
 }

@@ -1,90 +1,54 @@
-import { type Cells, localExtreme, type Plane, percentilesOf, subtract, valuesUpTo } from "./cells.js";
-import { otsuSplit, type Split } from "./otsu.js";
+import { type Cells, extremesOf, localExtreme, mapPlane, type Plane, subtract } from "./cells.js";
+import { type Noise, noiseLimit } from "./noise.js";
 import { clarityOf, groupsAbove, highestIn, type Prospect } from "./prospect.js";
-import { fitTrend } from "./trend.js";
+import { readScene, type Scene } from "./scene.js";
 
-/** The scene as background and subject. Heights are measured from `level`. */
-interface Reading {
-  readonly trend: Plane;
-  readonly level: number;
-  /** The background's robust standard deviation. */
-  readonly unevenness: number;
-  readonly threshold: number;
-  readonly contrast: number;
-}
-
-/** A trend is believed only if it explains most of the background: in a cluttered scene it is an accident. */
-const UNEXPLAINED = 0.55;
-/** An extremity must rise above the background by this many standard deviations, and this share of the contrast. */
-const [FLOOR_DEVIATIONS, FLOOR_SHARE] = [3.5, 0.08];
+/** What must be cleared, in the background's standard deviations and as a share of the contrast. */
+const FLOOR = { deviations: 3.5, share: 0.08 };
+const CORE = { deviations: 12, share: 0.3 };
+const PEAK_DEVIATIONS = 2;
 /** What a polynomial may leave of a smooth background, as a share of its range. */
 const TREND_MISFIT = 0.06;
-const NORMAL_QUARTILE_RANGE = 1.349;
 
 /**
  * Hysteresis above the background's trend: Otsu's threshold finds the subject's core, and the region is all that
  * joins the core and is clearly warmer than the background. That takes in ears and fingers, which Otsu's loses.
  */
-export function prospectSubject(cells: Cells, noiseLimit: number): Prospect | undefined {
-  const { means, peaks, side } = cells;
-  const flat = readScene(means, { ...means, values: new Float32Array(means.values.length) });
-  const sloped = readScene(means, fitTrend(means));
-  const scene = sloped.unevenness < UNEXPLAINED * flat.unevenness ? sloped : flat;
-  const base = { ...means, values: scene.trend.values.map((value) => value + scene.level) };
-  const rises = subtract(peaks, base);
+export function prospectSubject({ means, peaks, side }: Cells, noise: Noise): Prospect | undefined {
+  const scene = readScene(means);
+  const base = mapPlane(scene.trend, (value) => value + scene.level);
+  const rises = subtract(means, base);
+  // A cell that the subject only clips shows it in its peak, but noise alone lifts a peak too.
+  const allowance = PEAK_DEVIATIONS * noise.sd;
+  const tops = mapPlane(rises, (rise, at) => Math.max(rise, peaks.values[at] - base.values[at] - allowance));
 
-  const [coldest, warmest] = percentilesOf(scene.trend.values, 0, 100);
-  const least = Math.max(noiseLimit, TREND_MISFIT * (warmest - coldest));
-  // Where Otsu's threshold has only cut the noise in two, the subject is too small to move it.
-  const tiny = scene.threshold < least;
-  const contrast = tiny ? Math.max(percentilesOf(rises.values, 100)[0], 0) : scene.contrast;
-  const threshold = Math.max(tiny ? contrast / 2 : scene.threshold, least);
-  const floor = Math.min(
-    threshold,
-    Math.max(FLOOR_DEVIATIONS * scene.unevenness, FLOOR_SHARE * contrast, least / 2),
-  );
-
-  const cores = tiny ? rises : subtract(means, base);
-  const groups = groupsAbove(rises, floor).filter((group) => highestIn(group, cores) > threshold);
+  const { threshold, core, floor, contrast, tiny } = chooseLevels(scene, tops, noise, side);
+  const groups = groupsAbove(tops, floor).filter((group) => highestIn(group, tiny ? tops : rises) > core);
   if (groups.length === 0) return undefined;
-  const nearby = localExtreme(rises, side < 3 ? 2 : 1).values;
-  const height = new Float32Array(nearby.length);
+  // About the width of a blurred edge, in cells.
+  const radius = side < 3 && Math.max(means.width, means.height) > 80 ? 2 : 1;
+  const [highest, lowest] = [localExtreme(tops, radius).values, localExtreme(rises, radius, -1).values];
+  const height = new Float32Array(highest.length);
   for (const { y, start, end } of groups.flat()) {
     for (let at = y * means.width + start; at < y * means.width + end; at++) {
-      height[at] = Math.max(2 * floor, Math.min(nearby[at], 2 * threshold));
+      // The outline runs halfway up the local step. Away from the background there is no outline to place.
+      height[at] =
+        lowest[at] > floor ? lowest[at] : Math.max(2 * floor, Math.min(highest[at], 2 * threshold));
     }
   }
   return { base: base.values, height, clarity: clarityOf(contrast, scene.unevenness) };
 }
 
-function readScene(means: Plane, trend: Plane): Reading {
-  const levelled = subtract(means, trend);
-  // Something colder than most of the border is not the background that a warm subject stands against.
-  const split = splitOffSubject(levelled.values, percentilesOf(borderOf(levelled), 25)[0]);
-  const [lower, level, upper] = percentilesOf(
-    valuesUpTo(levelled.values, split.threshold + 1e-4),
-    25,
-    50,
-    75,
-  );
-  const unevenness = (upper - lower) / NORMAL_QUARTILE_RANGE;
-  return { trend, level, unevenness, threshold: split.threshold - level, contrast: split.upperMean - level };
-}
-
-/** A small, very hot thing such as a lamp draws Otsu's threshold above the subject. Then it is taken again below. */
-function splitOffSubject(values: Float32Array, low: number): Split {
-  const first = otsuSplit(values, low, percentilesOf(values, 100)[0]);
-  if (!(first.upperShare > 0 && first.upperShare < 0.1)) return first;
-  const rest = valuesUpTo(values, first.threshold);
-  const second = otsuSplit(rest, low, first.threshold);
-  const [lower, level, upper] = percentilesOf(valuesUpTo(rest, second.threshold), 25, 50, 75);
-  const rise = second.upperMean - level;
-  const standsOut = rise > 6 * (upper - lower) && rise > 0.03 * (first.upperMean - level);
-  return standsOut && second.upperShare > 1.5 * first.upperShare ? second : first;
-}
-
-function borderOf({ width, height, values }: Plane): Float32Array {
-  const border = [...values.subarray(0, width), ...values.subarray(-width)];
-  for (let y = 1; y < height - 1; y++) border.push(values[y * width], values[y * width + width - 1]);
-  return Float32Array.from(border);
+/** A group of cells above `floor` is kept if it reaches `core`. */
+function chooseLevels(scene: Scene, tops: Plane, noise: Noise, side: number) {
+  const [coldest, warmest] = extremesOf(scene.trend.values);
+  const least = Math.max(noiseLimit(noise, side * side), TREND_MISFIT * (warmest - coldest));
+  // Where Otsu's threshold has only cut the noise in two, the subject is too small to move it.
+  const tiny = scene.threshold < least / 2;
+  const contrast = tiny ? extremesOf(tops.values)[1] : scene.contrast;
+  const threshold = tiny ? contrast / 2 : scene.threshold;
+  const level = ({ deviations, share }: typeof FLOOR, atLeast: number) =>
+    Math.max(atLeast, Math.min(threshold, Math.max(deviations * scene.unevenness, share * contrast)));
+  const core = level(CORE, tiny ? Math.max(least, noiseLimit(noise) - PEAK_DEVIATIONS * noise.sd) : least);
+  return { threshold, core, floor: level(FLOOR, least / 2), contrast, tiny };
 }

@@ -1,90 +1,106 @@
 import { allocateCopy, withScratch } from "../../kernels/memory.js";
 import { factorCholesky, solveCholesky } from "../../logistic/cholesky.js";
-import { type Plane, percentilesOf, toCells } from "./cells.js";
+import { extremesOf, type Plane, percentilesOf, toCells } from "./cells.js";
+import { otsuSplit } from "./otsu.js";
 
 const DEGREE = 5;
-/** Every xⁱ·yʲ up to that degree but the constant, which has no slope. */
+/** The exponents of every xⁱ·yʲ up to that degree but the constant, which has no slope. */
 const POWERS = Array.from({ length: DEGREE + 1 }, (_, i) =>
   Array.from({ length: DEGREE + 1 - i }, (_, j) => [i, j]),
 )
   .flat()
   .slice(1);
 const TERMS = POWERS.length;
-const CELLS_ACROSS = 32;
+const CELLS_ACROSS = 27;
 const ROUNDS = 5;
 /** A difference this many times the median misfit is an edge, and has no weight. */
 const EDGE = 4.5;
+/** The subject's own slopes are not the background's, but they steady the surface where nothing else is seen. */
+const SUBJECT_WEIGHT = 0.01;
 /** Keeps the surface level where edges leave it no data, relative to each term's whole sum of squares. */
-const RIDGE = 1e-5;
+const RIDGE = 1e-6;
+
+interface Samples {
+  readonly values: Float32Array;
+  /** `TERMS` for each cell. */
+  readonly terms: Float64Array;
+  /** Neighbouring cells: pair k is `from[k]` and `to[k]`. */
+  readonly from: readonly number[];
+  readonly to: readonly number[];
+}
 
 /**
  * The slow drift of the background, up to a constant: a polynomial fitted to the *differences* between
- * neighbouring cells, with Tukey's biweight. A subject of any size changes only the few differences across its
+ * neighbouring cells, with Tukey's biweight. A subject of any size changes mainly the few differences across its
  * outline, whereas a fit to the values would tilt towards it.
  */
 export function fitTrend(plane: Plane): Plane {
+  let coefficients: Float64Array = new Float64Array(TERMS);
   const { side, means } = toCells(plane, Math.ceil(Math.max(plane.width, plane.height) / CELLS_ACROSS), 1);
-  const { rows, steps } = differences(
-    means,
-    (cell, size) => powersAt((side * cell + Math.min(side * (cell + 1), size)) / 2, size),
-    plane,
-  );
-  let coefficients: ArrayLike<number> = new Float64Array(TERMS);
   if (Math.min(means.width, means.height) > DEGREE) {
-    for (let round = 0; round < ROUNDS; round++) coefficients = refit(rows, steps, coefficients);
+    const samples = sample(means, side, plane);
+    for (let round = 0; round < ROUNDS; round++) coefficients = refit(samples, coefficients, round > 0);
   }
   return evaluate(coefficients, plane);
 }
 
 /** The powers of a position that runs from −1 to 1 across the plane. */
 function powersAt(position: number, size: number): number[] {
-  return Array.from({ length: DEGREE + 1 }, (_, power) => ((2 * position) / size - 1) ** power);
+  const powers = [1];
+  for (let power = 0; power < DEGREE; power++) powers.push(powers[power] * ((2 * position) / size - 1));
+  return powers;
 }
 
-function differences(cells: Plane, powersOf: (cell: number, size: number) => number[], plane: Plane) {
-  const { width, height, values } = cells;
-  const across = Array.from({ length: width }, (_, x) => powersOf(x, plane.width));
-  const down = Array.from({ length: height }, (_, y) => powersOf(y, plane.height));
-  const steps = new Float32Array(2 * values.length - width - height);
-  const rows = new Float64Array(steps.length * TERMS);
-  let row = 0;
-  const add = (x: number, y: number, nextX: number, nextY: number) => {
-    for (let term = 0; term < TERMS; term++) {
-      const i = POWERS[term][0];
-      const j = POWERS[term][1];
-      rows[row * TERMS + term] = across[nextX][i] * down[nextY][j] - across[x][i] * down[y][j];
-    }
-    steps[row++] = values[nextY * width + nextX] - values[y * width + x];
-  };
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      if (x + 1 < width) add(x, y, x + 1, y);
-      if (y + 1 < height) add(x, y, x, y + 1);
+function sample({ width, height, values }: Plane, side: number, plane: Plane): Samples {
+  const centre = (cell: number, size: number) => (side * cell + Math.min(side * (cell + 1), size)) / 2;
+  const terms = new Float64Array(values.length * TERMS);
+  const [from, to]: number[][] = [[], []];
+  for (let y = 0, cell = 0; y < height; y++) {
+    const down = powersAt(centre(y, plane.height), plane.height);
+    for (let x = 0; x < width; x++, cell++) {
+      const across = powersAt(centre(x, plane.width), plane.width);
+      for (let term = 0; term < TERMS; term++)
+        terms[cell * TERMS + term] = across[POWERS[term][0]] * down[POWERS[term][1]];
+      if (x > 0) to[from.push(cell - 1) - 1] = cell;
+      if (y > 0) to[from.push(cell - width) - 1] = cell;
     }
   }
-  return { rows, steps };
+  return { values, terms, from, to };
 }
 
-/** One round of reweighted least squares. */
-function refit(rows: Float64Array, steps: Float32Array, coefficients: ArrayLike<number>): ArrayLike<number> {
-  const misfits = steps.map((step, row) => {
-    let fitted = 0;
-    for (let term = 0; term < TERMS; term++) fitted += rows[row * TERMS + term] * coefficients[term];
-    return Math.abs(step - fitted);
+/** One round of reweighted least squares. The subject can be told only once some trend is taken out. */
+function refit(
+  { values, terms, from, to }: Samples,
+  coefficients: Float64Array,
+  tellSubject: boolean,
+): Float64Array {
+  const residuals = values.map((value, cell) => {
+    let residual = value;
+    for (let term = 0; term < TERMS; term++) residual -= terms[cell * TERMS + term] * coefficients[term];
+    return residual;
   });
+  const misfits = new Float32Array(from.length).map((_, pair) =>
+    Math.abs(residuals[to[pair]] - residuals[from[pair]]),
+  );
   const edge = EDGE * percentilesOf(misfits, 50)[0];
-  const [gram, moments] = [new Float64Array(TERMS * TERMS), new Float64Array(TERMS)];
-  for (let row = 0, at = 0; row < steps.length; row++, at += TERMS) {
-    const weight = misfits[row] < edge ? (1 - (misfits[row] / edge) ** 2) ** 2 : 0;
-    for (let a = 0; a < TERMS; a++) {
-      gram[a * TERMS + a] += RIDGE * rows[at + a] * rows[at + a];
-      const weighted = weight * rows[at + a];
-      if (weighted === 0) continue;
-      moments[a] += weighted * steps[row];
-      for (let b = 0; b <= a; b++) gram[a * TERMS + b] += weighted * rows[at + b];
+  if (edge === 0) return coefficients;
+  const { threshold } = otsuSplit(residuals, percentilesOf(residuals, 20)[0], extremesOf(residuals)[1]);
+
+  const [gram, moments, row] = [TERMS * TERMS, TERMS, TERMS].map((length) => new Float64Array(length));
+  for (let pair = 0; pair < from.length; pair++) {
+    const a = from[pair];
+    const b = to[pair];
+    const inSubject = tellSubject && Math.max(residuals[a], residuals[b]) > threshold;
+    const weight = Math.max(0, 1 - (misfits[pair] / edge) ** 2) ** 2 * (inSubject ? SUBJECT_WEIGHT : 1);
+    for (let i = 0; i < TERMS; i++) {
+      row[i] = terms[b * TERMS + i] - terms[a * TERMS + i];
+      const weighted = weight * row[i];
+      gram[i * TERMS + i] += RIDGE * row[i] * row[i];
+      moments[i] += weighted * (values[b] - values[a]);
+      if (weighted !== 0) for (let j = 0; j <= i; j++) gram[i * TERMS + j] += weighted * row[j];
     }
   }
-  return edge > 0 ? solve(gram, moments) : coefficients;
+  return solve(gram, moments);
 }
 
 function solve(gram: Float64Array, moments: Float64Array): Float64Array {
@@ -96,15 +112,18 @@ function solve(gram: Float64Array, moments: Float64Array): Float64Array {
   });
 }
 
-function evaluate(coefficients: ArrayLike<number>, { width, height }: Plane): Plane {
+function evaluate(coefficients: Float64Array, { width, height }: Plane): Plane {
   const values = new Float32Array(width * height);
+  const ofX = new Float64Array(DEGREE + 1);
   for (let y = 0; y < height; y++) {
     const down = powersAt(y + 0.5, height);
-    const ofX = new Float64Array(DEGREE + 1);
-    for (const [term, [i, j]] of POWERS.entries()) ofX[i] += coefficients[term] * down[j];
+    ofX.fill(0);
+    for (let term = 0; term < TERMS; term++)
+      ofX[POWERS[term][0]] += coefficients[term] * down[POWERS[term][1]];
     for (let x = 0; x < width; x++) {
+      const position = (2 * x + 1) / width - 1;
       let value = 0;
-      for (let i = DEGREE; i >= 0; i--) value = value * ((2 * x + 1) / width - 1) + ofX[i];
+      for (let i = DEGREE; i >= 0; i--) value = value * position + ofX[i];
       values[y * width + x] = value;
     }
   }

@@ -1,0 +1,55 @@
+import { extremesOf, type Plane, percentilesOf, subtract, valuesUpTo } from "./cells.js";
+import { otsuSplit, type Split } from "./otsu.js";
+import { fitTrend } from "./trend.js";
+
+/** The scene as background and subject. Heights are measured from `level`. */
+export interface Scene {
+  readonly trend: Plane;
+  readonly level: number;
+  /** The background's robust standard deviation. */
+  readonly unevenness: number;
+  readonly threshold: number;
+  readonly contrast: number;
+}
+
+/** A trend is believed only if it explains most of the background: in a cluttered scene it is an accident. */
+const UNEXPLAINED = 0.55;
+const NORMAL_QUARTILE_RANGE = 1.349;
+
+export function readScene(means: Plane): Scene {
+  const flat = readAgainst({ ...means, values: new Float32Array(means.values.length) }, means);
+  const sloped = readAgainst(fitTrend(means), means);
+  return sloped.unevenness < UNEXPLAINED * flat.unevenness ? sloped : flat;
+}
+
+function readAgainst(trend: Plane, means: Plane): Scene {
+  const levelled = subtract(means, trend);
+  // Something colder than most of the border is not the background that a warm subject stands against.
+  const split = splitOffSubject(levelled.values, percentilesOf(borderOf(levelled), 25)[0]);
+  const [lower, level, upper] = percentilesOf(
+    valuesUpTo(levelled.values, split.threshold + 1e-4),
+    25,
+    50,
+    75,
+  );
+  const unevenness = (upper - lower) / NORMAL_QUARTILE_RANGE;
+  return { trend, level, unevenness, threshold: split.threshold - level, contrast: split.upperMean - level };
+}
+
+/** A small, very hot thing such as a lamp draws Otsu's threshold above the subject. Then it is taken again below. */
+function splitOffSubject(values: Float32Array, low: number): Split {
+  const first = otsuSplit(values, low, extremesOf(values)[1]);
+  if (!(first.upperShare > 0 && first.upperShare < 0.1)) return first;
+  const rest = valuesUpTo(values, first.threshold);
+  const second = otsuSplit(rest, low, first.threshold);
+  const [lower, level, upper] = percentilesOf(valuesUpTo(rest, second.threshold), 25, 50, 75);
+  const rise = second.upperMean - level;
+  const standsOut = rise > 6 * (upper - lower) && rise > 0.03 * (first.upperMean - level);
+  return standsOut && second.upperShare > 1.5 * first.upperShare ? second : first;
+}
+
+function borderOf({ width, height, values }: Plane): Float32Array {
+  const border = [...values.subarray(0, width), ...values.subarray(-width)];
+  for (let y = 1; y < height - 1; y++) border.push(values[y * width], values[y * width + width - 1]);
+  return Float32Array.from(border);
+}
