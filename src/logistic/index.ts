@@ -7,7 +7,17 @@ export {
   crossValidate,
 } from "./cross-validate.js";
 export { type Fit, type FitOptions, fit } from "./fit.js";
-export type { Inference, Note, Term } from "./inference/result.js";
+export { infer } from "./inference/infer.js";
+export type { InferOptions } from "./inference/options.js";
+export type {
+  Inference,
+  Interval,
+  IntervalMethod,
+  LikelihoodRatioTest,
+  Note,
+  NoteCode,
+  Term,
+} from "./inference/result.js";
 export type { DenseMatrix, Matrix, SparseMatrix } from "./matrix.js";
 export { type CalibrationBin, type CalibrationOptions, calibrationCurve } from "./metrics/calibration.js";
 export {

@@ -1,0 +1,40 @@
+// Inference works on the solver's standardised parameters θ (../parameters.ts), so that no column's unit or
+// origin matters. Each coefficient that the user sees is a linear function of them.
+import type { Problem } from "../problem.js";
+import { zeros } from "../vectors.js";
+
+/** One term's coefficient, as scale · (direction · θ). The scale is kept apart, since its square may overflow. */
+export interface Contrast {
+  readonly direction: Float64Array;
+  readonly scale: number;
+}
+
+/** Where the parameters of the first class that has terms begin. Of several classes, the first is the reference. */
+export function firstFreeParameter({ outputs, width }: Problem): number {
+  return outputs > 1 ? width : 0;
+}
+
+/** The contrast of a term, counted as in `Inference.terms`. The reference class's parameters must be 0. */
+export function contrastOf(problem: Problem, term: number): Contrast {
+  const { design, outputs, width } = problem;
+  const direction = zeros(outputs * width);
+  const at = firstFreeParameter(problem) + term;
+  direction[at] = 1;
+  if (term % width > 0) return { direction, scale: design.factors[(term % width) - 1] };
+  for (let j = 0; j < design.columns; j++) direction[at + 1 + j] = -design.centres[j] * design.factors[j];
+  return { direction, scale: 1 };
+}
+
+/** The same model, with the reference class's parameters subtracted from every class's. */
+export function againstReference({ outputs, width }: Problem, theta: Float64Array): Float64Array {
+  return theta.map((value, at) => (outputs > 1 ? value - theta[at % width] : value));
+}
+
+/** Which parameters are held at 0: the reference class's, and those of columns that were set aside. */
+export function heldParameters(problem: Problem): boolean[] {
+  const { design, outputs, width } = problem;
+  return Array.from(
+    { length: outputs * width },
+    (_, at) => at < firstFreeParameter(problem) || design.factors[(at % width) - 1] === 0,
+  );
+}

@@ -1,0 +1,106 @@
+// Firth's method ("Bias reduction of maximum likelihood estimates", 1993) maximises
+//
+//     log-likelihood + ½·log det I,      with the Fisher information I = Σᵢ wᵢ·pᵢ(1 − pᵢ)·zᵢzᵢᵀ.
+//
+// I vanishes as rows become certain, so the estimates are finite even under separation.
+import { kernels } from "../../kernels/instance.js";
+import { allocateArray, withScratch } from "../../kernels/memory.js";
+import { weightedGram } from "../gram.js";
+import { lossHessian } from "../hessian.js";
+import { linearScores, logisticObjective } from "../objective.js";
+import { toCoefficients } from "../parameters.js";
+import { describeProblem, type Problem, rowArray } from "../problem.js";
+import { lbfgs } from "../solver/lbfgs.js";
+import { minimize, type Objective, type Point } from "../solver/minimize.js";
+import { nullParameters } from "../solver/start.js";
+import { addScaled, zeros } from "../vectors.js";
+import { heldParameters } from "./contrasts.js";
+import { type Curvature, curvatureHere, factorCurvature, solved } from "./curvature.js";
+import { evaluatedAt, NO_PENALTY, type Optimum, PRECISE } from "./optimum.js";
+
+export function firthOptimum(problem: Problem, observations: number): Optimum {
+  const held = heldParameters(problem);
+  const objective = firthObjective(problem, held, observations);
+  const start = evaluatedAt(objective, nullParameters(problem));
+  const guide = lbfgs(objective.size, (vector) => objective.curvature.solve(vector));
+  const { position, converged, iterations } = minimize(objective, guide, start, PRECISE);
+  const point = evaluatedAt(objective, position);
+  const { loss, passes } = objective;
+  const status = converged ? "converged" : "iteration-limit";
+  const solution = { theta: position.slice(), status, objective: point.value, iterations, passes } as const;
+  // The objective's own curvature is overwritten by each evaluation.
+  const curvature = curvatureHere(problem, held);
+  return { solution, problem, objective, point, loss, held, curvature, flat: [] };
+}
+
+interface FirthObjective extends Objective {
+  /** Both are of the point last evaluated. */
+  curvature: Curvature;
+  loss: number;
+  passes: number;
+}
+
+/** The negative of that, for each observation, plus a constant that keeps it positive. */
+function firthObjective(problem: Problem, held: readonly boolean[], observations: number): FirthObjective {
+  const plain = logisticObjective(problem, NO_PENALTY);
+  // Since p(1 − p) < 1, this bounds the information.
+  const bound = factorCurvature(weightedGram(problem.design, problem.weights), held);
+  const greatest = halfLogDeterminant(bound, held);
+  const hessian = allocateArray(Float64Array, plain.size ** 2);
+
+  function evaluate(point: Point): void {
+    plain.evaluate(point);
+    lossHessian(problem, hessian);
+    const curvature = factorCurvature(hessian, held);
+    Object.assign(objective, { curvature, loss: point.value, passes: plain.passes });
+    if (curvature.undetermined.length > 0) {
+      point.value = Number.POSITIVE_INFINITY;
+      return;
+    }
+    point.value += (greatest - halfLogDeterminant(curvature, held)) / observations;
+    withScratch(() => addPenaltyGradient(problem, point, leverages(problem, curvature), observations));
+  }
+
+  // A determinant loses the digits that its nearly dependent columns cancel.
+  const roundingError = (point: Point) => plain.roundingError(point) + 1e-9 / observations;
+  const objective = { size: plain.size, evaluate, roundingError, curvature: bound, loss: 0, passes: 0 };
+  return objective;
+}
+
+/** ½·log det H = Σ log Lⱼⱼ */
+function halfLogDeterminant({ factored }: Curvature, held: readonly boolean[]): number {
+  return held.reduce((sum, isHeld, j) => (isHeld ? sum : sum + Math.log(factored[j * held.length + j])), 0);
+}
+
+/** hᵢ = wᵢ·pᵢ(1 − pᵢ)·zᵢᵀH⁻¹zᵢ, where zᵀH⁻¹z = Σₖ (z·vₖ)² over the columns vₖ = H⁻¹·L·eₖ of L⁻ᵀ. */
+function leverages(problem: Problem, curvature: Curvature): Float64Array {
+  const { design, width, pointer } = problem;
+  const { factored } = curvature;
+  const [sums, scores, coefficients] = [rowArray(design.rows), rowArray(design.rows), zeros(width)];
+  for (let k = 0; k < width; k++) {
+    if (!Number.isFinite(factored[k * width + k])) continue;
+    const column = Array.from({ length: width }, (_, i) => (i < k ? 0 : factored[i * width + k]));
+    toCoefficients(design, solved(curvature, column), coefficients);
+    linearScores(problem, coefficients, scores);
+    for (let row = 0; row < design.rows; row++) sums[row] += scores[row] * scores[row];
+  }
+  kernels().curvatureWeights(pointer, 0, 0, 0, scores.length, scores.byteOffset);
+  for (let row = 0; row < design.rows; row++) sums[row] *= scores[row];
+  return sums;
+}
+
+/** The gradient of −½·log det I, Σᵢ hᵢ·(pᵢ − ½)·zᵢ, is that of hᵢ/2 more rows of each class. */
+function addPenaltyGradient(
+  problem: Problem,
+  point: Point,
+  leverage: Float64Array,
+  observations: number,
+): void {
+  const total = leverage.reduce((sum, value) => sum + value);
+  for (const label of [0, 1]) {
+    const labels = allocateArray(Int32Array, leverage.length).fill(label);
+    const added = describeProblem({ ...problem, labels, weights: leverage });
+    const { gradient } = evaluatedAt(logisticObjective(added, NO_PENALTY), point.position);
+    addScaled(point.gradient, total / 2 / observations, gradient);
+  }
+}
