@@ -30,3 +30,6 @@ export const RESULT_FILES = {
 
 /** In the state folder: a line for each finished frame. It marks a folder as one of results. */
 export const JOURNAL_FILE = "journal.jsonl";
+
+/** In a folder of labels or masks: the classes' names. */
+export const CLASSES_FILE = "classes.txt";

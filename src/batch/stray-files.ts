@@ -1,6 +1,8 @@
+import { extname } from "node:path";
+import { recognise, THERMAL_EXTENSIONS } from "../thermal/formats/index.js";
 import { readHead } from "./file-pieces.js";
 
-const IMAGE = /\.(jpe?g|png|bmp|tiff?|fff|seq|csq|npy|npz|bmt|irg|irb|xlsx|gz)$/i;
+const TEXT = /\.(csv|tsv|txt|dat|asc)$/i;
 const NEVER_IMAGE =
   /\.(json|geojson|html?|xml|xmp|md|log|ini|db|pdf|docx?|pptx?|zip|ya?ml|py|r|m|js|sh|svg)$/i;
 
@@ -9,11 +11,11 @@ const NEVER_IMAGE =
  * broken one is reported. Text is if it has rows of numbers, which tells an exported matrix from notes.
  */
 export function isMeantAsImage(path: string): boolean {
-  if (IMAGE.test(path)) return true;
+  if (THERMAL_EXTENSIONS.includes(extname(path).toLowerCase()) && !TEXT.test(path)) return true;
   if (NEVER_IMAGE.test(path)) return false;
   try {
     const head = readHead(path);
-    return head.length === 0 ? /\.csv$/i.test(path) : hasRowsOfNumbers(head);
+    return head.length === 0 ? /\.csv$/i.test(path) : recognise(head) || hasRowsOfNumbers(head);
   } catch {
     // Reading it as an image will say what is wrong.
     return true;
