@@ -34,7 +34,11 @@ interface Listed {
  * Finds the labels of these inputs in a folder of PNG, LabelMe and COCO files, or in one COCO file.
  * One PNG or LabelMe file, named outright, is the mask of every frame.
  */
-export function findLabels(inputs: readonly InputFile[], place: string, { inputsMayBeLabels = false } = {}): LabelIndex {
+export function findLabels(
+  inputs: readonly InputFile[],
+  place: string,
+  { inputsMayBeLabels = false } = {},
+): LabelIndex {
   const isFolder = atFile(place, () => statSync(place).isDirectory());
   const files = isFolder ? listFiles(place, /\.(png|json)$/i) : [{ path: place, file: basename(place) }];
   const drawn = files.filter(({ file }) => isJson(file)).flatMap((file) => surveyAnnotations(file, isFolder));
@@ -62,7 +66,9 @@ export function checkSomeLabels(index: LabelIndex, inputs: readonly InputFile[],
   const [example] = index.unmatched;
   throw new InputError("no-labels", {
     at: { file: place },
-    problem: example ? `no label here is named after an image (one is "${example}")` : "there are no labels here",
+    problem: example
+      ? `no label here is named after an image (one is "${example}")`
+      : "there are no labels here",
     remedy: `Save the labels of ${inputs[0].file} here as ${inputs[0].stem}.png, or paint them with \`thermologit studio\`.`,
   });
 }
@@ -71,7 +77,8 @@ export function checkSomeLabels(index: LabelIndex, inputs: readonly InputFile[],
 export function listFiles(folder: string, pattern: RegExp): Listed[] {
   const found: Listed[] = [];
   for (const { path, prefix, files } of walk(folder)) {
-    for (const name of files) if (pattern.test(name)) found.push({ path: join(path, name), file: prefix + name });
+    for (const name of files)
+      if (pattern.test(name)) found.push({ path: join(path, name), file: prefix + name });
   }
   return sortedByName(found, ({ file }) => file);
 }
@@ -123,7 +130,9 @@ function surveyAnnotations({ path, file }: Listed, mayBeOtherJson: boolean): Sur
     throw error;
   }
   const survey = { ...annotations, images: [] };
-  const pictures = annotations.images.map((image) => posix.normalize(image.file).replace(/^(\.\.\/|\/)+/, ""));
+  const pictures = annotations.images.map((image) =>
+    posix.normalize(image.file).replace(/^(\.\.\/|\/)+/, ""),
+  );
   if (annotations.format === "coco") return [{ ...survey, labels: nameCocoImages({ path, file }, pictures) }];
   const picture = annotations.images[0].file;
   const isBeside = /^[^/]+\.png$/i.test(picture) && existsSync(join(dirname(path), picture));

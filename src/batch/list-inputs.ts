@@ -18,10 +18,14 @@ export interface ListOptions {
 
 /**
  * Finds the images and videos in files, folders (at any depth) and globs, sorted by name, each once.
- * Hidden files, notes, labels and the tool's own output are left out, unless they are named outright.
+ * Hidden files, notes, labels and the tool's own output are left out, unless one is the only input.
  */
 export function listInputs(inputs: readonly string[], options: ListOptions = {}): InputFile[] {
-  const found = inputs.flatMap((input) => atFile(input, () => expand(input, options)));
+  const found = inputs.flatMap((input) =>
+    atFile(input, () =>
+      inputs.length > 1 && cameWithTheOthers(input, options) ? [] : expand(input, options),
+    ),
+  );
   if (found.length === 0) {
     throw new InputError("no-inputs", {
       at: { file: inputs.join(", ") },
@@ -32,6 +36,20 @@ export function listInputs(inputs: readonly string[], options: ListOptions = {})
   const distinct =
     inputs.length > 1 ? new Map(found.reverse().map((file) => [resolve(file.path), file])) : undefined;
   return nameInputs(distinct ? [...distinct.values()] : found);
+}
+
+/** A shell turns `study/*` into all that is there, notes and labels too. */
+function cameWithTheOthers(input: string, options: ListOptions): boolean {
+  if (!existsSync(input)) return false;
+  if (realpathSync(input) === realLabels(options)) return true;
+  if (statSync(input).isDirectory()) return isLabelFolder(input, undefined);
+  if (!isHidden(basename(input)) && isMeantAsImage(input)) return false;
+  options.onStray?.(input);
+  return true;
+}
+
+function realLabels({ labels }: ListOptions): string | undefined {
+  return labels && existsSync(labels) ? realpathSync(labels) : undefined;
 }
 
 function expand(input: string, options: ListOptions): FoundFile[] {
@@ -65,7 +83,7 @@ function matchPattern(input: string, options: ListOptions): FoundFile[] {
 
 function searchFolder(folder: string, options: ListOptions, isMatch = (_file: string) => true): FoundFile[] {
   const root = resolve(folder);
-  const labels = options.labels && existsSync(options.labels) ? realpathSync(options.labels) : undefined;
+  const labels = realLabels(options);
   const written: OutputFolder[] = [];
   const theirs: FoundFile[] = [];
   const ours: FoundFile[] = [];

@@ -47,8 +47,8 @@ export function matchLabels(inputs: readonly InputFile[], labels: Iterable<Named
       continue;
     }
     const { input, frame, depth } = match;
-    // The fuller path wins; between equals, a PNG, which is what the studio saves a touched-up polygon as.
-    const claim = { label: named.label, rank: 2 * depth + Number(named.label.image === undefined) };
+    // A PNG wins, since the studio saves a touched-up polygon as one; between equals, the fuller path.
+    const claim = { label: named.label, rank: named.label.image === undefined ? depth : -1 / depth };
     if (frame === undefined) {
       whole.set(input.file, stronger(claim, whole.get(input.file), input));
     } else {

@@ -53,7 +53,7 @@ export function wroteName(folder: OutputFolder, name: string): boolean {
 }
 
 /** The stamp that `writeInto` would give for the file as it is now, if there is one. */
-export function currentStamp(folder: OutputFolder, name: string): Stamp | undefined {
+export function currentStamp(folder: Pick<OutputFolder, "path">, name: string): Stamp | undefined {
   const path = join(folder.path, name);
   return existsSync(path) ? stampOf(`${name}\0`, readPieces(path)) : undefined;
 }

@@ -14,6 +14,8 @@ export const OUTPUT_KINDS = [
 export type OutputKind = (typeof OUTPUT_KINDS)[number];
 
 export const DEFAULT_OUTPUTS: readonly OutputKind[] = ["masks", "overlays", "table", "report"];
+/** `measure` is given its masks, so it does not write them again. */
+export const MEASURE_DEFAULTS: readonly OutputKind[] = ["overlays", "table", "report"];
 
 /** The folders that hold a file for each frame. */
 export const RESULT_FOLDERS: readonly string[] = ["masks", "overlays", "probabilities", "labelme", "geojson"];

@@ -30,7 +30,11 @@ export function scoreFolders(masksPath: string, labelsPath: string): FolderScore
   checkSomeLabels(found, masks, labelsPath);
   const { legend } = found;
   const scored = masks.filter((mask) => found.labelOf(mask, 0));
-  const maskLegend = surveyPngs(scored, join(folder, CLASSES_FILE), formatClassNames(legend.classes, legend.paints));
+  const maskLegend = surveyPngs(
+    scored,
+    join(folder, CLASSES_FILE),
+    formatClassNames(legend.classes, legend.paints),
+  );
   const { classes, indexes } = alignClasses(maskLegend.classes, legend.classes);
 
   const comparisons: Comparison[] = [];

@@ -19,8 +19,13 @@ export function stampOf(...parts: Contents[]): Stamp {
 
 /** Changes whenever the file does, even if its size and modification time are put back. */
 export function fileVersion(path: string): string {
-  const found = statSync(path, { bigint: true, throwIfNoEntry: false });
-  return found ? `${found.size} ${found.mtimeNs} ${found.ctimeNs} ${found.ino}` : "missing";
+  try {
+    const { size, mtimeNs, ctimeNs, ino } = statSync(path, { bigint: true });
+    return `${size} ${mtimeNs} ${ctimeNs} ${ino}`;
+  } catch {
+    // Reading the file will say what is wrong with it.
+    return "";
+  }
 }
 
 /** Binary search in sorted stamps: a set at eight bytes a member, which threads can share. */

@@ -11,10 +11,10 @@ export function warn(message: string): void {
   console.error(message.split("\n").map(printable).join("\n"));
 }
 
-/** "1 frame", "1,200 frames". */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  // Not toLocaleString, whose first call loads locale data for about 20 ms.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? noun : plural}`;
+/** "a, b, c and 9 more". */
+export function someOf(names: readonly string[], shown = 3): string {
+  const more = names.length - shown;
+  return names.slice(0, shown).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
 /** Lays out rows in columns: the first `textColumns` flush left, the others (numbers) flush right. */

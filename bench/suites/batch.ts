@@ -1,0 +1,71 @@
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { COMMAND, inTemporaryFolder, runProgram, startTable } from "../harness.js";
+
+// Words: `folders` or `video`; counts of frames (default 1000 10000 100000); `overlays` to write those too.
+// The frames are tiny, so that what is measured is the batch and not the segmenter.
+const [WIDTH, HEIGHT] = [24, 18];
+const FILES_A_FOLDER = 500;
+const PRINT_PEAK = `data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
+
+export async function run(words: string[]): Promise<void> {
+  const counts = words.map(Number).filter(Number.isInteger);
+  const layouts = { folders: writeFolders, video: writeVideo };
+  const isChosen = (layout: string) => words.includes(layout) || !words.some((word) => word in layouts);
+  const outputs = `masks,table,report${words.includes("overlays") ? ",overlays" : ""}`;
+  console.log(`segment --only ${outputs}, on simulated frames of ${WIDTH} × ${HEIGHT} pixels.`);
+  const printRow = startTable("Input", "Frames", "Seconds", "Peak MB", "Again, all resumed (s)", "Peak MB");
+  for (const [layout, write] of Object.entries(layouts).filter(([name]) => isChosen(name))) {
+    for (const frames of counts.length > 0 ? counts : [1000, 10_000, 100_000]) {
+      await inTemporaryFolder((folder) => {
+        const command = [
+          "segment",
+          write(folder, frames),
+          "--only",
+          outputs,
+          "--out",
+          join(folder, "results"),
+        ];
+        printRow(layout, frames, ...secondsAndPeak(command), ...secondsAndPeak(command));
+      });
+    }
+  }
+}
+
+function secondsAndPeak(words: string[]): string[] {
+  const { output, seconds } = runProgram(process.execPath, ["--import", PRINT_PEAK, COMMAND, ...words]);
+  const kilobytes = Number(output.trim().split("\n").at(-1));
+  return [seconds.toFixed(1), (kilobytes / 1024).toFixed(0)];
+}
+
+function writeFolders(folder: string, frames: number): string {
+  const study = join(folder, "study");
+  for (let frame = 0; frame < frames; frame++) {
+    const day = join(study, `day${Math.floor(frame / FILES_A_FOLDER)}`);
+    if (frame % FILES_A_FOLDER === 0) mkdirSync(day, { recursive: true });
+    const bytes = Buffer.concat([npyHeader([HEIGHT, WIDTH]), movingSpot(frame)]);
+    writeFileSync(join(day, `IR${frame % FILES_A_FOLDER}.npy`), bytes);
+  }
+  return study;
+}
+
+function writeVideo(folder: string, frames: number): string {
+  const path = join(folder, "video.npy");
+  writeFileSync(path, npyHeader([frames, HEIGHT, WIDTH]));
+  for (let frame = 0; frame < frames; frame++) appendFileSync(path, movingSpot(frame));
+  return path;
+}
+
+function npyHeader(shape: number[]): Buffer {
+  const text = `{'descr': '<f4', 'fortran_order': False, 'shape': (${shape.join(", ")}), }`.padEnd(117);
+  return Buffer.from(`\x93NUMPY\x01\x00\x76\x00${text}\n`, "latin1");
+}
+
+function movingSpot(frame: number): Uint8Array {
+  const [x, y] = [12 + 5 * Math.sin(frame / 40), 9 + 3 * Math.cos(frame / 70)];
+  const values = new Float32Array(WIDTH * HEIGHT).map((_, pixel) => {
+    const inside = Math.hypot((pixel % WIDTH) - x, Math.floor(pixel / WIDTH) - y) < 4;
+    return (inside ? 34 : 21) + 0.1 * Math.sin(pixel * pixel + frame);
+  });
+  return new Uint8Array(values.buffer);
+}

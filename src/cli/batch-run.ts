@@ -1,0 +1,79 @@
+import type { InputFile } from "../batch/input-names.js";
+import { listInputs } from "../batch/list-inputs.js";
+import type { OutputKind } from "../batch/result-layout.js";
+import { type BatchOptions, type BatchSummary, runBatch } from "../batch/run-batch.js";
+import { counted } from "../core/counted.js";
+import type { BatchFlags } from "./batch-options.js";
+import { printRunSummary } from "./batch-summary.js";
+import { readOptionsFrom } from "./frame-options.js";
+import { startProgress } from "./progress.js";
+import { someOf, warn } from "./terminal.js";
+
+const INTERRUPTED = 130;
+
+/** Lists a command's inputs, and says what in their folders was not taken for an image. */
+export function findInputs(paths: readonly string[], labels?: string): InputFile[] {
+  const strays: string[] = [];
+  const inputs = listInputs(paths, { labels, onStray: (path) => strays.push(path) });
+  if (strays.length > 0) warn(`Left out ${counted(strays.length, "file")} with no image: ${someOf(strays)}.`);
+  return inputs;
+}
+
+/** The common part of `segment` and `measure`. */
+export async function runAndReport(
+  paths: readonly string[],
+  flags: BatchFlags,
+  defaults: readonly OutputKind[],
+  source: Pick<BatchOptions, "model" | "find" | "masks" | "corrections">,
+): Promise<void> {
+  const { out, shard, workers, only = defaults, also = [] } = flags;
+  const {
+    shave,
+    percentiles,
+    hottest: hottestPercent,
+    reference,
+    classEmissivity,
+    fahrenheit,
+    split,
+  } = flags;
+  const summary = await runWithProgress({
+    ...source,
+    ...{ out, shard, workers, outputs: [...only, ...also] },
+    inputs: findInputs(paths, source.masks ?? source.corrections),
+    read: readOptionsFrom(flags),
+    measure: { shave, percentiles, hottestPercent, reference, classEmissivity, fahrenheit, split },
+  });
+  if (!summary) return;
+  for (const note of summary.notes) warn(note);
+  if (summary.unmatched.length > 0) {
+    warn(
+      `No image was found for ${counted(summary.unmatched.length, "label file")}: ${someOf(summary.unmatched)}.`,
+    );
+  }
+  printRunSummary(out, summary);
+}
+
+/** Runs a batch with a progress bar. Gives nothing if the user stopped it. */
+export async function runWithProgress(options: BatchOptions): Promise<BatchSummary | undefined> {
+  const progress = startProgress(options.masks === undefined ? "Segmenting" : "Measuring");
+  const interruption = new AbortController();
+  const interrupt = () => interruption.abort();
+  process.once("SIGINT", interrupt);
+  try {
+    return await runBatch({
+      ...options,
+      signal: interruption.signal,
+      onProgress: ({ done, total, fraction }) =>
+        progress.update(fraction, `${done} of ${counted(total, "frame")}`),
+    });
+  } catch (error) {
+    if (!interruption.signal.aborted) throw error;
+    progress.stop();
+    warn("Stopped. The same command resumes from here.");
+    process.exitCode = INTERRUPTED;
+    return undefined;
+  } finally {
+    progress.stop();
+    process.off("SIGINT", interrupt);
+  }
+}

@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { FrameResult } from "../batch/entries.js";
+import type { RunSummary } from "../batch/finish-run.js";
+import { RESULT_FILES, RESULT_FOLDERS } from "../batch/result-layout.js";
+import { type Problem, readResults } from "../batch/results.js";
+import { counted } from "../core/counted.js";
+import type { Region } from "../regions/index.js";
+import { formatColumns, printable, someOf, warn } from "./terminal.js";
+
+const ROWS_SHOWN = 8;
+const PROBLEMS_SHOWN = 20;
+const SOME_FAILED = 1;
+const UNITS = { celsius: "°C", fahrenheit: "°F", relative: "relative" };
+
+/** Says what a run found, what it left out and where its results are, and sets the exit code. */
+export function printRunSummary(out: string, summary: RunSummary & { reused?: number; kept?: number }): void {
+  const { run, frames, empty, corrected, counts, removed, reused = 0, kept = 0 } = summary;
+  printProblems(out, summary);
+  if (removed > 0) warn(`Removed ${counted(removed, "file")} of an earlier run, which no longer held.`);
+  if (kept > 0) warn(`The folder also keeps files for ${counted(kept, "other frame")}, not in the table.`);
+  if (frames > 0) console.log(`${firstRows(out)}\n`);
+
+  const remarks = Object.entries({ "already done": reused, corrected, "with no region": empty });
+  const among = remarks.filter(([, count]) => count > 0).map(([remark, count]) => `${count} ${remark}`);
+  const without = (["failed", "skipped"] as const).filter((kind) => counts[kind] > 0);
+  const sentence = [
+    run.shard && `Shard ${run.shard.index}/${run.shard.count}: `,
+    `${counted(frames, "frame")} ${run.command === "segment" ? "segmented" : "measured"}`,
+    among.length > 0 && ` (${among.join(", ")})`,
+    ...without.map((kind) => `; ${counts[kind]} ${kind}`),
+  ];
+  console.log(`${sentence.filter(Boolean).join("")}.`);
+  const names = [...RESULT_FOLDERS.map((name) => `${name}/`), ...Object.values(RESULT_FILES)];
+  console.log(`In ${printable(out)}: ${names.filter((name) => existsSync(join(out, name))).join(", ")}`);
+  if (counts.failed > 0) process.exitCode = SOME_FAILED;
+}
+
+function firstRows(out: string): string {
+  const rows = [["file", "class", "pixels", "mean", "max", "unit"]];
+  for (const result of readResults(out)) {
+    rows.push(...result.regions.map((region) => describeRegion(result, region)));
+    if (rows.length > 1 + ROWS_SHOWN) return formatColumns([...rows.slice(0, 1 + ROWS_SHOWN), ["…"]], 2);
+  }
+  return formatColumns(rows, 2);
+}
+
+function describeRegion({ file, frame, frames = 1, basis }: FrameResult, region: Region): string[] {
+  const doubt = basis === "assumed" || basis === "estimated" ? ` (${basis})` : "";
+  return [
+    frames > 1 ? `${file}, frame ${frame}` : file,
+    region.part === undefined ? region.class : `${region.class}, part ${region.part}`,
+    String(region.pixels),
+    region.mean?.toFixed(2) ?? "",
+    region.max?.toFixed(2) ?? "",
+    UNITS[region.unit] + doubt,
+  ];
+}
+
+/** Files with the same trouble are named together, and failures come last, where they are seen. */
+function printProblems(out: string, { problems, counts }: RunSummary): void {
+  for (const kind of ["warning", "skipped", "failed"] as const) {
+    const byReason = new Map<string, Problem[]>();
+    for (const problem of problems.filter((other) => other.kind === kind)) {
+      byReason.set(problem.reason, [...(byReason.get(problem.reason) ?? []), problem]);
+    }
+    const groups = [...byReason.values()].slice(0, PROBLEMS_SHOWN);
+    for (const group of groups) {
+      const [{ reason, remedy }] = group;
+      const places = someOf(group.map(describePlace), kind === "failed" ? PROBLEMS_SHOWN : undefined);
+      const heading = { warning: "Warning for", skipped: "Skipped", failed: "Failed:" }[kind];
+      warn(`${heading} ${places}: ${remedy ? `${reason}.\n  ${remedy}` : reason}`);
+    }
+    const unshown = counts[kind] - groups.flat().length;
+    if (unshown > 0) warn(`…and ${unshown} more, in ${join(out, RESULT_FILES.problems)}.`);
+  }
+}
+
+function describePlace({ file, frames }: Problem): string {
+  if (!frames) return file;
+  return frames[0] === frames[1] ? `${file} (frame ${frames[0]})` : `${file} (frames ${frames.join(" to ")})`;
+}

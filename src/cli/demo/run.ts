@@ -1,0 +1,56 @@
+import { join } from "node:path";
+import { bestThreshold } from "../../batch/best-threshold.js";
+import { writeDemoScenes } from "../../batch/demo-scenes.js";
+import { loadExamples } from "../../batch/examples.js";
+import { listInputs } from "../../batch/list-inputs.js";
+import { openOutputFolder, writeInto } from "../../batch/output-folder.js";
+import { RESULT_FILES } from "../../batch/result-layout.js";
+import { scoreFolders } from "../../batch/score-folders.js";
+import { runWithProgress } from "../batch-run.js";
+import { printRunSummary } from "../batch-summary.js";
+import { formatColumns } from "../terminal.js";
+import { trainWithProgress } from "../train/run.js";
+
+const MODEL_FILE = "model.json";
+
+export async function demo(out: string): Promise<void> {
+  const { train, test } = writeDemoScenes(out);
+  const load = ({ images, labels }: typeof train) => loadExamples(listInputs([images]), labels);
+  const [training, testing] = [await load(train), await load(test)];
+  console.log(
+    "These scenes are simulated, not photographed: a hand on a sunlit desk, with a mug and a charger.",
+  );
+  console.log(
+    `Training on ${training.examples.length} of them, then segmenting ${testing.examples.length} others.\n`,
+  );
+
+  const model = trainWithProgress(training, { quick: true });
+  writeInto(openOutputFolder(out), MODEL_FILE, JSON.stringify(model));
+  const summary = await runWithProgress({ inputs: testing.examples.map(({ input }) => input), out, model });
+  if (!summary) return;
+  if (summary.counts.failed > 0) return printRunSummary(out, summary);
+
+  const threshold = bestThreshold(testing.examples);
+  const comparison = [
+    ["Finding the hand in the unseen scenes", "IoU"],
+    [
+      `  the best threshold (${threshold.value.toFixed(1)} °C, picked knowing the answers)`,
+      threshold.iou.toFixed(3),
+    ],
+    ["  logistic regression", scoreFolders(out, test.labels).iou?.toFixed(3) ?? ""],
+  ];
+  const places = [
+    [`  ${join(out, RESULT_FILES.report)}`, "in a browser: every scene with its outline"],
+    [`  ${join(out, RESULT_FILES.table)}`, "the hand's temperatures; masks/ and overlays/ lie beside it"],
+  ];
+  const word = (path: string) => (/[^\w./\\:-]/.test(path) ? `"${path}"` : path);
+  console.log(`${formatColumns(comparison)}
+
+Open
+${formatColumns(places, 2)}
+
+Then paint a few strokes yourself, or train and segment as this demo did:
+  thermologit studio ${word(test.images)}
+  thermologit train ${word(train.images)} --labels ${word(train.labels)} --quick --out model.json
+  thermologit segment ${word(test.images)} --model model.json --out results`);
+}

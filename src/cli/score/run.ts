@@ -1,0 +1,47 @@
+import { scoreFolders } from "../../batch/score-folders.js";
+import { counted } from "../../core/counted.js";
+import type { Scores } from "../../labels/index.js";
+import { formatColumns, printable, someOf, warn } from "../terminal.js";
+
+export function score(masks: string, flags: { labels: string; json?: boolean }): void {
+  const { notes, ...scores } = scoreFolders(masks, flags.labels);
+  for (const note of notes) warn(note);
+  for (const [names, noun, lack] of [
+    [scores.masksWithoutLabels, "mask", "labels"],
+    [scores.labelsWithoutMasks, "label file", "a mask"],
+  ] as const) {
+    if (names.length > 0)
+      warn(`Not scored: ${counted(names.length, noun)} without ${lack} (${someOf(names)}).`);
+  }
+  console.log(flags.json ? JSON.stringify(scores, null, 2) : describe(scores));
+}
+
+const figure = (value: number | null) => value?.toFixed(3) ?? "–";
+
+function describe({ iou, dice, classes, images }: Scores): string {
+  // With two classes an image's own scores are those of the second, so more columns would only repeat them.
+  const shown = classes.length > 2 ? classes : [];
+  const byImage = [
+    ["image", "IoU", "Dice", ...shown.flatMap((entry) => [`IoU ${entry.class}`, "Dice"])],
+    ...images.map((image) => [
+      image.name ?? "",
+      ...[image, ...image.classes.slice(0, shown.length)].flatMap((entry) => [
+        figure(entry.iou),
+        figure(entry.dice),
+      ]),
+    ]),
+  ];
+  const byClass = [
+    ["class", "IoU", "Dice", "predicted", "labelled"],
+    ...classes.map((entry) => [
+      entry.class,
+      figure(entry.iou),
+      figure(entry.dice),
+      `${entry.predicted}`,
+      `${entry.labelled}`,
+    ]),
+  ];
+  const subject = classes.length > 2 ? "mean of the classes" : printable(classes[1].class);
+  const headline = `Pooled over ${counted(images.length, "image")} (${subject}): IoU ${figure(iou)}, Dice ${figure(dice)}`;
+  return [formatColumns(byImage), formatColumns(byClass), headline].join("\n\n");
+}

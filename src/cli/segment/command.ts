@@ -1,0 +1,33 @@
+import { type Command, Option } from "commander";
+import { DEFAULT_OUTPUTS, OUTPUT_KINDS } from "../../batch/result-layout.js";
+import { FIND_CHOICES } from "../../segment/unsupervised/find-choices.js";
+import { addBatchOptions, INPUTS_HELP } from "../batch-options.js";
+
+export function defineSegment(program: Command): void {
+  const find = new Option("--find <what>", "without a model, what to look for (default: warm)");
+  const command = program
+    .command("segment")
+    .summary("find the region in every image, and measure it")
+    .description(
+      "Finds the region in every frame and measures its temperatures. With --model it finds what the model was " +
+        "trained on; without, the warm subject. A bad file is listed, and the others finish.",
+    )
+    .argument("<input...>", INPUTS_HELP)
+    .option("--model <file>", "made by `thermologit train`")
+    .addOption(find.choices(FIND_CHOICES).conflicts("model"))
+    .option(
+      "--corrections <dir>",
+      "labels; each that leaves no pixel unlabelled replaces its predicted mask",
+    );
+  addBatchOptions(command, OUTPUT_KINDS, DEFAULT_OUTPUTS)
+    .addHelpText(
+      "after",
+      `
+Examples:
+  thermologit segment study --model model.json --out results
+  thermologit segment flight.seq --find hotspots --split --out results
+  thermologit segment "study/**/*.jpg" --model model.json --emissivity 0.98 --also xlsx --out results
+  thermologit segment study --model model.json --only masks,table --shard 3/8 --out shards/3`,
+    )
+    .action(async (inputs, flags) => (await import("./run.js")).segment(inputs, flags));
+}

@@ -1,0 +1,60 @@
+import { appendFileSync, linkSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { writeAtomically } from "../../src/batch/atomic-file.js";
+import { writeOutput } from "../../src/batch/output-file.js";
+import { openOutputFolder, statePath, writeInto } from "../../src/batch/output-folder.js";
+import { formatColumns } from "../../src/cli/terminal.js";
+import { folderWith, writeFiles } from "./study.js";
+
+const fails = (code) => expect.objectContaining({ code });
+
+test("a write that breaks off leaves the old file and no litter", () => {
+  const folder = folderWith({ "a.txt": "old" });
+  function* failing() {
+    yield "new";
+    throw Object.assign(new Error(), { code: "ENOSPC" });
+  }
+  expect(() => writeAtomically(join(folder, "a.txt"), failing())).toThrow(/a\.txt: there is no room/);
+  expect(readdirSync(folder)).toEqual(["a.txt"]);
+  expect(readFileSync(join(folder, "a.txt"), "utf8")).toBe("old");
+});
+
+test("a named output replaces an earlier one, but no input under any name and nobody else's file", () => {
+  const model = '{"format":"thermologit-segmenter"}';
+  const folder = folderWith({
+    "model.json": model,
+    "notes.json": '{"about":"thermologit"}',
+    "in.json": model,
+  });
+  linkSync(join(folder, "in.json"), join(folder, "link.json"));
+  const write = (name) => () => writeOutput(join(folder, name), "new", { inputs: [join(folder, "in.json")] });
+  expect(write("link.json")).toThrow(fails("output-is-input"));
+  expect(write("notes.json")).toThrow(fails("output-exists"));
+  expect(write(".")).toThrow(fails("EISDIR"));
+  write("model.json")();
+  expect(readFileSync(join(folder, "model.json"), "utf8")).toBe("new");
+});
+
+test("an output folder replaces only its own unedited files, even after its ledger was cut short", () => {
+  const folder = folderWith({ "theirs.txt": "theirs" });
+  const write = (name, text) => writeInto(openOutputFolder(folder), name, text);
+  write("edited.txt", "one");
+  appendFileSync(statePath(folder, "written"), "cut");
+  write("ours.txt", "one");
+  write("ours.txt", "two");
+  writeFiles(folder, { "edited.txt": "edited" });
+  expect(() => write("theirs.txt", "two")).toThrow(fails("output-exists"));
+  expect(() => write("edited.txt", "two")).toThrow(fails("output-exists"));
+  const texts = ["ours", "theirs", "edited"].map((name) => readFileSync(join(folder, `${name}.txt`), "utf8"));
+  expect(texts).toEqual(["two", "theirs", "edited"]);
+});
+
+test("a terminal table aligns numbers, and spells out control characters", () => {
+  expect(
+    formatColumns([
+      ["a\x1b", "1"],
+      ["b", "20"],
+    ]),
+  ).toBe("a\\u001b   1\nb        20");
+});
