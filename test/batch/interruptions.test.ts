@@ -12,7 +12,7 @@ const WORDS = ["segment", "study", "--only", "masks,table", "--out", "out"];
 const video = npy(...Array.from({ length: 20 }, (_, i) => square(40 + i)));
 const study = () => folderWith({ ...stills(20), "study/video.npy": video });
 
-let reference;
+let reference: object;
 function unbroken() {
   if (!reference) {
     const cwd = study();

@@ -1,8 +1,9 @@
 import { convertFiles } from "../../batch/convert-files.js";
 import { listInputs } from "../../batch/list-inputs.js";
+import { counted } from "../../core/counted.js";
 import { readOptionsFrom } from "../frame-options.js";
 import { startProgress } from "../progress.js";
-import { counted, printable, warn } from "../terminal.js";
+import { printable, warn } from "../terminal.js";
 import type { ConvertFlags } from "./command.js";
 
 export async function runConvert(words: readonly string[], flags: ConvertFlags): Promise<void> {

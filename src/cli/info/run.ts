@@ -1,11 +1,12 @@
 import { openThermalFile } from "../../batch/file-source.js";
+import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
 import type { Frame } from "../../thermal/frame.js";
 import type { Basis, Position, Recording } from "../../thermal/recording.js";
 import { SETTING_NAMES, SETTING_RULES, type Settings } from "../../thermal/settings.js";
 import { summarizeFrame } from "../../thermal/summary.js";
 import { readOptionsFrom } from "../frame-options.js";
-import { counted, formatColumns, warn } from "../terminal.js";
+import { formatColumns, warn } from "../terminal.js";
 import type { InfoFlags, Pixel } from "./command.js";
 
 type Facts = ReturnType<typeof gatherFacts>;
