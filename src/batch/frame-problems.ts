@@ -1,14 +1,17 @@
 import { InputError } from "../core/input-error.js";
 import type { FrameProblem } from "./entries.js";
 import { explainFileError } from "./file-errors.js";
+import type { TaskOutcome } from "./frame-task.js";
 import type { InputFile } from "./input-names.js";
 
 /** Faults of the output's disk. */
 const FATAL_CODES = ["ENOSPC", "EDQUOT", "EROFS", "EFBIG"];
 const SKIPPED_CODES = ["not-thermal", "no-mask"];
 
-export function isFatal({ code }: FrameProblem): boolean {
-  return FATAL_CODES.includes(code);
+export function asFatal(error: unknown): TaskOutcome["fatal"] {
+  if (!(error instanceof InputError) || !FATAL_CODES.includes(error.code)) return undefined;
+  const { code, at, problem, remedy } = error;
+  return { code, at, problem, remedy };
 }
 
 /** Describes why a frame has no result. Whatever was thrown, the other frames go on. */

@@ -48,7 +48,7 @@ export class FrameRunner {
       const remedy = "Check the machine's memory, or use fewer workers. The same command resumes.";
       return {
         entries: [],
-        fatal: { code: "workers-dying", reason: `the workers keep dying (${error})`, remedy },
+        fatal: { code: "workers-dying", problem: `the workers keep dying (${error})`, remedy },
       };
     }
   }

@@ -1,9 +1,10 @@
+import type { InputErrorDetails } from "../core/input-error.js";
 import type { ClassNames, Legend } from "../labels/index.js";
 import type { MeasureOptions } from "../regions/index.js";
 import type { Segmenter } from "../segment/index.js";
 import type { Find } from "../segment/unsupervised/find-choices.js";
 import type { ReadOptions } from "../thermal/index.js";
-import type { Entry, FrameProblem, Origin } from "./entries.js";
+import type { Entry, Origin } from "./entries.js";
 import type { InputFile } from "./input-names.js";
 import type { LabelFile } from "./match-labels.js";
 import type { OutputFolder } from "./output-folder.js";
@@ -52,5 +53,5 @@ export interface TaskOutcome {
   readonly frames?: number;
   readonly entries: Entry[];
   /** A fault that would strike every other frame too, such as a full disk. It ends the run. */
-  readonly fatal?: Pick<FrameProblem, "code" | "reason" | "remedy">;
+  readonly fatal?: InputErrorDetails & { readonly code: string };
 }

@@ -8,7 +8,7 @@ import { renumber } from "./align-classes.js";
 import type { Entry, FrameResult } from "./entries.js";
 import { openThermalFile } from "./file-source.js";
 import { writeFrameFiles } from "./frame-files.js";
-import { describeProblem, isFatal } from "./frame-problems.js";
+import { asFatal, describeProblem } from "./frame-problems.js";
 import type { FrameSetup, FrameTask, Job, TaskOutcome } from "./frame-task.js";
 import { frameName, type InputFile } from "./input-names.js";
 import { readLabels } from "./label-files.js";
@@ -42,9 +42,9 @@ export function frameProcessor(setup: FrameSetup): (task: FrameTask) => Promise<
       try {
         entries.push(await processFrame(setup, input, recording, job));
       } catch (error) {
-        const problem = { ...problemAt(job.frame, error), frames };
-        if (isFatal(problem)) return { frames, entries, fatal: problem };
-        entries.push(problem);
+        const fatal = asFatal(error);
+        if (fatal) return { frames, entries, fatal };
+        entries.push({ ...problemAt(job.frame, error), frames });
       }
     }
     return { frames, entries };

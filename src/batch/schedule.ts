@@ -166,7 +166,7 @@ export class Schedule {
 
   #record(reading: Reading, { frames, entries, fatal }: TaskOutcome): void {
     for (const entry of entries) this.#journal.append(reading.order, entry);
-    if (fatal) throw new InputError(fatal.code, { problem: fatal.reason, remedy: fatal.remedy });
+    if (fatal) throw new InputError(fatal.code, fatal);
     this.#done += entries.length;
     if (this.#frames[reading.order] === 0) this.#learnLength(reading, frames);
   }
