@@ -1,3 +1,14 @@
 export { type DecimalMark, parseNumber } from "./cells/numbers.js";
 export { type CellOptions, type Cells, readCells } from "./cells/read-cells.js";
 export { type Cell, formatCsv, formatXlsx } from "./cells/write-cells.js";
+export type { Level } from "./design/categories.js";
+export { columnValues } from "./design/column-values.js";
+export { type Design, type DesignOptions, designMatrix } from "./design/design.js";
+export { type FitSummary, summarizeFit } from "./model/fit-summary.js";
+export { type FitTableOptions, fitTable, type TableFit } from "./model/fit-table.js";
+export { neededColumns } from "./model/match-columns.js";
+export { parseTableModel } from "./model/parse-model.js";
+export { type PredictTableOptions, predictTable, type TablePrediction } from "./model/predict-table.js";
+export type { TableModel } from "./model/table-model.js";
+export { readTable, type TableOptions } from "./read/read-table.js";
+export type { Column, Table } from "./table.js";

@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import {
+  inTemporaryFolder,
+  medianMilliseconds,
+  peerPython,
+  peerScript,
+  runCommand,
+  runProgram,
+  startTable,
+} from "../harness.js";
+import { type TableShape, writeSimulatedTable } from "../tables/simulated-table.js";
+
+const decimals = (count: number) => (value: number) => value.toFixed(count);
+
+const SHAPES: Record<string, TableShape> = {
+  small: { bytes: 8e4, numbers: 10, categories: 2, formatNumber: decimals(3) },
+  medium: { bytes: 1e7, numbers: 30, categories: 0, formatNumber: decimals(6) },
+  "six-decimals": { bytes: 1e8, numbers: 30, categories: 0, formatNumber: decimals(6) },
+  "all-digits": { bytes: 1e8, numbers: 30, categories: 0, formatNumber: String },
+  "quoted-text": { bytes: 1e8, numbers: 12, categories: 5, formatNumber: decimals(4) },
+};
+
+/** Whole commands, start-up included. Words choose among the shapes; `fit` leaves out predict. */
+export async function run(words: string[]): Promise<void> {
+  const python = peerPython();
+  const chosen = Object.entries(SHAPES).filter(
+    ([name]) => words.includes(name) || words.every((word) => word === "fit"),
+  );
+  const printRow = startTable(
+    "Table",
+    "MB",
+    "Command",
+    "thermologit, s",
+    "pandas + scikit-learn, s",
+    "Ratio",
+    "Log-loss, ours − theirs",
+  );
+  for (const [name, shape] of chosen) {
+    await inTemporaryFolder(async (folder) => {
+      const [table, model, peerModel, out, peerOut] = ["t.csv", "m.json", "m.pickle", "a.csv", "b.csv"].map(
+        (file) => join(folder, file),
+      );
+      writeSimulatedTable(table, shape);
+      const compare = async (task: string, ourWords: string[], peerWords: string[], repeats: number) => {
+        let [ourOutput, peerOutput] = ["", ""];
+        const ours = await medianMilliseconds(() => {
+          ourOutput = runCommand(task, table, ...ourWords).output;
+        }, repeats);
+        const peer =
+          python &&
+          (await medianMilliseconds(() => {
+            peerOutput = runProgram(python, [peerScript("fit_table.py"), task, table, ...peerWords]).output;
+          }, repeats));
+        const gap =
+          peerOutput && (JSON.parse(ourOutput).metrics.logLoss - Number(peerOutput)).toExponential(1);
+        const peerCells = peer
+          ? [(peer / 1000).toFixed(2), `${(peer / ours).toFixed(1)}×`, gap]
+          : ["", "", ""];
+        printRow(name, shape.bytes / 1e6, task, (ours / 1000).toFixed(2), ...peerCells);
+      };
+      await compare("fit", ["--json", "--out", model], [peerModel], 3);
+      if (!words.includes("fit"))
+        await compare(
+          "predict",
+          ["--model", model, "--out", out],
+          [peerModel, peerOut],
+          shape.bytes < 1e8 ? 3 : 1,
+        );
+    });
+  }
+}

@@ -1,0 +1,190 @@
+import { counted } from "../../core/counted.js";
+import type { Term } from "../../logistic/index.js";
+import { formatFixed, formatInterval, formatNumber, formatP } from "../../plot/format-statistics.js";
+import { describeMissing } from "../../table/design/design.js";
+import type { FitSummary } from "../../table/model/fit-summary.js";
+import type { TableFit } from "../../table/model/fit-table.js";
+import { formatColumns, printable } from "../terminal.js";
+
+/** A longer table would scroll everything else out of a terminal. */
+const MOST_TERMS = 400;
+const MOST_CLASSES_IN_CONFUSION = 12;
+const LINE_WIDTH = 100;
+
+/** The page that `fit` prints: what was fitted, the coefficients, what to know about them, and how well it fits. */
+export function formatFit(summary: FitSummary, fit: TableFit, remarks: readonly string[]): string {
+  const sections = [
+    heading(summary, fit).map(printable).join("\n"),
+    ...coefficientTables(summary),
+    remarks.map((remark) => wrap(printable(remark))).join("\n"),
+    likelihoodLines(summary).join("\n"),
+    performanceLines(summary).join("\n"),
+    confusionTable(summary),
+  ];
+  return sections.filter(Boolean).join("\n\n");
+}
+
+function heading(summary: FitSummary, { model, climb }: TableFit): string[] {
+  const { target, positive, classes, reference, rowsUsed, metrics } = summary;
+  const [others, events] = metrics.classSizes.map((size) => Number(size.toPrecision(9)));
+  const references = model.features.flatMap(({ name, levels }) => (levels ? `${name}=${levels[0]}` : []));
+  return [
+    positive === null
+      ? `Multinomial logistic regression of ${target}: ${classes.length} classes, each against ${reference}`
+      : `Logistic regression of ${target}: the event is ${positive} (${counted(events, "case")}), against ${reference} (${others})`,
+    [`${counted(rowsUsed, "row")} used.`, ...describeDropped(summary)].join(" "),
+    ...(climb
+      ? [`These are the estimates after ${counted(climb.losses.length - 1, "fixed step")}.`]
+      : describeMethod(summary)),
+    ...(references.length > 0 && summary.terms.length <= MOST_TERMS
+      ? [`Reference levels: ${references.join(", ")}`]
+      : []),
+  ];
+}
+
+export function describeDropped({ rowsDropped, missing }: FitSummary): string[] {
+  return rowsDropped > 0
+    ? [`${counted(rowsDropped, "row")} dropped for missing values, in ${describeMissing(missing)}.`]
+    : [];
+}
+
+function describeMethod({ method, l1, l2, crossValidation }: FitSummary): string[] {
+  if (method === "firth") return ["Fitted with Firth's bias reduction."];
+  if (method !== "penalised") return [];
+  const penalty = Object.entries({ l1, l2 })
+    .flatMap(([name, value]) => (value > 0 ? `--${name} ${Number(value.toPrecision(4))}` : []))
+    .join(" ");
+  if (!crossValidation) return [`Penalty: ${penalty}`];
+  const { folds, logLoss, standardError } = crossValidation;
+  return [
+    `Penalty: ${penalty}, by ${folds}-fold cross-validation (held-out log-loss ${formatNumber(logLoss)} ± ${formatNumber(standardError, 2)})`,
+  ];
+}
+
+/** What the reader must know before trusting the table, each with the option that helps. */
+export function remarksOn(summary: FitSummary, { climb }: TableFit): string[] {
+  if (climb?.diverged)
+    return ["The loss grew: the steps overshoot, and these estimates mean nothing. Lower --learning-rate."];
+  if (climb)
+    return summary.status === "converged"
+      ? []
+      : ["This is not yet the optimum. Raise --epochs, or leave out --solver for the exact fit."];
+  const advice: Record<string, string> = {
+    "wald-intervals": " --intervals profile asks for them anyway.",
+    separated:
+      summary.positive === null
+        ? " For finite estimates, add a penalty (--l2 or --cv), or fit one class with --positive and --firth."
+        : " For finite estimates, use --firth.",
+  };
+  return summary.notes.map(({ code, message }) => message + (advice[code] ?? ""));
+}
+
+function coefficientTables(summary: FitSummary): string[] {
+  const { terms, reference, positive } = summary;
+  if (terms.length > MOST_TERMS) {
+    const zeros = terms.filter(({ estimate }) => estimate === 0).length;
+    return [
+      `The model has ${counted(terms.length, "coefficient")}${zeros ? `, ${zeros} of them zero` : ""}; --json lists them.`,
+    ];
+  }
+  if (positive !== null) return [coefficientTable(terms, summary)];
+  return [...new Set(terms.map((term) => term.class))].map((label) => {
+    const table = coefficientTable(
+      terms.filter((term) => term.class === label),
+      summary,
+    );
+    return `${printable(`${label} against ${reference}`)}\n${table}`;
+  });
+}
+
+function coefficientTable(
+  terms: readonly Term[],
+  { level, intervalMethod, separated, redundant }: FitSummary,
+): string {
+  const share = `${Number(((level ?? 0) * 100).toPrecision(6))}%`;
+  const estimates = aligned(terms.map((term) => term.estimate));
+  const errors = aligned(terms.map((term) => term.standardError));
+  const columns: [heading: string, field: keyof Term, format: (term: Term, row: number) => string][] = [
+    ["Estimate", "estimate", (_, row) => estimates[row]],
+    ["Std. error", "standardError", (_, row) => errors[row]],
+    ["z", "z", (term) => formatFixed(term.z, 2)],
+    ["p", "p", (term) => formatP(term.p)],
+    ["Odds ratio", "oddsRatio", (term) => formatNumber(term.oddsRatio)],
+    [
+      `Its ${share} ${intervalMethod === "wald" ? "Wald" : "profile"} interval`,
+      "oddsRatioInterval",
+      (term) => formatInterval(term.oddsRatioInterval),
+    ],
+  ];
+  const shown = columns.filter(
+    ([, field]) => field === "estimate" || terms.some((term) => term[field] !== null),
+  );
+  const [isSeparated, isRedundant] = [new Set(separated), new Set(redundant)];
+  const flag = ({ name, estimate }: Term) =>
+    isRedundant.has(name) ? "redundant" : estimate === null && isSeparated.has(name) ? "separated" : "";
+  return formatColumns([
+    ["", ...shown.map(([title]) => title)],
+    ...terms.map((term, row) => [term.name, ...shown.map(([, , format]) => format(term, row)), flag(term)]),
+  ]);
+}
+
+/** Numbers with their decimal points in line, and enough decimals for four digits of the smallest. */
+function aligned(values: readonly (number | null)[]): string[] {
+  const isOrdinary = (value: number | null): value is number =>
+    !!value && Math.abs(value) >= 1e-4 && Math.abs(value) < 1e7;
+  const smallest = Math.min(1, ...values.filter(isOrdinary).map(Math.abs));
+  const decimals = Math.min(6, Math.max(4, 3 - Math.floor(Math.log10(smallest))));
+  return values.map((value) => (isOrdinary(value) ? value.toFixed(decimals) : formatNumber(value)));
+}
+
+function likelihoodLines({
+  logLikelihood,
+  deviance,
+  nullDeviance,
+  aic,
+  bic,
+  mcFaddenR2,
+  likelihoodRatio,
+}: FitSummary): string[] {
+  const figures = {
+    "Log-likelihood": logLikelihood,
+    deviance,
+    "null deviance": nullDeviance,
+    AIC: aic,
+    BIC: bic,
+  };
+  const test =
+    likelihoodRatio &&
+    `likelihood-ratio test: χ² = ${likelihoodRatio.statistic.toFixed(2)} on ${likelihoodRatio.degreesOfFreedom} df, p ${formatP(likelihoodRatio.p).replace(/^(?!<)/, "= ")}`;
+  const second = [listFigures({ "McFadden's R²": mcFaddenR2 }, 4), test].filter(Boolean).join("; ");
+  return [listFigures(figures, 2), second].filter(Boolean);
+}
+
+function performanceLines({ metrics }: FitSummary): string[] {
+  const { logLoss, rocAuc, brier, accuracy, precision, recall, f1, threshold } = metrics;
+  const rule =
+    threshold === null ? "By the likeliest class (means over classes)" : `At threshold ${threshold}`;
+  return [
+    `On the fitted rows: ${listFigures({ "log-loss": logLoss, "ROC AUC": rocAuc, "Brier score": brier }, 4)}`,
+    `${rule}: ${listFigures({ accuracy, precision, recall, F1: f1 }, 4)}`,
+  ];
+}
+
+function listFigures(figures: Record<string, number | null>, decimals: number): string {
+  return Object.entries(figures)
+    .flatMap(([name, value]) => (value === null ? [] : `${name} ${value.toFixed(decimals)}`))
+    .join(", ");
+}
+
+function confusionTable({ metrics: { classes, confusion } }: FitSummary): string {
+  if (classes.length > MOST_CLASSES_IN_CONFUSION) return "";
+  const count = (value: number) => (Number.isInteger(value) ? String(value) : formatNumber(value));
+  return formatColumns([
+    ["Actual \\ predicted", ...classes.map(String)],
+    ...confusion.map((row, k) => [String(classes[k]), ...row.map(count)]),
+  ]);
+}
+
+function wrap(text: string): string {
+  return text.replace(new RegExp(`(.{1,${LINE_WIDTH}})(?: |$)`, "g"), "$1\n").trimEnd();
+}

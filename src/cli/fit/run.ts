@@ -1,0 +1,61 @@
+import { basename, resolve } from "node:path";
+import { checkOutput, writeOutput } from "../../batch/output-file.js";
+import { InputError } from "../../core/input-error.js";
+import { type FitSummary, summarizeFit } from "../../table/model/fit-summary.js";
+import { fitTable, type TableFit } from "../../table/model/fit-table.js";
+import { toLogisticModel } from "../../table/model/table-model.js";
+import type { Table } from "../../table/table.js";
+import { inputPaths, loadTable } from "../load-table.js";
+import { warn } from "../terminal.js";
+import type { FitFlags } from "./command.js";
+import { describeDropped, formatFit, remarksOn } from "./format-fit.js";
+
+export async function runFit(path: string, flags: FitFlags): Promise<void> {
+  const { out, report } = flags;
+  const rules = { inputs: inputPaths(path) };
+  if (out && report && resolve(out) === resolve(report)) {
+    throw new InputError("bad-option", {
+      at: { file: out },
+      problem: "--out and --report name the same file",
+      remedy: "Give each its own.",
+    });
+  }
+  for (const output of [out, report]) if (output) checkOutput(output, rules);
+
+  const table = await loadTable(path, flags);
+  const fit = fitTable(table, { ...flags, letterCase: flags.case });
+  const summary = summarizeFit(fit);
+  const remarks = remarksOn(summary, fit);
+  for (const note of fit.design.notes) warn(note);
+  if (out) writeOutput(out, `${JSON.stringify(fit.model, null, 2)}\n`, rules);
+  if (flags.json) {
+    for (const note of [...describeDropped(summary), ...remarks]) warn(note);
+    console.log(JSON.stringify(summary, null, 2));
+  } else {
+    console.log(formatFit(summary, fit, remarks));
+  }
+  if (report) writeOutput(report, await reportPage(table, fit, summary), rules);
+}
+
+async function reportPage(
+  table: Table,
+  { model, design, inference, climb }: TableFit,
+  summary: FitSummary,
+): Promise<string> {
+  const { fitReport } = await import("../../plot/fit-report.js");
+  const { X, y, weights, offsets, target, termNames } = design;
+  return fitReport({
+    title: `${target} in ${basename(table.name ?? "")}`,
+    X,
+    y,
+    weights,
+    offsets,
+    target,
+    inference,
+    model: toLogisticModel(model),
+    featureNames: termNames,
+    classNames: model.classes.map(String),
+    losses: climb?.losses,
+    notes: [...table.notes, ...design.notes, ...describeDropped(summary)],
+  });
+}

@@ -1,0 +1,155 @@
+import { InputError } from "../../core/input-error.js";
+import {
+  classificationMetrics,
+  crossValidate,
+  gradientAscent,
+  gradientDescent,
+  type Inference,
+  type IntervalMethod,
+  infer,
+  type Metrics,
+  type Model,
+  predictProba,
+} from "../../logistic/index.js";
+import { levelFinder } from "../design/categories.js";
+import { type Design, type DesignOptions, designMatrix } from "../design/design.js";
+import type { Table } from "../table.js";
+import { quote, quoteList } from "../wording.js";
+import { type TableModel, toLogisticModel, toTableModel } from "./table-model.js";
+
+export interface FitTableOptions extends DesignOptions {
+  readonly l1?: number;
+  readonly l2?: number;
+  readonly firth?: boolean;
+  /** `balanced`, or a weight for each class that is not to have 1. */
+  readonly classWeights?: "balanced" | Readonly<Record<string, number>>;
+  /** With two classes, the probability from which a row is given the event. Default 0.5. */
+  readonly threshold?: number;
+  /** The intervals' confidence level. Default 0.95. */
+  readonly level?: number;
+  readonly intervals?: IntervalMethod;
+  /** Chooses `l1` and `l2` by cross-validation with this many folds. */
+  readonly cv?: number;
+  /** L1's share of the penalty that `cv` chooses: 0 (default) is ridge, 1 the lasso. */
+  readonly l1Ratio?: number;
+  /** For the folds of `cv` and the start of gradient descent. */
+  readonly seed?: number;
+  /** A textbook method, in place of the exact fit. It takes no penalty, weights or offset. */
+  readonly solver?: "gradient-descent" | "gradient-ascent";
+  readonly learningRate?: number;
+  readonly epochs?: number;
+}
+
+export interface PenaltyChoice {
+  readonly folds: number;
+  readonly l1: number;
+  readonly l2: number;
+  /** Mean log-loss on the held-out rows. */
+  readonly logLoss: number;
+  readonly standardError: number;
+}
+
+export interface TableFit {
+  readonly model: TableModel;
+  readonly design: Design;
+  /** On the rows that were fitted. Its classes are indexes into `model.classes`. */
+  readonly metrics: Metrics;
+  /** Absent for a textbook solver. A term's `class` is an index into `model.classes`. */
+  readonly inference?: Inference;
+  readonly penalty: { readonly l1: number; readonly l2: number };
+  readonly crossValidation?: PenaltyChoice;
+  /** Of a textbook solver: the mean log-loss at each step, and whether the rate made it grow. */
+  readonly climb?: { readonly losses: number[]; readonly diverged: boolean };
+}
+
+type Solution = Pick<TableFit, "inference" | "penalty" | "crossValidation" | "climb"> & {
+  readonly fitted: Model;
+};
+
+/** Fits a table's classes to its other columns, with the statistics that `thermologit fit` prints. */
+export function fitTable(table: Table, options: FitTableOptions = {}): TableFit {
+  const design = designMatrix(table, options);
+  checkOptions(options, design, table);
+  const { fitted, ...solution } = options.solver
+    ? solveByTextbook(design, options)
+    : solveExactly(design, options);
+  const model = toTableModel(fitted, design, table, options);
+  const { X, y, weights, offsets } = design;
+  const logistic = toLogisticModel(model);
+  const probabilities = predictProba(logistic, X, { offsets });
+  const metrics = classificationMetrics(y, probabilities, {
+    classes: logistic.classes,
+    threshold: options.threshold,
+    weights,
+  });
+  return { model, design, metrics, ...solution };
+}
+
+const CONFLICTS: readonly [keyof FitTableOptions, (keyof FitTableOptions)[]][] = [
+  ["solver", ["l1", "l2", "firth", "cv", "weights", "classWeights", "offset"]],
+  ["cv", ["l1", "l2", "firth"]],
+];
+
+function checkOptions(options: FitTableOptions, { classes, target }: Design, table: Table): void {
+  for (const [option, others] of CONFLICTS) {
+    const other = options[option] ? others.find((name) => options[name]) : undefined;
+    if (other)
+      throw new InputError("bad-option", {
+        problem: `the option ${option} does not go with ${other}`,
+        remedy: "Leave one of them out.",
+      });
+  }
+  const binaryOnly = (["solver", "firth", "offset", "threshold"] as const).find(
+    (name) => (options[name] ?? false) !== false,
+  );
+  if (classes.length > 2 && binaryOnly)
+    throw needsTwoClasses(binaryOnly, classes.length, { file: table.name, column: target });
+}
+
+function needsTwoClasses(option: string, classes: number, at: { file?: string; column: string }): InputError {
+  return new InputError("needs-two-classes", {
+    at,
+    problem: `--${option} needs two classes, and there are ${classes}`,
+    remedy: "Name one class with --positive to fit it against the rest.",
+  });
+}
+
+function solveExactly(design: Design, options: FitTableOptions): Solution {
+  const { X, y, termNames, weights, offsets } = design;
+  const { cv: folds, l1Ratio, seed, firth, level, intervals } = options;
+  const rows = { weights, offsets, classWeights: weightsByIndex(options.classWeights, design) };
+  let penalty = { l1: options.l1 ?? 0, l2: options.l2 ?? 0 };
+  let crossValidation: PenaltyChoice | undefined;
+  if (folds !== undefined) {
+    const { l1, l2, logLoss, standardError } = crossValidate(X, y, { ...rows, folds, l1Ratio, seed });
+    penalty = { l1, l2 };
+    crossValidation = { folds, l1, l2, logLoss, standardError };
+  }
+  const inference = infer(X, y, { ...rows, ...penalty, termNames, firth, level, intervals });
+  return { fitted: inference.model, inference, penalty, crossValidation };
+}
+
+function solveByTextbook(
+  { X, y }: Design,
+  { solver, learningRate, epochs, seed }: FitTableOptions,
+): Solution {
+  const solve = solver === "gradient-ascent" ? gradientAscent : gradientDescent;
+  const fitted = solve(X, y, { learningRate, epochs, seed });
+  return { fitted, penalty: { l1: 0, l2: 0 }, climb: { losses: fitted.losses, diverged: fitted.diverged } };
+}
+
+function weightsByIndex(classWeights: FitTableOptions["classWeights"], { classes }: Design) {
+  if (typeof classWeights !== "object") return classWeights;
+  const find = levelFinder(classes);
+  const weights = classes.map(() => 1);
+  for (const [label, weight] of Object.entries(classWeights)) {
+    if (find(label) < 0) {
+      throw new InputError("no-such-class", {
+        problem: `there is no class ${quote(label)} to weight`,
+        remedy: `The classes are ${quoteList(classes)}.`,
+      });
+    }
+    weights[find(label)] = weight;
+  }
+  return Object.fromEntries(weights.entries());
+}
