@@ -101,6 +101,8 @@ test.each([
     { target: "y" },
   ],
   ["stray-word", /"<LOD"/, csv("x,y", 60, (i) => `${i % 3 ? "<LOD" : i},${i % 2}`), {}],
+  ["stray-word", /"50 kg"/, csv("x,y", 30, (i) => `${50 + i} kg,${i % 2}`), {}],
+  ["stray-word", /"about 0"/, csv("x,y", 30, (i) => `${i % 3 ? i / 4 : `about ${i}`},${i % 2}`), {}],
   ["unusable-column", /column "name"/, PEOPLE, { features: ["name"] }],
   ["too-many-categories", /column "shop".*300/, csv("shop,y", 900, (i) => `s${i % 300},${i % 2}`), {}],
   ["no-complete-rows", /"a" \(1\), "b" \(1\)/, "a,b,y\n1,,0\n,1,1", {}],

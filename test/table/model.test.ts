@@ -179,6 +179,14 @@ describe("without a header", () => {
     expect(events(await predict((await fitText(text, options)).model, row))).toEqual(near([0.75]));
   });
 
+  test("an empty last cell is a missing value, not an absent target", async () => {
+    const { model } = await fitText(
+      csv("", (x, y, i) => `${y},${x},${i % 3}`),
+      { target: "c1" },
+    );
+    expect((await predict(model, "1,0,")).labels).toEqual([null]);
+  });
+
   test.each(["B,1", "7,B,1,0"])("%j is refused", async (row) => {
     await expect(predict((await fitText(text, options)).model, row)).rejects.toMatchObject({
       code: "other-columns",

@@ -39,6 +39,8 @@ test.each(
     "quoted decimal commas": eachCell((cell) => `"${String(cell ?? "").replace(".", ",")}"`),
     "grouping commas": CLEAN.replace("1234.5", '"1,234.5"').replace("2000", '"2,000"'),
     "currency and brackets": CLEAN.replace("1234.5", '"$1,234.50"').replace("-0.25", "($0.25)"),
+    "a trailing minus and full-width digits": CLEAN.replace("-0.25", "0.25-").replace("2000", "２０００"),
+    "a Markdown fence": `\`\`\`csv\n${CLEAN}\`\`\`\n`,
     "a sep= line": `sep=;\n${EUROPEAN}`,
     "spaces around cells and quotes": eachCell((cell) => ` "${cell ?? ""}" `),
     "single quotes": eachCell((cell) => `'${cell ?? "?"}'`),

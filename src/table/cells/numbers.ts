@@ -19,7 +19,11 @@ const GROUP_MARKS = { ".": /[^-+\d.]/g, ",": /[^-+\d,]/g };
 export function parseNumber(cell: string, mark: DecimalMark = "."): number {
   let text = cell;
   if (!PLAIN[mark].test(text)) {
-    text = text.trim().replace(/^[−–]/, "-");
+    // Full-width digits and typographic minus signs.
+    text = text
+      .replace(/[－．０-９]/g, (wide) => wide.normalize("NFKC"))
+      .trim()
+      .replace(/^[−–]/, "-");
     if (GROUPED[mark].test(text)) text = text.replace(GROUP_MARKS[mark], "");
     else if (!PLAIN[mark].test(text)) return Number.NaN;
   }
@@ -43,8 +47,9 @@ export function guessDecimalMark(cells: Iterable<string>): DecimalMark | undefin
 
 export const CURRENCY_SIGN = /\p{Sc}/u;
 
-/** As `parseNumber`, but also what a spreadsheet's formats add: `12%` is 0.12, `$5` is 5 and `($5)` is −5. */
+/** As `parseNumber`, but also what a spreadsheet's formats add: `12%` is 0.12, `$5` is 5, `($5)` and `5-` are −5. */
 export function parseAmount(cell: string, mark: DecimalMark): number {
+  if (/^\d[\d.,]*-$/.test(cell)) return -parseNumber(cell.slice(0, -1), mark);
   if (!/[%(\p{Sc}]/u.test(cell)) return parseNumber(cell, mark);
   const [, bracketed] = /^\((.*)\)$/.exec(cell) ?? [];
   const bare = (bracketed ?? cell).replace(/^([-−]?)\p{Sc}\s*|\s*[%\p{Sc}]$/u, "$1");

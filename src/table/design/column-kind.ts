@@ -10,6 +10,9 @@ const DATE = new RegExp(
   "i",
 );
 
+/** A number with a qualifier or a unit: `<0.5`, `72 kg`, `1.5*`. */
+const QUANTITY = /^([<>≤≥~≈]=? ?)?[-+]?\d[\d.,]*( \D{1,12}|[a-zµ°*][^\d]{0,5})?$/;
+
 /** What a column is, for a model. A few words among numbers leave it numbers, so that they are reported. */
 export function kindOf(survey: Survey): ColumnKind {
   const { table, column, words, numberCount, wordCount } = survey;
@@ -25,7 +28,10 @@ export function kindOf(survey: Survey): ColumnKind {
   if (wordCount === 0) return "numbers";
   if (words.filter(({ text }) => DATE.test(text)).length > words.length / 2 && wordCount > numberCount)
     return "dates";
-  if (wordCount > present / 5 && isVaried(words.length, wordCount)) return "identifiers";
+  if (wordCount > present / 5 && isVaried(words.length, wordCount)) {
+    const isMeasured = words.filter(({ text }) => QUANTITY.test(text)).length > words.length / 2;
+    return isMeasured || survey.plain.some((value) => Math.abs(value % 1) > 0) ? "numbers" : "identifiers";
+  }
   if (numberCount >= wordCount) return "numbers";
   // Such as concentrations, most of which read "<LOD".
   return words.length <= 2 && distinctValues(survey, 20) > words.length + 10 ? "numbers" : "categories";

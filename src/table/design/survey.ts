@@ -91,7 +91,7 @@ export function numbersOf(survey: Survey, { couldBeCategories = false } = {}): F
   if (words.length > 0) {
     const others =
       wordCount > 1 ? ` (nor ${wordCount === 2 ? "is" : "are"} ${counted(wordCount - 1, "more cell")})` : "";
-    const instead = couldBeCategories ? ` If the column holds categories, name it in --categorical.` : "";
+    const instead = couldBeCategories ? " Or name the column in --categorical or --exclude." : "";
     const remedy = `Correct the cell, or pass --missing ${quote(words[0].text)} to treat it as missing.${instead}`;
     throw cellError(
       survey,

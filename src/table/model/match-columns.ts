@@ -61,7 +61,7 @@ function positionFinder(
     throw new InputError("other-columns", {
       at: { file: table.name },
       problem: `the table has ${columns.length} columns and no header, and the model was fitted to ${count}`,
-      remedy: `Give the same columns in the same order, or add a header with their names there (c1, c2…). The target, ${quote(model.target)}, may be empty.`,
+      remedy: `Give the same columns in the same order, or add a header with their names there (c1, c2…). The target, ${quote(model.target)}, may be NA.`,
     });
   }
   if (lacksTarget)

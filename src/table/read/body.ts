@@ -8,6 +8,9 @@ const PIECE_CHARACTERS = 131_072;
 /** ASCII's unit separator, which joins cells that a parser has already split. */
 const JOINER = "\x1f";
 
+/** A comment or a Markdown fence, but neither a spreadsheet's error nor an id such as `#12`. */
+const COMMENT = /^\s*(```|"?#(?![A-Z/0]+[!?]|N\/A|\d))/;
+
 export interface BodyOptions {
   readonly name?: string;
   readonly width: number;
@@ -82,7 +85,7 @@ function readBody(
 ): Body {
   const worded: { cells: number; row: number }[] = [];
   const reader = new ColumnReader(options.width, mostRows, options.start + 1, (line, cells, row) => {
-    if (/^\s*"?#(?![A-Z/0]+[!?]|N\/A|\d)/.test(line)) return;
+    if (COMMENT.test(line)) return;
     const isProse = /^\W*(\d+ )?\p{L}/u.test(line) && (cells <= 2 || / \p{L}+ /u.test(line));
     if (!isProse || worded.length >= 20) throw raggedRow(worded[0] ?? { cells, row }, options);
     worded.push({ cells, row });

@@ -69,7 +69,7 @@ function readText(whole: string, options: TableOptions): Table {
     decimal: plainMark,
     notes,
   });
-  return assemble(body, layout, { name: options.name, delimiter, decimal, notes });
+  return assemble(body, layout, { name: options.name, delimiter, decimal, notes }, options);
 }
 
 /** A table of one column has no delimiter to find, and its cells may hold any. */
@@ -95,19 +95,22 @@ function readWorksheet({ rows, sheet, otherSheets }: Worksheet, options: TableOp
     ? [`Read the sheet ${quote(sheet)}; --sheet chooses among ${quoteList(otherSheets)}.`]
     : [];
   const body = readSheetBody(rows, { ...layout, name: options.name, decimal: ".", notes });
-  return assemble(body, layout, { name: options.name, decimal: options.decimal ?? ".", notes });
+  return assemble(body, layout, { name: options.name, decimal: options.decimal ?? ".", notes }, options);
 }
 
 type Source = Pick<Table, "name" | "delimiter" | "decimal"> & { readonly notes: string[] };
 
-function assemble(body: Body, layout: Layout, source: Source): Table {
+function assemble(body: Body, layout: Layout, source: Source, { expectedNames }: TableOptions): Table {
   if (layout.skipped > 0)
     source.notes.unshift(`Skipped ${counted(layout.skipped, "line")} of text above the data.`);
   const names = layout.header ? alignedNames(layout.header, body, source) : [];
   let columns = body.columns.map((column, i) => ({ ...column, name: names[i] ?? "" }));
   // A margin or a delimiter at the end of each line makes empty columns. Without a header, one inside keeps its place.
-  const isReal = columns.map((column) => column.name !== "" || !isEmpty(column));
-  columns = columns.filter((_, i) => isReal[i] || (!layout.header && i < isReal.lastIndexOf(true)));
+  const isReal = columns.map(
+    (column, i) => column.name !== "" || !isEmpty(column) || expectedNames?.includes(positionalName(i + 1)),
+  );
+  const lastReal = isReal.lastIndexOf(true);
+  columns = columns.filter((_, i) => isReal[i] || (!layout.header && i < lastReal));
   const table = {
     ...source,
     header: layout.header !== undefined,
