@@ -19,6 +19,9 @@ export function decodeLabels(bytes: Uint8Array, { name, legend }: DecodeLabelsOp
   const { width, height, codes, ...colors } = hardenEdges(readLabelImage(bytes, name), name);
   const survey = { ...colors, name };
   const classes = classesOfCodes(survey, legend ?? decideLegend([survey], parseClassList("")));
+  if (codes instanceof Uint8Array && [...classes].every(([code, index]) => code === index)) {
+    return { width, height, indexes: codes };
+  }
   const table = new Uint8Array(2 ** (8 * codes.BYTES_PER_ELEMENT));
   for (const [code, index] of classes) table[code] = index;
   const indexes = new Uint8Array(codes.length);

@@ -1,11 +1,15 @@
 import { InputError } from "../core/input-error.js";
 import { classOfColor } from "./class-colors.js";
-import { type ClassList, HIGHEST_LIKELY_INDEX, parseClassList } from "./class-list.js";
+import { type ClassList, parseClassList } from "./class-list.js";
 import { completeClassNames } from "./class-names.js";
-import { type LabelImage, readLabelImage } from "./label-image.js";
-import { BACKGROUND, type ClassNames, UNLABELLED } from "./label-map.js";
-import { BLACK, channelsOf, greyLevel, type Paint, WHITE } from "./paint.js";
+import { readLabelImage } from "./label-image.js";
+import { type ClassNames, UNLABELLED } from "./label-map.js";
+import { type Paint, WHITE } from "./paint.js";
+import { numberPaints } from "./paint-numbers.js";
 import { hardenEdges } from "./soft-edges.js";
+import { isIndexed, isOurs, palettesAgree, type Survey } from "./survey.js";
+
+const VOID_NOTE = "The labels hold 255 beside class indexes, so 255 is taken as unlabelled.";
 
 /** How the label files of one folder number their classes, as plain JSON data. */
 export interface Legend {
@@ -23,9 +27,6 @@ export interface LabelFile {
   readonly name?: string;
   readonly bytes: Uint8Array;
 }
-
-/** The paints in use in a file, without its pixels. */
-export type Survey = Pick<LabelImage, "paints" | "palette"> & { readonly name?: string };
 
 /**
  * Decides the classes for a whole folder at once, since a file that lacks a colour cannot tell what number the
@@ -46,44 +47,26 @@ export function labelLegend(files: Iterable<LabelFile>, classesFile: string | Ui
 }
 
 export function decideLegend(surveys: readonly Survey[], list: ClassList): Legend {
-  const hasBackground = (list.names[0] ?? BACKGROUND) === BACKGROUND;
-  const byPaletteIndex = palettesAgree(surveys.filter(isIndexed), surveys, list, hasBackground);
-  const painted = surveys.filter((survey) => !(byPaletteIndex && isIndexed(survey)));
-  const found = new Set(painted.flatMap(paintsOf));
-  const known = new Map([
-    ...(byPaletteIndex ? surveys.filter(isIndexed).flatMap(entriesOf) : []).filter(
-      ([paint]) => paint !== BLACK && paint !== WHITE && found.has(paint),
-    ),
-    ...greyIndexes(painted, list),
-    ...list.paints,
-  ]);
-  if (![...list.paints.values()].includes(0) && found.has(BLACK) && !known.has(BLACK)) known.set(BLACK, 0);
-  const open = [...found].filter((paint) => !known.has(paint) && classOfColor(paint) === undefined);
-  const chosen = numberPaints(open, new Set(known.values()), list, hasBackground);
-  const classOfPaint = Object.fromEntries([...known, ...chosen]);
+  const byPaletteIndex = palettesAgree(surveys, list);
+  const indexed = new Set(byPaletteIndex ? surveys.filter(isIndexed) : []);
+  const painted = surveys.filter((survey) => !indexed.has(survey));
+  const { known, chosen } = numberPaints(painted, [...indexed], list);
+  const numbering = { byPaletteIndex, classOfPaint: Object.fromEntries([...known, ...chosen]) };
 
   const names = [...list.names];
-  const paints: (Paint | null)[] = [];
-  for (const [paint, index] of [...list.paints, ...chosen]) if (index !== UNLABELLED) paints[index] = paint;
   for (const [paint, index] of chosen) {
-    if (index === 0 ? paint !== WHITE : chosen.size > 1) names[index] ??= paint;
+    if (index === 0 ? paint !== WHITE : chosen.size > (chosen.get(WHITE) === 0 ? 2 : 1))
+      names[index] ??= paint;
   }
-  const used = surveys.flatMap((survey) => [
-    ...classesOfCodes(survey, { byPaletteIndex, classOfPaint }).values(),
-  ]);
-  const highest = used.reduce((most, index) => (index === UNLABELLED ? most : Math.max(most, index)), 0);
-  const classes = completeClassNames(names, highest + 1);
+  const used = new Set(surveys.flatMap((survey) => [...classesOfCodes(survey, numbering).values()]));
+  used.delete(UNLABELLED);
+  const classes = completeClassNames(names, Math.max(0, ...used) + 1);
+  const paintOfClass = new Map([...list.paints, ...chosen].map(([paint, index]) => [index, paint]));
   const notes = [
     ...(chosen.size > 1 ? [describeChoice(chosen, classes)] : []),
     ...(known.get(WHITE) === UNLABELLED && !list.paints.has(WHITE) ? [VOID_NOTE] : []),
   ];
-  return {
-    classes,
-    paints: classes.map((_, index) => paints[index] ?? null),
-    notes,
-    byPaletteIndex,
-    classOfPaint,
-  };
+  return { ...numbering, classes, paints: classes.map((_, index) => paintOfClass.get(index) ?? null), notes };
 }
 
 /** The class of each code of one file. */
@@ -103,91 +86,6 @@ export function classesOfCodes(
     });
   };
   return new Map(Array.from(survey.paints, ([code, paint]) => [code, classOf(code, paint)]));
-}
-
-const VOID_NOTE = "The labels hold 255 beside class indexes, so 255 is taken as unlabelled.";
-
-const paintsOf = ({ paints }: Survey) => [...paints.values()].filter((paint) => paint !== null);
-const entriesOf = ({ paints }: Survey) =>
-  [...paints].flatMap(([code, paint]) => (paint === null ? [] : [[paint, code] as const]));
-
-/** A mask as `encodeLabels` writes it. */
-function isOurs(survey: Survey): boolean {
-  const hasOwnColor = ([paint, code]: readonly [Paint, number]) =>
-    code === (paint === BLACK ? 0 : classOfColor(paint));
-  return survey.palette !== undefined && entriesOf(survey).every(hasOwnColor);
-}
-
-/** Whether a file has someone else's palette, and one that is more than a packed form of greys or of our colours. */
-function isIndexed(survey: Survey): boolean {
-  if (!survey.palette || isOurs(survey)) return false;
-  const entries = entriesOf(survey);
-  if (entries.every(([paint, code]) => greyLevel(paint) === code)) return false;
-  const speaksForItself = (paint: Paint) =>
-    greyLevel(paint) !== undefined || classOfColor(paint) !== undefined;
-  const blackAndWhite = entries.every(([paint, code]) => paint === (code === 0 ? BLACK : WHITE));
-  if (blackAndWhite && survey.paints.has(UNLABELLED)) return false;
-  return survey.palette === "full" || !entries.every(([paint]) => speaksForItself(paint));
-}
-
-/** A program that packs pictures gives each file a palette in an order of its own. Then only colours can be trusted. */
-function palettesAgree(
-  indexed: Survey[],
-  all: readonly Survey[],
-  list: ClassList,
-  hasBackground: boolean,
-): boolean {
-  const firstCodes = indexed.flatMap((survey) => [...new Map(entriesOf(survey).reverse())]);
-  const blackIsZero = hasBackground && all.some((survey) => paintsOf(survey).includes(BLACK));
-  const pairs = [...firstCodes, ...list.paints, ...(blackIsZero ? [[BLACK, 0] as const] : [])];
-  const [codeOfPaint, paintOfCode] = [new Map(pairs), new Map(pairs.map(([paint, code]) => [code, paint]))];
-  const repeatsColors = indexed.some((survey) => new Set(paintsOf(survey)).size < paintsOf(survey).length);
-  if (repeatsColors) return true;
-  if (pairs.some(([paint, code]) => codeOfPaint.get(paint) !== code)) return false;
-  const packed = indexed.every(({ palette }) => palette === "trimmed");
-  return !packed || pairs.every(([paint, code]) => paintOfCode.get(code) === paint);
-}
-
-/** The greys that are class indexes, if the folder has such, and what 255 then means. */
-function greyIndexes(surveys: readonly Survey[], list: ClassList): (readonly [Paint, number])[] {
-  const indexesIn = (survey: Survey) =>
-    paintsOf(survey)
-      .map((paint) => [paint, greyLevel(paint) ?? 0] as const)
-      .filter(([, level]) => level > 0 && level < UNLABELLED);
-  const indexes = surveys.flatMap(indexesIn);
-  if (!indexes.some(([, level]) => level <= HIGHEST_LIKELY_INDEX || list.names[level])) return [];
-  const withWhite = surveys.filter((survey) => paintsOf(survey).includes(WHITE));
-  const asVoid = withWhite.find((survey) => indexesIn(survey).length > 0);
-  const asClass = withWhite.find((survey) => indexesIn(survey).length === 0);
-  if (asVoid && asClass && !list.paints.has(WHITE)) {
-    throw new InputError("ambiguous-labels", {
-      at: { file: asClass.name },
-      problem: `255 could be class 1 here, or unlabelled as it is beside the class indexes of ${asVoid.name}`,
-      remedy: 'Add the line "255 ignore" to classes.txt, or save all label files in one form.',
-    });
-  }
-  return [...indexes, [WHITE, asVoid ? UNLABELLED : 1]];
-}
-
-/** Gives paints the free class numbers, in the order of PASCAL VOC's palette: red, green, yellow, blue… white. */
-function numberPaints(paints: Paint[], taken: Set<number>, list: ClassList, hasBackground: boolean) {
-  const rank = (paint: Paint) => channelsOf(paint).reduceRight((sum, channel) => 256 * sum + channel);
-  const brightness = (paint: Paint) => channelsOf(paint).reduce((sum, channel) => sum + channel);
-  const chosen = new Map<Paint, number>();
-  if (!taken.has(0) && paints.length > 1 && paints.length + taken.size >= list.names.length) {
-    const onPaper = hasBackground && paints.includes(WHITE) && paints.some((paint) => !greyLevel(paint));
-    chosen.set(onPaper ? WHITE : paints.reduce((a, b) => (brightness(b) < brightness(a) ? b : a)), 0);
-  }
-  let next = 1;
-  for (const paint of paints.toSorted((a, b) => rank(a) - rank(b))) {
-    while (taken.has(next)) next++;
-    if (!chosen.has(paint)) chosen.set(paint, next++);
-  }
-  if (next <= UNLABELLED) return chosen;
-  throw new InputError("too-many-classes", {
-    problem: `the labels have ${paints.length} colours, and there can be at most ${UNLABELLED} classes`,
-    remedy: "Paint each class in one flat colour, the same in every file.",
-  });
 }
 
 function describeChoice(chosen: ReadonlyMap<Paint, number>, classes: ClassNames): string {

@@ -9,6 +9,8 @@ const DISTINCT_PAINT = 64;
 /** One or two shades between two others may be classes of their own. */
 const FEWEST_BLENDS = 3;
 const MANY_PAINTS = 32;
+/** The share of pixels that differ from a neighbour. */
+const ROUGH_AS_A_PICTURE = 0.3;
 
 type Color = readonly number[];
 
@@ -20,24 +22,24 @@ export function hardenEdges(image: LabelImage, file?: string): LabelImage {
   const paints = [...new Set(image.paints.values())].filter((paint) => paint !== null);
   if (paints.length < FEWEST_BLENDS + 2 || paints.filter(classOfColor).length >= paints.length - 1)
     return image;
+  const isMany = paints.length > MANY_PAINTS;
+  if (image.palette === "full" && !isMany) return image;
   const { flatPixels, roughShare } = measureFlatness(image);
+  if (isMany && roughShare > ROUGH_AS_A_PICTURE && image.palette !== "full") throw notLabels(file);
   const solids = solidPaints(paints, flatPixels);
-  const blends = paints.map((paint) => nearestBlend(channelsOf(paint), solids));
-  const between = blends.filter((blend) => blend.off < SAME_PAINT && blend.mixed);
-  const flatBetween = paints.filter((paint, i) => between.includes(blends[i]) && flatPixels.has(paint));
-  const isSoft = between.length - flatBetween.length >= FEWEST_BLENDS;
+  if (solids.size === MANY_PAINTS) return image;
 
-  if (paints.length > MANY_PAINTS && roughShare > 0.3 && image.palette !== "full") throw notLabels(file);
-  if (!isSoft || (image.palette === "full" && paints.length <= MANY_PAINTS)) return image;
-  const hardened = new Map(
-    paints.map((paint, i) => [paint, blends[i].off < 2 * SAME_PAINT ? blends[i].nearer : paint]),
+  const blends = new Map(paints.map((paint) => [paint, nearestBlend(channelsOf(paint), solids)]));
+  const alongEdges = [...blends].filter(
+    ([paint, { off, mixed }]) => mixed && off < SAME_PAINT && !flatPixels.has(paint),
   );
-  const entries = Array.from(image.paints, ([code, paint]) => [code, paint && hardened.get(paint)] as const);
-  return {
-    ...image,
-    palette: undefined,
-    paints: new Map(entries.map(([code, paint]) => [code, paint ?? null])),
-  };
+  if (alongEdges.length < FEWEST_BLENDS) return image;
+  const hardened = new Map(image.paints);
+  for (const [code, paint] of image.paints) {
+    const blend = paint && blends.get(paint);
+    if (blend && blend.off < 2 * SAME_PAINT) hardened.set(code, blend.nearer);
+  }
+  return { ...image, palette: undefined, paints: hardened };
 }
 
 /** For each paint, how many pixels equal their four neighbours; and the share of pixels that do not. */

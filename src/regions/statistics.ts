@@ -62,8 +62,13 @@ function gather({ values: source, width }: Frame, runs: Runs) {
   const area = countPixels(runs);
   if (reused.length < area) reused = new Float32Array(area);
   const values = reused;
-  let [count, sum, min, max, hottestAt] = [0, 0, Infinity, -Infinity, 0];
-  for (const { y, start, end } of runs) {
+  let count = 0;
+  let sum = 0;
+  let min = Infinity;
+  let max = -Infinity;
+  let hottestAt = 0;
+  for (let run = 0; run < runs.length; run++) {
+    const { y, start, end } = runs[run];
     for (let at = y * width + start, stop = y * width + end; at < stop; at++) {
       const value = source[at];
       if (!Number.isFinite(value)) continue;

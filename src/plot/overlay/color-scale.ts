@@ -9,7 +9,8 @@ const SAMPLE_SIZE = 4096;
 const NARROWEST_DEGREES = 1;
 
 export function valueRange({ values }: Frame): Range {
-  let [min, max] = [Infinity, -Infinity];
+  let min = Infinity;
+  let max = -Infinity;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (value < min && value !== -Infinity) min = value;
@@ -32,7 +33,8 @@ export function displayRange(frame: Frame, [min, max]: Range = valueRange(frame)
   const narrowest = frame.unit === "celsius" ? NARROWEST_DEGREES : 0;
   const bulk = Math.max(hot - cold, narrowest) || max - min;
   const [low, high] = [Math.max(min, cold - bulk / 2), Math.min(max, hot + bulk)];
-  const padding =
-    Math.max(0, narrowest - (high - low)) / 2 || (high > low ? 0 : Math.max(1, Math.abs(low) / 100));
+  // An even frame needs a scale too.
+  const width = Math.max(high - low || Math.max(1, Math.abs(low) / 100), narrowest);
+  const padding = (width - (high - low)) / 2;
   return [low - padding, high + padding];
 }

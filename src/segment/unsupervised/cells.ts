@@ -81,7 +81,8 @@ export function localExtreme({ width, height, values }: Plane, radius: number, s
 }
 
 export function extremesOf(values: Float32Array): [min: number, max: number] {
-  let [min, max] = [Infinity, -Infinity];
+  let min = Infinity;
+  let max = -Infinity;
   for (let i = 0; i < values.length; i++) {
     if (values[i] < min) min = values[i];
     if (values[i] > max) max = values[i];

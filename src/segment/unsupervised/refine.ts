@@ -2,7 +2,7 @@ import { fit } from "../../logistic/fit.js";
 import { sigmoid } from "../../logistic/textbook/sigmoid.js";
 import type { Frame } from "../../thermal/frame.js";
 import type { Segmentation } from "../segmentation.js";
-import type { Cells } from "./cells.js";
+import { type Cells, valuesUpTo } from "./cells.js";
 import type { Prospect } from "./prospect.js";
 
 /** A pixel is sure if its neighbourhood's share is this far from ½. */
@@ -41,9 +41,11 @@ export function refine(
   const rule = learnRule(candidates);
   const indexes = new Uint8Array(frame.values.length);
   const inside = withProbabilities ? new Float32Array(indexes.length) : undefined;
-  let [area, doubt] = [0, 0];
+  let area = 0;
+  let doubt = 0;
   // Most pixels lie deep in the region and share one value, so the last sigmoid is kept.
-  let [lastLogOdds, probability] = [Number.NaN, 0];
+  let lastLogOdds = Number.NaN;
+  let probability = 0;
   for (let i = 0; i < candidates.pixels.length; i++) {
     const logOdds = rule.own * candidates.own[i] + rule.around * candidates.around[i] + rule.intercept;
     if (logOdds !== lastLogOdds) probability = sigmoid(logOdds);
@@ -61,7 +63,7 @@ export function refine(
 }
 
 function describePixels(frame: Frame, { side, sign, means }: Cells, { base, height }: Prospect): Candidates {
-  const most = side * side * height.reduce((count, value) => count + (value > 0 ? 1 : 0), 0);
+  const most = side * side * (height.length - valuesUpTo(height, 0).length);
   const [pixels, own, around] = [new Int32Array(most), new Float32Array(most), new Float32Array(most)];
   const { width, values } = frame;
   let count = 0;
@@ -78,8 +80,11 @@ function describePixels(frame: Frame, { side, sign, means }: Cells, { base, heig
         const blockShare = settled ? share : scale * blockMean(frame, x, y) - offset;
         if (Number.isNaN(blockShare)) continue;
         pixels[count] = y * width + x;
-        own[count] = clampShare(Number.isNaN(share) ? blockShare : share);
-        around[count++] = clampShare(blockShare);
+        own[count] = settled
+          ? Math.round(clampShare(share))
+          : clampShare(Number.isNaN(share) ? blockShare : share);
+        around[count] = settled ? own[count] : clampShare(blockShare);
+        count++;
       }
     }
   }

@@ -13,12 +13,12 @@ const POWERS = Array.from({ length: DEGREE + 1 }, (_, i) =>
 const TERMS = POWERS.length;
 const CELLS_ACROSS = 27;
 const ROUNDS = 5;
-/** A difference this many times the median misfit is an edge, and has no weight. */
+/** A difference this many times the median misfit is an edge. */
 const EDGE = 4.5;
 /** The subject's own slopes are not the background's, but they steady the surface where nothing else is seen. */
 const SUBJECT_WEIGHT = 0.01;
-/** Keeps the surface level where edges leave it no data, relative to each term's whole sum of squares. */
-const RIDGE = 1e-6;
+/** An edge counts as no slope with this weight, which keeps the surface level where there is nothing else. */
+const LEAST_WEIGHT = 1e-6;
 
 interface Samples {
   readonly values: Float32Array;
@@ -86,24 +86,39 @@ function refit(
   if (edge === 0) return coefficients;
   const { threshold } = otsuSplit(residuals, percentilesOf(residuals, 20)[0], extremesOf(residuals)[1]);
 
-  const [gram, moments, row] = [TERMS * TERMS, TERMS, TERMS].map((length) => new Float64Array(length));
+  const row = new Float64Array(TERMS);
+  const equations = { gram: new Float64Array(TERMS * TERMS), moments: new Float64Array(TERMS) };
   for (let pair = 0; pair < from.length; pair++) {
-    const a = from[pair];
-    const b = to[pair];
-    const inSubject = tellSubject && Math.max(residuals[a], residuals[b]) > threshold;
-    const weight = Math.max(0, 1 - (misfits[pair] / edge) ** 2) ** 2 * (inSubject ? SUBJECT_WEIGHT : 1);
-    for (let i = 0; i < TERMS; i++) {
-      row[i] = terms[b * TERMS + i] - terms[a * TERMS + i];
-      const weighted = weight * row[i];
-      gram[i * TERMS + i] += RIDGE * row[i] * row[i];
-      moments[i] += weighted * (values[b] - values[a]);
-      if (weighted !== 0) for (let j = 0; j <= i; j++) gram[i * TERMS + j] += weighted * row[j];
-    }
+    const inSubject = tellSubject && Math.max(residuals[from[pair]], residuals[to[pair]]) > threshold;
+    const closeness = Math.max(0, 1 - (misfits[pair] / edge) * (misfits[pair] / edge));
+    const weight = Math.max(LEAST_WEIGHT, closeness * closeness * (inSubject ? SUBJECT_WEIGHT : 1));
+    for (let i = 0; i < TERMS; i++) row[i] = terms[to[pair] * TERMS + i] - terms[from[pair] * TERMS + i];
+    addEquation(equations, row, closeness > 0 ? values[to[pair]] - values[from[pair]] : 0, weight);
   }
-  return solve(gram, moments);
+  return solve(equations);
 }
 
-function solve(gram: Float64Array, moments: Float64Array): Float64Array {
+interface NormalEquations {
+  /** The lower triangle of Σ w·row·rowᵀ. */
+  readonly gram: Float64Array;
+  /** Σ w·row·target. */
+  readonly moments: Float64Array;
+}
+
+function addEquation(
+  { gram, moments }: NormalEquations,
+  row: Float64Array,
+  target: number,
+  weight: number,
+): void {
+  for (let i = 0; i < row.length; i++) {
+    const weighted = weight * row[i];
+    moments[i] += weighted * target;
+    for (let j = 0, at = i * row.length; j <= i; j++, at++) gram[at] += weighted * row[j];
+  }
+}
+
+function solve({ gram, moments }: NormalEquations): Float64Array {
   return withScratch(() => {
     const [factored, solution] = [gram, moments].map((numbers) => allocateCopy(Float64Array, numbers));
     factorCholesky(factored, TERMS);

@@ -1,0 +1,146 @@
+import { decode } from "fast-png";
+import { describe, expect, test } from "vitest";
+import { classRgb } from "../../src/labels/index.js";
+import { renderFrame, renderOverlay } from "../../src/plot/overlay/render.js";
+import { palettes } from "../../src/thermal/palettes.js";
+import { withCode } from "../labels/maps.js";
+import { frameOf } from "../unsupervised/scenes.js";
+
+function open(bytes) {
+  const { width, height, data, palette } = decode(bytes);
+  const at = (x, y) => palette[data[y * width + x]].slice(0, 3);
+  const patch = (left, top, right, bottom) =>
+    Array.from({ length: bottom - top }, (_, y) =>
+      data.subarray((top + y) * width + left, (top + y) * width + right).join(),
+    ).join();
+  return { width, height, at, patch };
+}
+
+const ramp = frameOf(321, 240, (x) => 20 + x / 16, { noise: 0 });
+const maskOf = ({ width, height }, classAt) => ({
+  width,
+  height,
+  indexes: Uint8Array.from({ length: width * height }, (_, at) =>
+    classAt(at % width, Math.floor(at / width)),
+  ),
+});
+
+describe("renderFrame", () => {
+  test("bare, it is the grid, from the palette's cold end to its hot one", () => {
+    const { width, height, at } = open(renderFrame(ramp, { bare: true }));
+    expect([width, height]).toEqual([321, 240]);
+    expect([at(0, 0), at(320, 0)]).toEqual([
+      [...palettes.iron.subarray(0, 3)],
+      [...palettes.iron.subarray(-3)],
+    ]);
+  });
+
+  test("range and palette decide the colours", () => {
+    const { at } = open(renderFrame(ramp, { bare: true, palette: "white-hot", range: [25, 35] }));
+    expect([at(70, 0)[0], at(250, 0)[0]]).toEqual([0, 255]);
+    expect(Math.abs(at(120, 0)[0] - 255 / 4)).toBeLessThan(1.5);
+  });
+
+  test("each tick stands at the colour of its value", () => {
+    const { at, height } = open(renderFrame(ramp, { palette: "white-hot", range: [18, 42] }));
+    const rows = Array.from({ length: height - 30 }, (_, y) => y + 30).filter(
+      (y) => at(321 + 27, y)[0] > 200,
+    );
+    const degrees = rows.map((y) => 18 + (24 * at(321 + 15, y)[0]) / 255);
+    expect(degrees).toEqual([40, 35, 30, 25, 20].map((value) => expect.closeTo(value, 0)));
+  });
+
+  test("the bar names its unit, and relative values are never labelled as degrees", () => {
+    const unitOf = (frame, options = {}) => open(renderFrame(frame, options)).patch(321, 0, 400, 26);
+    const relative = { ...ramp, unit: "relative" };
+    const units = [
+      unitOf(ramp),
+      unitOf(ramp, { fahrenheit: true }),
+      unitOf(ramp, { basis: "assumed" }),
+      unitOf(relative),
+    ];
+    expect(new Set(units).size).toBe(4);
+    expect(renderFrame(relative, { fahrenheit: true, basis: "assumed" })).toEqual(renderFrame(relative));
+  });
+
+  test("one wild pixel does not flatten the scene", () => {
+    const wild = { ...ramp, values: ramp.values.with(5, 5000) };
+    expect(open(renderFrame(wild, { bare: true, palette: "white-hot" })).at(320, 9)[0]).toBeGreaterThan(100);
+  });
+
+  test("a pixel without a value has a colour outside the palette", () => {
+    const [red, green] = open(
+      renderFrame({ ...ramp, values: ramp.values.with(0, Number.NaN) }, { bare: true, palette: "white-hot" }),
+    ).at(0, 0);
+    expect(red).not.toBe(green);
+  });
+
+  test.each([
+    [1, 1, 22],
+    [4, 3, Number.NaN],
+    [400, 1, 1e30],
+  ])("an even frame of %i × %i at %f is drawn", (width, height, value) => {
+    const frame = frameOf(width, height, () => value, { noise: 0 });
+    expect(
+      open(
+        renderOverlay(
+          frame,
+          maskOf(frame, () => 1),
+        ),
+      ).width,
+    ).toBeGreaterThan(300);
+  });
+
+  test.each([{ range: [30, 20] }, { palette: "toString" }])("%j is refused", (options) => {
+    expect(() => renderFrame(ramp, options)).toThrow(withCode("bad-option"));
+  });
+});
+
+describe("renderOverlay", () => {
+  test("the outline lies just outside the region, and hides not even a single pixel", () => {
+    const { at } = open(
+      renderOverlay(
+        ramp,
+        maskOf(ramp, (x, y) => (x === 160 && y === 100 ? 2 : 0)),
+      ),
+    );
+    expect([at(158, 100), at(161, 101), at(160, 98)]).toEqual(new Array(3).fill(classRgb(2)));
+    expect([at(160, 100), at(160, 96)]).toEqual([at(160, 0), at(160, 0)]);
+  });
+
+  test("where classes meet, each has its colour on its own side, also in an enlarged frame", () => {
+    const small = frameOf(100, 50, (x) => x);
+    const { at } = open(
+      renderOverlay(
+        small,
+        maskOf(small, (x) => (x < 40 ? 1 : 2)),
+      ),
+    );
+    expect([at(119, 70), at(120, 70)]).toEqual([classRgb(1), classRgb(2)]);
+  });
+
+  test("the legend writes each class's name, or its number where the font lacks the letters", () => {
+    const legendOf = (name) => {
+      const picture = open(
+        renderOverlay(
+          ramp,
+          maskOf(ramp, () => 0),
+          { classes: ["background", name] },
+        ),
+      );
+      return picture.patch(0, 240, picture.width, picture.height);
+    };
+    expect(legendOf("вымя")).not.toBe(legendOf("class 1"));
+    expect(legendOf("乳房")).toBe(legendOf("class 1"));
+    expect(legendOf("x".repeat(500))).toBe(legendOf("x".repeat(100)));
+  });
+
+  test("a mask of another size is refused", () => {
+    expect(() =>
+      renderOverlay(
+        ramp,
+        maskOf({ width: 2, height: 2 }, () => 0),
+      ),
+    ).toThrow(withCode("label-size"));
+  });
+});
