@@ -32,3 +32,15 @@ await build({
   logLevel: "warning",
 });
 chmodSync("dist/cli.js", 0o755);
+
+// The studio's page, which its server finds beside the chunks.
+await build({
+  entryPoints: ["main.tsx", "index.html", "icon.svg"].map((name) => `src/studio/page/${name}`),
+  outdir: "dist/studio",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2023",
+  loader: { ".html": "copy", ".svg": "copy" },
+  logLevel: "warning",
+});

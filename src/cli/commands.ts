@@ -8,6 +8,7 @@ import { defineMerge } from "./merge/command.js";
 import { definePredict } from "./predict/command.js";
 import { defineScore } from "./score/command.js";
 import { defineSegment } from "./segment/command.js";
+import { defineStudio } from "./studio/command.js";
 import { defineTrain } from "./train/command.js";
 
 /** In the order that `--help` lists them. A definition loads its action's code only when it runs. */
@@ -15,6 +16,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   defineFit,
   definePredict,
   defineDemo,
+  defineStudio,
   defineInfo,
   defineConvert,
   defineTrain,

@@ -1,0 +1,107 @@
+// Stroke to mask, in real Chromium: from the pointer's release to the screen update that shows the new mask.
+import { linkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+import { seededRandom } from "../../src/core/random.js";
+import type { LabelMap } from "../../src/labels/label-map.js";
+import { simulateScenes } from "../../src/segment/simulated-scenes.js";
+import { encodeTiff } from "../../src/thermal/tiff/encode-tiff.js";
+import { launchChromium } from "../../test/support/browser.js";
+import { inTemporaryFolder, startTable } from "../harness.js";
+import { drawStroke, launchStudio, settled } from "../studio/drive.js";
+import { paintFromTruth, strokeInside } from "../studio/strokes.js";
+
+interface Case {
+  readonly name: string;
+  readonly width: number;
+  readonly labelled: number;
+  readonly images: number;
+}
+
+const CASES: readonly Case[] = [
+  { name: "usual", width: 640, labelled: 6, images: 6 },
+  { name: "small", width: 320, labelled: 1, images: 1 },
+  { name: "large", width: 1280, labelled: 6, images: 6 },
+  { name: "many-labels", width: 640, labelled: 60, images: 60 },
+  { name: "many-images", width: 640, labelled: 6, images: 5000 },
+];
+const TIMED_STROKES = 11;
+
+/** Words choose cases by name. Scenes and strokes are simulated. */
+export async function run(words: string[]): Promise<void> {
+  const printRow = startTable(
+    ...["Case", "Frame", "Labelled / all images", "Command to first image (ms)"],
+    ...["Stroke to mask, median (ms)", "Slowest (ms)", "Longest pause of the page (ms)"],
+  );
+  const browser = await launchChromium();
+  try {
+    for (const chosen of CASES.filter(({ name }) => words.length === 0 || words.includes(name))) {
+      const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+      const figures = await inTemporaryFolder((folder) => timeCase(page, folder, chosen));
+      const { name, width, labelled, images } = chosen;
+      printRow(name, `${width} × ${width * 0.75}`, `${labelled} / ${images}`, ...figures.map(Math.round));
+      await page.close();
+    }
+  } finally {
+    await browser.close();
+  }
+}
+
+async function timeCase(page: Page, folder: string, { width, labelled, images }: Case): Promise<number[]> {
+  const scenes = simulateScenes(labelled, { width, seed: 5 });
+  const pathOf = (number: number) => join(folder, `${number}.tif`);
+  for (const [number, { frame }] of scenes.entries())
+    writeFileSync(pathOf(number), encodeTiff(frame, "Simulated"));
+  for (let number = labelled; number < images; number++) linkSync(pathOf(number % labelled), pathOf(number));
+
+  const start = performance.now();
+  const studio = await launchStudio([folder, "--port", "0", "--no-open"]);
+  try {
+    await page.goto(studio.address);
+    await page.locator("canvas.thermal").waitFor();
+    const opening = performance.now() - start;
+    const random = seededRandom(1);
+    for (const [number, { labels }] of scenes.entries()) {
+      if (number > 0) await page.keyboard.press("ArrowDown");
+      await paintFromTruth(page, labels, [1, 0, 0], random);
+    }
+    return [opening, ...(await timeStrokes(page, scenes[labelled - 1].labels))];
+  } finally {
+    await studio.kill();
+  }
+}
+
+async function timeStrokes(page: Page, truth: LabelMap): Promise<number[]> {
+  const random = seededRandom(2);
+  const times: number[] = [];
+  let pause = 0;
+  for (let count = 0; count < TIMED_STROKES; count++) {
+    await page.keyboard.press(String(count % 2));
+    const watch = await page.evaluateHandle(WATCH_STROKE);
+    await drawStroke(page, strokeInside(truth, count % 2, truth.width / 80, random), 12);
+    const timing = await watch.evaluate(
+      (it) => (it as { timing: Promise<{ latency: number; gap: number }> }).timing,
+    );
+    times.push(timing.latency);
+    pause = Math.max(pause, timing.gap);
+    await settled(page);
+  }
+  times.sort((a, b) => a - b);
+  return [times[TIMED_STROKES >> 1], times[TIMED_STROKES - 1], pause];
+}
+
+/** Runs in the page. It is text, since the benchmark's compiler adds calls to functions that the page lacks. */
+const WATCH_STROKE = `({ timing: (async () => {
+  const stage = document.querySelector(".stage");
+  let released, wasBusy = false, gap = 0, last = performance.now();
+  stage.addEventListener("pointerup", (event) => { released = event.timeStamp; }, { once: true });
+  for (let drawn = false; !drawn; ) {
+    drawn = wasBusy && stage.ariaBusy === "false";
+    wasBusy ||= stage.ariaBusy === "true";
+    await new Promise(requestAnimationFrame);
+    gap = Math.max(gap, performance.now() - last);
+    last = performance.now();
+    if (last - released > 60000) throw new Error("The stroke gave no new mask.");
+  }
+  return { latency: last - released, gap };
+})() })`;

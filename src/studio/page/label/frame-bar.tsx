@@ -1,0 +1,104 @@
+import { PALETTE_NAMES } from "../../../thermal/palettes.js";
+import { address, openFrame, palette } from "../state/choices.js";
+import { status } from "../state/folder.js";
+import { frame } from "../state/frame.js";
+import { mask } from "../state/mask.js";
+import { IconButton } from "../widgets/icon.js";
+import { formatValue, percent, unitLabel } from "../widgets/numbers.js";
+import { ShortcutHelp } from "./shortcut-help.js";
+import { fitToStage, pointer, viewport, zoomBy } from "./viewport.js";
+
+export function FrameBar() {
+  return (
+    <>
+      <FrameSlider />
+      <footer class="frame-bar">
+        <FrameName />
+        <Readout />
+        <select
+          aria-label="Palette"
+          value={palette.value}
+          onChange={(event) => {
+            palette.value = PALETTE_NAMES[event.currentTarget.selectedIndex];
+          }}
+        >
+          {PALETTE_NAMES.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+        <div class="row">
+          <IconButton icon="minus" label="Zoom out" onClick={() => zoomBy(1 / 1.5)} />
+          <button type="button" class="quiet zoom" title="Fit the image (F)" onClick={fitToStage}>
+            {frame.value && percent(viewport.value.scale)}
+          </button>
+          <IconButton icon="plus" label="Zoom in" onClick={() => zoomBy(1.5)} />
+          <ShortcutHelp />
+        </div>
+      </footer>
+    </>
+  );
+}
+
+function FrameName() {
+  const shown = frame.value;
+  const about = shown && `${shown.width} × ${shown.height} · ${shown.description}`;
+  return (
+    <div class="frame-name">
+      <p class="clipped">{address.value?.image}</p>
+      <p class="clipped muted" title={about}>
+        {about}
+      </p>
+    </div>
+  );
+}
+
+function Readout() {
+  const shown = frame.value;
+  const [x, y] = pointer.value?.map(Math.floor) ?? [-1, -1];
+  if (!shown || x < 0 || y < 0 || x >= shown.width || y >= shown.height) return <p class="readout" />;
+  const pixel = y * shown.width + x;
+  const probability = mask.value?.probabilities?.[pixel];
+  return (
+    <p class="readout">
+      <span class="muted">
+        {probability !== undefined && `${percent(probability / 255)} · `}x {x}, y {y}
+      </span>
+      <b>
+        {formatValue(shown.values[pixel], shown.unit)} {unitLabel(shown.unit)}
+      </b>
+    </p>
+  );
+}
+
+export function stepThroughFrames(by: number): void {
+  if (!address.value || frame.value?.address.image !== address.value.image) return;
+  const next = address.value.frame + by;
+  if (next >= 0 && next < frame.value.frames) openFrame({ ...address.value, frame: next });
+}
+
+function FrameSlider() {
+  if (!frame.value || frame.value.frames < 2) return null;
+  const { image } = frame.value.address;
+  const last = frame.value.frames - 1;
+  const labelled = status.value.labelled.filter((it) => it.image === image);
+  return (
+    <label class="frame-slider">
+      <span class="muted">Frame</span>
+      <input
+        type="range"
+        max={last}
+        list="labelled-frames"
+        value={address.value?.frame}
+        onInput={(event) => openFrame({ image, frame: event.currentTarget.valueAsNumber })}
+      />
+      <datalist id="labelled-frames">
+        {labelled.map((it) => (
+          <option key={it.frame} value={it.frame} />
+        ))}
+      </datalist>
+      <output>
+        {address.value?.frame} / {last}
+      </output>
+    </label>
+  );
+}

@@ -1,0 +1,65 @@
+import { counted } from "../../../core/counted.js";
+import { goToStep, reviewing } from "../state/choices.js";
+import { doubtSearch, openNextDoubtful } from "../state/doubt.js";
+import { acceptMask, canAccept } from "../state/editing.js";
+import { canLearn, folder, status } from "../state/folder.js";
+import { frame } from "../state/frame.js";
+import { mask, maskIsStale } from "../state/mask.js";
+import { Icon } from "../widgets/icon.js";
+import { percent } from "../widgets/numbers.js";
+import { Problems } from "../widgets/problems.js";
+
+export function NextSteps() {
+  const search = doubtSearch.value;
+  return (
+    <section class="next-steps">
+      <Problems noun="warning" about="on this image" problems={frame.value?.warnings ?? []} />
+      <Problems noun="label file" about="left out" problems={status.value.labelProblems} />
+      <ModelState />
+      <button
+        type="button"
+        title="Turn the mask into labels, which you can then touch up (A)"
+        disabled={!canAccept.value}
+        onClick={acceptMask}
+      >
+        <Icon name="check" /> Accept this mask
+      </button>
+      <button
+        type="button"
+        title="Open the unlabelled image that the model is least sure of (N)"
+        disabled={!canLearn.value}
+        onClick={openNextDoubtful}
+      >
+        <Icon name="next" />
+        {search?.total
+          ? `${search.checked} of ${search.total} checked · stop`
+          : search
+            ? "Looking…"
+            : "Next doubtful image"}
+      </button>
+      <button type="button" class="primary" disabled={!canLearn.value} onClick={() => goToStep("measure")}>
+        Measure {counted(folder.value.images.length, "image")}…
+      </button>
+    </section>
+  );
+}
+
+function ModelState() {
+  const confidence = mask.value?.confidence;
+  const busy = canLearn.value && maskIsStale.value;
+  return (
+    <div class="model-state">
+      <h2>{reviewing.value ? "Measured mask" : "Quick model"}</h2>
+      <p class="row muted">
+        <span class={`lamp ${busy ? "busy" : canLearn.value ? "ready" : ""}`} />
+        {!canLearn.value && "Waiting for strokes of two classes"}
+        {canLearn.value &&
+          (busy ? "Learning…" : `Learned from ${counted(status.value.labelled.length, "image")}`)}
+      </p>
+      <label class="row muted" title="How sure the model is of this image">
+        Confidence here <progress value={confidence ?? 0} />
+        <output>{confidence === undefined ? "–" : percent(confidence)}</output>
+      </label>
+    </div>
+  );
+}

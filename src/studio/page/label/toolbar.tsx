@@ -1,0 +1,48 @@
+import { BRUSH_LIMITS, brushDiameter, type Tool, tool, type View, view } from "../state/choices.js";
+import { canClear, canRedo, canUndo, clearLabels, redo, undo } from "../state/editing.js";
+import { IconButton } from "../widgets/icon.js";
+import { type Choice, Segmented } from "../widgets/segmented.js";
+
+const TOOLS: readonly Choice<Tool>[] = [
+  { value: "brush", icon: "brush", label: "Brush", title: "Brush (B)" },
+  { value: "eraser", icon: "eraser", label: "Eraser", title: "Eraser (E)" },
+  { value: "polygon", icon: "polygon", label: "Polygon", title: "Polygon (P)" },
+  { value: "pan", icon: "pan", label: "Pan", title: "Pan (H, or hold Space)" },
+];
+
+const VIEWS: readonly Choice<View>[] = [
+  { value: "outline", label: "Outline", title: "The mask's edge (V)" },
+  { value: "fill", label: "Fill", title: "The mask's area (V)" },
+  { value: "probability", label: "Probability", title: "How sure the model is of each pixel (V)" },
+];
+
+export function Toolbar() {
+  return (
+    <div class="toolbar">
+      <Segmented chosen={tool} choices={TOOLS} />
+      <label class="brush-size muted" title="Brush size ([ and ])">
+        Size
+        <input
+          type="range"
+          {...BRUSH_LIMITS}
+          value={brushDiameter.value}
+          onInput={(event) => {
+            brushDiameter.value = event.currentTarget.valueAsNumber;
+          }}
+        />
+      </label>
+      <div class="row">
+        <IconButton icon="undo" label="Undo (Ctrl+Z)" disabled={!canUndo.value} onClick={undo} />
+        <IconButton icon="redo" label="Redo (Ctrl+Shift+Z)" disabled={!canRedo.value} onClick={redo} />
+        <IconButton
+          icon="clear"
+          label="Clear this image's labels"
+          disabled={!canClear.value}
+          onClick={clearLabels}
+        />
+      </div>
+      <span class="spacer" />
+      <Segmented chosen={view} choices={VIEWS} />
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import { computed, signal } from "@preact/signals";
+import { UNLABELLED } from "../../../labels/label-map.js";
+import { invertPatch, type Patch, patchBetween } from "../../patch.js";
+import { frameKey } from "../../protocol.js";
+import { reviewing } from "./choices.js";
+import { hasBackground } from "./folder.js";
+import { frame } from "./frame.js";
+import { labels, labelsAreComplete } from "./labels.js";
+import { mask } from "./mask.js";
+import { submitEdit } from "./outbox.js";
+
+interface History {
+  readonly done: readonly Patch[];
+  readonly undone: readonly Patch[];
+}
+
+/** Each frame has its own, so that an undo never changes an image that is out of sight. */
+const histories = signal<ReadonlyMap<string, History>>(new Map());
+const history = computed(
+  (): History =>
+    (frame.value && histories.value.get(frameKey(frame.value.address))) ?? { done: [], undone: [] },
+);
+
+export const canUndo = computed(() => history.value.done.length > 0);
+export const canRedo = computed(() => history.value.undone.length > 0);
+export const canAccept = computed(() => !!labels.value && !labelsAreComplete.value && !!mask.value);
+export const canClear = computed(() => labels.value?.some((index) => index !== UNLABELLED) === true);
+/** A correction starts from the measured mask, so it must wait for that. */
+export const canPaint = computed(() => !!labels.value && (!reviewing.value || !!mask.value));
+
+/** On a whole mask the eraser gives background, so that the mask stays whole. */
+export const eraserInk = computed(() =>
+  hasBackground.value && (labelsAreComplete.value || reviewing.value) ? 0 : UNLABELLED,
+);
+
+function submit(patch: Patch, yielding: boolean, next: History): void {
+  if (!frame.value || patch.length === 0) return;
+  const { address } = frame.value;
+  histories.value = new Map(histories.value).set(frameKey(address), next);
+  submitEdit({ ...address, patch, yielding });
+}
+
+function change(yielding: boolean, classAt: (index: number, pixel: number) => number): void {
+  if (!labels.value) return;
+  const patch = patchBetween(labels.value, labels.value.map(classAt));
+  submit(patch, yielding, { done: [...history.value.done, patch], undone: [] });
+}
+
+/** `covered` is not 0 at each pixel to paint. */
+export function paint(covered: Uint8Array, painted: number): void {
+  const beneath = reviewing.value ? mask.value?.indexes : undefined;
+  change(false, (index, pixel) => {
+    if (covered[pixel]) return painted;
+    return beneath && index === UNLABELLED ? beneath[pixel] : index;
+  });
+}
+
+/** Strokes win where they disagree with the mask. */
+export function acceptMask(): void {
+  const predicted = mask.value?.indexes;
+  if (predicted) change(true, (index, pixel) => (index === UNLABELLED ? predicted[pixel] : index));
+}
+
+export function clearLabels(): void {
+  change(true, () => UNLABELLED);
+}
+
+export function undo(): void {
+  const { done, undone } = history.value;
+  const last = done.at(-1);
+  if (last) submit(invertPatch(last), true, { done: done.slice(0, -1), undone: [...undone, last] });
+}
+
+export function redo(): void {
+  const { done, undone } = history.value;
+  const last = undone.at(-1);
+  if (last) submit(last, true, { done: [...done, last], undone: undone.slice(0, -1) });
+}

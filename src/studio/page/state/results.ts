@@ -1,0 +1,30 @@
+import { computed, effect } from "@preact/signals";
+import type { Results } from "../../protocol.js";
+import { step } from "./choices.js";
+import { command, status } from "./folder.js";
+import { follow } from "./follow.js";
+import { unsaved } from "./outbox.js";
+import { getJson } from "./server.js";
+
+const { outcome } = follow(
+  () => (step.value === "measure" && !status.value.job ? status.value.run?.id : undefined),
+  () => getJson<Results>("results"),
+);
+
+/** The last ones stay on show while a job makes the next. */
+export const results = computed(() =>
+  status.value.run || status.value.job ? outcome.value?.answer : undefined,
+);
+/** The last ones stay on show while a job makes the next. */
+export const resultsFailure = computed(() => outcome.value?.failure);
+
+let correctedAt: number | undefined;
+
+// Corrections enter the results when these are looked at. Once for each state of the labels, so a failure rests.
+effect(() => {
+  const { run, job, lesson } = status.value;
+  if (step.value !== "measure" || job || unsaved.value.length > 0) return;
+  if (!run?.lacksCorrections || correctedAt === lesson) return;
+  correctedAt = lesson;
+  void command("measure", { model: "run" });
+});

@@ -1,0 +1,49 @@
+import { signal } from "@preact/signals";
+import { decodePacket, type Packet } from "../../packet.js";
+
+/** "refused": the server runs, but with another token than this page's. */
+export const connection = signal<"connected" | "lost" | "refused">("connected");
+
+let token = new URLSearchParams(location.search).get("token") ?? "";
+
+/** Lets this folder's older tabs carry on with the token of a server that has been started again. */
+export function shareToken(folderId: string): void {
+  const channel = new BroadcastChannel(folderId);
+  channel.onmessage = ({ data }: MessageEvent<string>) => {
+    token = data;
+  };
+  channel.postMessage(token);
+}
+
+export function addressOf(route: string, query: object = {}): string {
+  const given = Object.entries({ ...query, token }).filter(([, value]) => value !== undefined);
+  return `/api/${route}?${new URLSearchParams(given)}`;
+}
+
+async function request(address: string, options?: RequestInit): Promise<Response> {
+  const response = await fetch(address, options).catch(() => undefined);
+  options?.signal?.throwIfAborted();
+  if (!response) {
+    connection.value = "lost";
+    throw new Error("The studio's server does not answer.");
+  }
+  connection.value = response.status === 401 ? "refused" : "connected";
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+export async function getJson<Answer>(route: string, query?: object): Promise<Answer> {
+  return (await request(addressOf(route, query))).json();
+}
+
+export async function getPacket<Details>(route: string, query: object): Promise<Packet<Details>> {
+  return decodePacket(await (await request(addressOf(route, query))).arrayBuffer());
+}
+
+export async function getBlob(route: string, query: object, signal: AbortSignal): Promise<Blob> {
+  return (await request(addressOf(route, query), { signal })).blob();
+}
+
+export async function post<Answer>(route: string, body: object = {}): Promise<Answer> {
+  return (await request(addressOf(route), { method: "POST", body: JSON.stringify(body) })).json();
+}

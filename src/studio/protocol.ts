@@ -1,0 +1,153 @@
+// What the page and its server say to each other. The routes are in server/routes.ts.
+import type { ClassNames } from "../labels/label-map.js";
+import type { Unit } from "../thermal/frame.js";
+import type { Patch } from "./patch.js";
+
+export interface FrameAddress {
+  /** The image's path below the folder, with forward slashes. */
+  readonly image: string;
+  readonly frame: number;
+}
+
+export function frameKey({ image, frame }: FrameAddress): string {
+  return `${frame}:${image}`;
+}
+
+/** What stays the same while the server runs. */
+export interface FolderDetails {
+  /** Tells this folder's unsaved edits from another's in the browser's storage. */
+  readonly id: string;
+  readonly name: string;
+  readonly labelsPath: string;
+  readonly resultsPath: string;
+  readonly simulated: boolean;
+  readonly images: readonly string[];
+}
+
+export interface LabelSummary extends FrameAddress {
+  /** Changes whenever these labels do. */
+  readonly revision: number;
+  /** The indexes of the classes that have a pixel. */
+  readonly classes: readonly number[];
+  /** No pixel is unlabelled, so the labels are this frame's mask. */
+  readonly complete: boolean;
+}
+
+export type ModelKind = "quick" | "full";
+
+export interface JobProgress {
+  readonly kind: "train" | "measure";
+  readonly fraction: number;
+  readonly phase: string;
+}
+
+/** The last finished run over the folder. */
+export interface RunSummary {
+  readonly id: number;
+  readonly model: ModelKind;
+  /** Its model has not learned from the labels as they are now. */
+  readonly outdated: boolean;
+  /** A whole mask has been made, changed or removed since. */
+  readonly lacksCorrections: boolean;
+}
+
+export interface Status {
+  /** Grows whenever anything else here changes, also from one server to the next. */
+  readonly version: number;
+  readonly classes: ClassNames;
+  readonly labelled: readonly LabelSummary[];
+  /** Changes whenever labels or classes do, and with them the quick model. */
+  readonly lesson: number;
+  /** Label files that cannot be used, and why. */
+  readonly labelProblems: readonly string[];
+  readonly job?: JobProgress;
+  /** Why the last job failed. */
+  readonly jobFailure?: string;
+  readonly fullModel?: { readonly outdated: boolean };
+  readonly run?: RunSummary;
+}
+
+/** Comes with the frame's float32 values. */
+export interface FrameDetails {
+  readonly width: number;
+  readonly height: number;
+  readonly unit: Unit;
+  readonly frames: number;
+  /** The values for the ends of the palette, until the user chooses others. */
+  readonly range: readonly [low: number, high: number];
+  /** Degrees that are not measured but `assumed` or `estimated` say so. */
+  readonly doubt?: string;
+  /** The camera or format, and the capture time. */
+  readonly description: string;
+  readonly warnings: readonly string[];
+}
+
+/** Comes with a class index for each pixel. */
+export interface LabelDetails {
+  /** The `lesson` when this copy was taken. */
+  readonly lesson: number;
+}
+
+export interface Edit extends FrameAddress {
+  /** An edit that is sent again, because its answer was lost, is applied once. */
+  readonly id: string;
+  readonly patch: Patch;
+  readonly yielding: boolean;
+}
+
+export interface MaskRequest extends FrameAddress {
+  /** The model that follows the strokes, or the one that the folder was measured with. */
+  readonly model: "quick" | "run";
+  /** Also send the probability of this class. */
+  readonly probabilityOf?: number;
+}
+
+export interface RegionFigures {
+  readonly classIndex: number;
+  readonly pixels: number;
+  readonly mean: number | null;
+  readonly min: number | null;
+  readonly max: number | null;
+  /** SVG path data, in pixels of the frame. */
+  readonly outline: string;
+}
+
+/** Comes with a class index for each pixel, then, on request, a probability from 0 to 255 for each. */
+export interface MaskDetails {
+  /** With "none" no pixels come. */
+  readonly source: "model" | "labels" | "none";
+  readonly regions: readonly RegionFigures[];
+  readonly confidence?: number;
+  /** Why the model has nothing to say of this frame. */
+  readonly problem?: string;
+}
+
+/** How far the search for the least certain frame has come. Asking again carries it on. */
+export interface DoubtSearch {
+  readonly checked: number;
+  readonly total: number;
+  readonly leastSure?: FrameAddress;
+}
+
+export interface ResultRow extends FrameAddress {
+  readonly class: string;
+  readonly classIndex: number;
+  readonly pixels: number;
+  readonly unit: string;
+  readonly mean: number | null;
+  readonly median: number | null;
+  readonly sd: number | null;
+  readonly min: number | null;
+  readonly max: number | null;
+  readonly confidence: number | null;
+  readonly corrected: boolean;
+}
+
+export interface Results {
+  readonly rows: readonly ResultRow[];
+  /** Files that were not measured, each with its reason. */
+  readonly omissions: readonly string[];
+}
+
+export const DOWNLOADS = ["regions.csv", "regions.xlsx", "masks.zip", "model.json"] as const;
+export type Download = (typeof DOWNLOADS)[number];

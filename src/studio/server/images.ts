@@ -1,0 +1,51 @@
+import { openThermalFile } from "../../batch/file-source.js";
+import type { InputFile } from "../../batch/input-names.js";
+import { fileVersion } from "../../batch/stamps.js";
+import type { Frame, ReadOptions, Recording } from "../../thermal/index.js";
+import { type FrameAddress, frameKey } from "../protocol.js";
+import { confined, staysInside } from "./confine.js";
+import { Refusal } from "./guards.js";
+import { recentAnswers } from "./recent.js";
+
+/** The folder's images, read when they are asked for. A request can name only those that were listed. */
+export class Images {
+  readonly #byName: ReadonlyMap<string, InputFile>;
+  readonly #recordings = recentAnswers<Recording>(12);
+  readonly #frames = recentAnswers<Frame>(12);
+
+  constructor(
+    readonly root: string,
+    readonly inputs: readonly InputFile[],
+    readonly read: ReadOptions,
+  ) {
+    this.#byName = new Map(inputs.map((input) => [input.file, input]));
+  }
+
+  input(image: string): InputFile {
+    const input = this.#byName.get(image);
+    if (!input) throw new Refusal(404, `The folder has no image "${image}".`);
+    return input;
+  }
+
+  /** Those that are listed but never read, since they are links to files outside the folder. */
+  linkedOut(): InputFile[] {
+    return this.inputs.filter(({ path }) => !staysInside(path, this.root));
+  }
+
+  async recording(image: string): Promise<Recording> {
+    const path = confined(this.input(image).path, this.root);
+    const open = () => openThermalFile(path, { ...this.read, name: image });
+    return this.#recordings(`${fileVersion(path)} ${image}`, open);
+  }
+
+  /** Its values are in shared memory, so a worker gets them without a copy. */
+  async frame(address: FrameAddress): Promise<Frame> {
+    const version = fileVersion(this.input(address.image).path);
+    return this.#frames(`${version} ${frameKey(address)}`, async () => {
+      const frame = await (await this.recording(address.image)).frame(address.frame);
+      const values = new Float32Array(new SharedArrayBuffer(frame.values.byteLength));
+      values.set(frame.values);
+      return { ...frame, values };
+    });
+  }
+}

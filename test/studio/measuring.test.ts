@@ -1,0 +1,111 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { unzipSync } from "fflate";
+import Papa from "papaparse";
+import { expect, test } from "vitest";
+import { decodeLabels } from "../../src/labels/index.js";
+import { temporaryFolder, thermologit } from "../support/command.js";
+import { boxes, discScene, folderWith, HEIGHT, STROKES, startStudio, THREE_DISCS, WIDTH } from "./support.js";
+
+const bytesOf = async (studio, file) =>
+  Buffer.from(await (await studio.get("download", { file })).arrayBuffer());
+const rowsOf = (bytes) => Papa.parse(String(bytes), { header: true, skipEmptyLines: true }).data;
+
+test("the mask and numbers on screen, those downloaded and those of the command line are the same", async () => {
+  const folder = folderWith({ ...THREE_DISCS, "cut.jpg": Uint8Array.of(255, 216, 255) });
+  const studio = await startStudio([folder]);
+  await studio.paint("a.csv", STROKES);
+  const shown = await studio.packet("mask", "b.csv", { model: "quick" });
+  expect((await studio.measure("quick")).jobFailure).toBeUndefined();
+  expect((await studio.json("results")).omissions).toEqual([expect.stringContaining("cut.jpg")]);
+
+  const out = temporaryFolder();
+  writeFileSync(join(out, "model.json"), await bytesOf(studio, "model.json"));
+  thermologit(["segment", folder, "--model", join(out, "model.json"), "--out", join(out, "results")]);
+  const theirs = rowsOf(readFileSync(join(out, "results", "regions.csv")));
+  expect(theirs.map(({ file }) => file)).toEqual(["a.csv", "b.csv", "c.csv"]);
+  expect(rowsOf(await bytesOf(studio, "regions.csv"))).toMatchObject(theirs);
+
+  const masks = unzipSync(await bytesOf(studio, "masks.zip"));
+  for (const name of ["a", "b", "c"]) {
+    expect(Buffer.from(masks[`masks/${name}.png`])).toEqual(
+      readFileSync(join(out, "results", "masks", `${name}.png`)),
+    );
+  }
+  expect(shown.bytes).toEqual(decodeLabels(masks["masks/b.png"]).indexes);
+  const [region] = shown.details.regions;
+  expect(region).toMatchObject({ pixels: Number(theirs[1].pixels), max: 37 });
+  // The table is rounded.
+  expect(region.mean).toBeCloseTo(Number(theirs[1].mean), 2);
+});
+
+test("a whole mask replaces the prediction and is marked, and the results outlive the server", async () => {
+  const folder = folderWith(THREE_DISCS);
+  const studio = await startStudio([folder]);
+  await studio.paint("a.csv", STROKES);
+  await studio.measure("quick");
+  const before = await studio.json("results");
+  // Ten by ten pixels inside the disc of 33 °C.
+  const corrected = await studio.paint("c.csv", boxes([0, 0, WIDTH, HEIGHT, 0], [40, 25, 50, 35, 1]));
+  expect((await corrected.json()).run).toMatchObject({ lacksCorrections: true, outdated: true });
+  await studio.kill();
+
+  const again = await startStudio([folder]);
+  expect((await again.json("folder")).images).toEqual(Object.keys(THREE_DISCS));
+  expect((await again.measure("run")).run).toMatchObject({ lacksCorrections: false });
+  const { rows } = await again.json("results");
+  expect(rows.slice(0, 2)).toEqual(before.rows.slice(0, 2));
+  expect(rows[2]).toMatchObject({ image: "c.csv", pixels: 100, mean: 33, corrected: true });
+  expect(rowsOf(await bytesOf(again, "regions.csv")).map((row) => row.corrected)).toEqual([
+    "false",
+    "false",
+    "true",
+  ]);
+});
+
+test("training the full model reports its progress, and can be cancelled", async () => {
+  const studio = await startStudio([folderWith(THREE_DISCS)]);
+  await studio.paint("a.csv", STROKES);
+  await studio.post("measure", { model: "full" });
+  expect((await studio.until(({ job }) => !job || job.fraction > 0)).job).toMatchObject({ kind: "train" });
+  await studio.post("cancel");
+  const { fullModel, run, jobFailure } = await studio.until(({ job }) => !job);
+  expect([fullModel, run, jobFailure]).toEqual([undefined, undefined, undefined]);
+  expect((await studio.packet("mask", "a.csv", { model: "quick" })).details.source).toBe("model");
+});
+
+test("the next doubtful image is the unlabelled one of least confidence, and then the one after it", async () => {
+  const others = { "d.csv": discScene(12, 24), "e.csv": discScene(70, 60) };
+  const studio = await startStudio([folderWith({ ...THREE_DISCS, ...others, "cut.jpg": "" })]);
+  await studio.paint("a.csv", STROKES);
+  const judged = [];
+  for (const image of ["b.csv", "c.csv", "d.csv", "e.csv"]) {
+    judged.push({ image, ...(await studio.packet("mask", image, { model: "quick" })).details });
+  }
+  const [least, next] = judged.sort((a, b) => a.confidence - b.confidence);
+  async function search(image) {
+    const answer = await (await studio.post("doubtful", { image, frame: 0 })).json();
+    return answer.checked < answer.total ? search(image) : answer.leastSure.image;
+  }
+  expect(await search("a.csv")).toBe(least.image);
+  expect(await search(least.image)).toBe(next.image);
+});
+
+test("options for reading frames reach the page and the results", async () => {
+  const studio = await startStudio([folderWith({ "a.csv": discScene(40, 95) }), "--unit", "fahrenheit"]);
+  const { bytes } = await studio.packet("frame", "a.csv");
+  expect(new Float32Array(bytes.buffer)[30 * WIDTH + 40]).toBeCloseTo(35, 4);
+  await studio.paint("a.csv", STROKES);
+  await studio.measure("quick");
+  expect((await studio.json("results")).rows[0].max).toBeCloseTo(35, 4);
+});
+
+test("without a folder it opens unlabelled demo scenes, and says that they are simulated", async () => {
+  const cwd = temporaryFolder();
+  const studio = await startStudio([], { cwd });
+  const { simulated, images } = await studio.json("folder");
+  expect(simulated).toBe(true);
+  expect((await studio.packet("frame", images[0])).details.unit).toBe("celsius");
+  expect((await studio.json("status")).labelled).toEqual([]);
+  expect(readdirSync(cwd)).toEqual(["thermologit-demo"]);
+});
