@@ -147,6 +147,8 @@ export interface Results {
   readonly rows: readonly ResultRow[];
   /** Files that were not measured, each with its reason. */
   readonly omissions: readonly string[];
+  /** What should be known before the figures of a file are trusted. */
+  readonly warnings: readonly string[];
 }
 
 export const DOWNLOADS = ["regions.csv", "regions.xlsx", "masks.zip", "model.json"] as const;

@@ -1,8 +1,9 @@
-import { readProblems, readResults } from "../../batch/results.js";
+import type { InputFile } from "../../batch/input-names.js";
+import { type Problem, readProblems, readResults } from "../../batch/results.js";
 import type { ResultRow, Results } from "../protocol.js";
 
 /** The part of `regions.csv` that the page shows. */
-export function readResultRows(folder: string): Results {
+export function readResultRows(folder: string, linkedOut: readonly InputFile[]): Results {
   const rows: ResultRow[] = [];
   for (const { file, frame, regions, confidence = null, corrected } of readResults(folder)) {
     for (const region of regions) {
@@ -20,10 +21,15 @@ export function readResultRows(folder: string): Results {
       rows.push({ image: file, frame, class: region.class, classIndex, ...figures, confidence, corrected });
     }
   }
-  const omissions = [...readProblems(folder)]
-    .filter(({ kind }) => kind !== "warning")
-    .map(
-      ({ file, frames, reason }) => `${file}${frames ? `, frames ${frames.join(" to ")}` : ""}: ${reason}`,
-    );
-  return { rows, omissions };
+  const problems = [...readProblems(folder)];
+  const linked = linkedOut.map(({ file }) => `${file}: a link leads out of the folder`);
+  return {
+    rows,
+    omissions: [...problems.filter(({ kind }) => kind !== "warning").map(describe), ...linked],
+    warnings: problems.filter(({ kind }) => kind === "warning").map(describe),
+  };
+}
+
+function describe({ file, frames, reason }: Problem): string {
+  return `${file}${frames ? `, frames ${frames.join(" to ")}` : ""}: ${reason}`;
 }

@@ -2,13 +2,7 @@ import * as v from "valibot";
 import { displayRange } from "../../plot/overlay/color-scale.js";
 import { PALETTE_NAMES } from "../../thermal/palettes.js";
 import { encodePacket, type Packet } from "../packet.js";
-import {
-  DOWNLOADS,
-  type FrameAddress,
-  type FrameDetails,
-  type LabelDetails,
-  type Results,
-} from "../protocol.js";
+import { DOWNLOADS, type FrameAddress, type FrameDetails, type LabelDetails } from "../protocol.js";
 import { withClassRenamed, withNewClass, withoutClass } from "./class-changes.js";
 import { download } from "./downloads.js";
 import type { Images } from "./images.js";
@@ -70,11 +64,7 @@ export function routesOf(session: Session): Routes {
     "GET /api/mask": checked(MaskQuery, async (query) =>
       packet(await learner.mask(query, query.model === "run" ? runs.lastModel() : undefined)),
     ),
-    "GET /api/results": () => {
-      const { rows, omissions } = readResultRows(runs.finishedFolder());
-      const linked = images.linkedOut().map(({ file }) => `${file}: a link leads out of the folder`);
-      return json({ rows, omissions: [...omissions, ...linked] } satisfies Results);
-    },
+    "GET /api/results": () => json(readResultRows(runs.finishedFolder(), images.linkedOut())),
     "GET /api/download": checked(v.object({ file: v.picklist(DOWNLOADS) }), ({ file }) =>
       download(runs.finishedFolder(), file),
     ),

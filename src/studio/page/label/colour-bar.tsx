@@ -1,15 +1,15 @@
 import { scaleLinear } from "d3-scale";
 import { type PaletteName, palettes } from "../../../thermal/palettes.js";
-import { fixedRange, palette, view } from "../state/choices.js";
+import { fixedRange, palette } from "../state/choices.js";
 import { classes } from "../state/folder.js";
 import { frame, range, rangeIsFixed } from "../state/frame.js";
-import { mask, probabilityClass } from "../state/mask.js";
+import { probabilityClass, showsProbability } from "../state/mask.js";
 import { formatValue, percent, unitLabel } from "../widgets/numbers.js";
 import { PROBABILITY_PALETTE } from "./layers.js";
 
 export function ColourBar() {
   if (!frame.value) return <div class="colour-bar" />;
-  if (view.value === "probability" && mask.value?.probabilities) {
+  if (showsProbability.value) {
     return (
       <div class="colour-bar">
         <span class="clipped muted">{classes.value[probabilityClass.value]}</span>

@@ -8,7 +8,7 @@ import { Icon } from "../widgets/icon.js";
 import { LongList } from "../widgets/long-list.js";
 import { Segmented } from "../widgets/segmented.js";
 
-const ROW_HEIGHT = 122;
+const ROW_HEIGHT = 130;
 
 const onlyLabelled = signal(false);
 const labelsByImage = computed(() => new Map(status.value.labelled.map((it) => [it.image, it])));

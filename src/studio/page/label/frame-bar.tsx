@@ -44,7 +44,7 @@ function FrameName() {
   const about = shown && `${shown.width} × ${shown.height} · ${shown.description}`;
   return (
     <div class="frame-name">
-      <p class="clipped">{address.value?.image}</p>
+      <p class="clipped">{(shown?.address ?? address.value)?.image}</p>
       <p class="clipped muted" title={about}>
         {about}
       </p>

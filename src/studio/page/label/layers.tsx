@@ -5,14 +5,14 @@ import { palette, view } from "../state/choices.js";
 import { classes, hasBackground } from "../state/folder.js";
 import { frame, range } from "../state/frame.js";
 import { labels, labelsAreComplete } from "../state/labels.js";
-import { mask } from "../state/mask.js";
+import { mask, showsProbability } from "../state/mask.js";
 import { inkRgb } from "../widgets/colours.js";
 
 export const PROBABILITY_PALETTE = "viridis";
 
 const STROKE_OPACITY = 0.75;
 const FILL_OPACITY = 0.4;
-const PROBABILITY_OPACITY = 0.85;
+const PROBABILITY_OPACITY = 0.72;
 
 /** A byte for each pixel, and the RGBA colour of each of the 256 bytes. */
 interface Picture {
@@ -61,13 +61,16 @@ function thermalPicture(): Picture | undefined {
   const levels = new Uint8ClampedArray(values.length);
   for (let pixel = 0; pixel < values.length; pixel++)
     levels[pixel] = (255 * (values[pixel] - low)) / (high - low);
-  return { indexes: new Uint8Array(levels.buffer), colours: paletteColours(palettes[palette.value], 1) };
+  return {
+    indexes: new Uint8Array(levels.buffer),
+    colours: paletteColours(palettes[showsProbability.value ? "white-hot" : palette.value], 1),
+  };
 }
 
 function maskPicture(): Picture | undefined {
   if (!mask.value || view.value === "outline") return undefined;
   const { indexes, probabilities } = mask.value;
-  if (view.value === "probability" && probabilities) {
+  if (showsProbability.value && probabilities) {
     return {
       indexes: probabilities,
       colours: paletteColours(palettes[PROBABILITY_PALETTE], PROBABILITY_OPACITY),

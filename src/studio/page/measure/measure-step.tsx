@@ -14,7 +14,8 @@ export function MeasureStep() {
         </section>
       ) : (
         <p class="placeholder">
-          {resultsFailure.value ?? "Measure the folder, and a table and a chart of every region appear here."}
+          {resultsFailure.value ??
+            "A table and a chart of every region appear here once the folder is measured."}
         </p>
       )}
     </main>

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
 import { frameKey, type ResultRow } from "../../protocol.js";
-import { address, reviewFrame } from "../state/choices.js";
+import { lastReviewed, reviewFrame } from "../state/choices.js";
 import { classCss } from "../widgets/colours.js";
 import { LongList } from "../widgets/long-list.js";
 import { formatValue, percent, unitLabel } from "../widgets/numbers.js";
@@ -58,22 +58,24 @@ export function ResultTable({ rows }: { rows: readonly ResultRow[] }) {
   const { key, descending } = order.value;
   const sorted = useMemo(() => sortRows(rows, key, descending), [rows, key, descending]);
   const columns = rows.some(({ frame }) => frame > 0) ? COLUMNS : COLUMNS.filter((it) => it.key !== "frame");
-  const opened = address.value && frameKey(address.value);
+  const opened = lastReviewed.value && frameKey(lastReviewed.value);
   // Coming back from an image, the user finds its row again.
   const [firstOrder] = useState(order.value);
   const reveal = order.value === firstOrder ? sorted.findIndex((row) => frameKey(row) === opened) : 0;
+  const heading = (
+    <table>
+      <thead>
+        <tr>
+          {columns.map((column) => (
+            <Heading key={column.key} column={column} />
+          ))}
+        </tr>
+      </thead>
+    </table>
+  );
   return (
     <div class="result-table">
-      <table>
-        <thead>
-          <tr>
-            {columns.map((column) => (
-              <Heading key={column.key} column={column} />
-            ))}
-          </tr>
-        </thead>
-      </table>
-      <LongList key={`${key} ${descending}`} count={sorted.length} rowHeight={ROW_HEIGHT} reveal={reveal}>
+      <LongList count={sorted.length} rowHeight={ROW_HEIGHT} reveal={reveal} heading={heading}>
         {(start, end) => (
           <table>
             <tbody>

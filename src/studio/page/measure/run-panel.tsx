@@ -121,6 +121,7 @@ function Downloads() {
         ))}
       </div>
       <Problems noun="file" about="not measured" problems={results.value?.omissions ?? []} />
+      <Problems noun="warning" about="on the files" problems={results.value?.warnings ?? []} />
     </section>
   );
 }

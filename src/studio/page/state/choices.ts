@@ -12,6 +12,7 @@ export const step = signal<"label" | "measure">("label");
 export const address = signal<FrameAddress | undefined>(undefined);
 /** The user came from the results, so the mask on show is the measured one, and painting corrects it. */
 export const reviewing = signal(false);
+export const lastReviewed = signal<FrameAddress | undefined>(undefined);
 
 export const tool = signal<Tool>("brush");
 export const activeClass = signal(1);
@@ -51,6 +52,7 @@ export function reviewFrame(target: FrameAddress): void {
     openFrame(target);
     step.value = "label";
     reviewing.value = true;
+    lastReviewed.value = target;
   });
 }
 

@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
 import type { MaskDetails, MaskRequest } from "../../protocol.js";
-import { activeClass, reviewing, step, view } from "./choices.js";
+import { activeClass, overlaysHidden, reviewing, step, view } from "./choices.js";
 import { classes, hasBackground, status } from "./folder.js";
 import { follow } from "./follow.js";
 import { frame, isShown } from "./frame.js";
@@ -12,12 +12,14 @@ export const probabilityClass = computed(() =>
   hasBackground.value && classes.value.length === 2 ? 1 : activeClass.value,
 );
 
+const model = computed(() => (reviewing.value ? "run" : "quick"));
+
 const { outcome, waiting } = follow(
   (): (MaskRequest & { lesson: number; run?: number }) | undefined => {
     if (!frame.value || step.value !== "label") return undefined;
     return {
       ...frame.value.address,
-      model: reviewing.value ? "run" : "quick",
+      model: model.value,
       probabilityOf: view.value === "probability" ? probabilityClass.value : undefined,
       lesson: status.value.lesson,
       run: reviewing.value ? status.value.run?.id : undefined,
@@ -26,7 +28,10 @@ const { outcome, waiting } = follow(
   (request) => getPacket<MaskDetails>("mask", request),
 );
 
-const latest = computed(() => (outcome.value && isShown(outcome.value.question) ? outcome.value : undefined));
+const latest = computed(() => {
+  const question = outcome.value?.question;
+  return question && isShown(question) && question.model === model.value ? outcome.value : undefined;
+});
 
 /** The shown frame's mask. After a stroke the old one stays until the new one has come. */
 export const mask = computed(() => {
@@ -41,5 +46,8 @@ export const mask = computed(() => {
   };
 });
 
+export const showsProbability = computed(
+  () => view.value === "probability" && !!mask.value?.probabilities && !overlaysHidden.value,
+);
 export const maskProblem = computed(() => latest.value?.failure ?? latest.value?.answer?.details.problem);
 export const maskIsStale = computed(() => waiting.value || (unsaved.value.length > 0 && !saveFailure.value));

@@ -5,8 +5,8 @@ export function percent(fraction: number): string {
 /** Relative values have no scale: they may be grey levels, sensor counts or fractions of one. */
 export function formatValue(value: number | null | undefined, unit: string, decimals = 1): string {
   if (value === null || value === undefined || !Number.isFinite(value)) return "–";
-  if (unit === "celsius") return value.toFixed(decimals);
-  return Math.abs(value) >= 1000 ? value.toFixed(0) : String(Number(value.toPrecision(4)));
+  const isFraction = unit !== "celsius" && value !== 0 && Math.abs(value) < 1;
+  return isFraction ? value.toPrecision(3) : value.toFixed(decimals);
 }
 
 export function unitLabel(unit: string): string {
