@@ -31,7 +31,7 @@ const ORIGINALS = ".originals";
 export class LabelFolder {
   readonly path: string;
   #legend: Legend = { ...labelLegend([]), classes: FIRST_CLASSES };
-  #classesVersion = "";
+  #classesVersion?: string;
   /** The classes that LabelMe and COCO files name. The studio reads such files but never changes them. */
   #polygonClasses: readonly string[] = [];
 

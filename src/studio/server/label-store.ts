@@ -15,7 +15,7 @@ import { LabelFolder } from "./label-folder.js";
 
 interface Entry {
   readonly file: LabelFile;
-  readonly version: string;
+  readonly version?: string;
   /** Absent if the file cannot be used. */
   readonly summary?: LabelSummary;
   readonly problem?: string;
@@ -142,7 +142,7 @@ export class LabelStore {
         this.#problems.push(`${file.path}: its name is not that of one of the frames of ${image}.`);
       } else this.#record(address, file, this.#folder.read(file, recording));
     } catch (error) {
-      this.#entries.set(frameKey(address), { file, version: "", problem: passInputError(error) });
+      this.#entries.set(frameKey(address), { file, problem: passInputError(error) });
     }
   }
 
