@@ -40,5 +40,5 @@ export function addTableOptions(command: Command): Command {
     .option("--header", "the first row names the columns")
     .option("--no-header", "the first row is data; the columns are c1, c2…")
     .option("--skip <rows>", "ignore this many rows at the top", integerOption({ min: 0 }))
-    .option("--sheet <name>", "the sheet of a workbook (default: the first that is not empty)");
+    .option("--sheet <name>", "the sheet of a workbook (default: the first with several rows and columns)");
 }

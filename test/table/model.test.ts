@@ -121,6 +121,14 @@ describe("the two-by-two table", () => {
     expect((1 / (1 + Math.exp(-w / 2)) - 0.75) / 2 + 0.1 * w).toBeCloseTo(0, 5);
   });
 
+  test.each([
+    ["columns", csv("x,y", (x, y) => `${1000 * x},${y}`)],
+    ["LIBSVM", csv("", (x, y) => (x ? `${y} 1:1000` : y))],
+  ])("in other units, as %s, is penalised by its variance, 1/4, when standardised", async (_, text) => {
+    const [, slope] = estimates(await summary(text, { l2: 0.4, standardize: true }));
+    expect(1000 * slope).toBeCloseTo((await summary(T, { l2: 0.1 })).terms[1].estimate, 5);
+  });
+
   test("takes one step of gradient ascent from ones", async () => {
     const [low, high] = [1, 2].map((z) => 1 / (1 + Math.exp(-z)));
     const found = await summary(T, { solver: "gradient-ascent", learningRate: 0.1, epochs: 1 });
@@ -140,9 +148,9 @@ describe("the two-by-two table", () => {
   test("is fitted at the penalty that cross-validation chose", async () => {
     const text = csv("x,y", (x, y) => `${x},${y}`, Array(5).fill(ROWS).flat());
     const chosen = await summary(text, { cv: 4, l1Ratio: 1 });
-    expect(chosen).toMatchObject({ l2: 0, crossValidation: { folds: 4, l1: chosen.l1 } });
-    // The lasso's optimum has σ(w/2) = 3/4 − 2·l1.
-    expect(1 / (1 + Math.exp(-chosen.terms[1].estimate / 2))).toBeCloseTo(0.75 - 2 * chosen.l1, 4);
+    expect(chosen).toMatchObject({ l2: 0, standardized: true, crossValidation: { folds: 4, l1: chosen.l1 } });
+    // x has the standard deviation 1/2, so the lasso's optimum has σ(w/2) = 3/4 − l1.
+    expect(1 / (1 + Math.exp(-chosen.terms[1].estimate / 2))).toBeCloseTo(0.75 - chosen.l1, 4);
   });
 });
 

@@ -85,6 +85,8 @@ function addModelOptions(command: Command): void {
       "L1's share of the penalty that --cv chooses (default: 0, ridge)",
       numberOption({ min: 0, max: 1 }),
     )
+    .option("--standardize", "penalise columns scaled to a standard deviation of 1 (default with --cv)")
+    .option("--no-standardize", "penalise the columns as they are (default with --l1 and --l2)")
     .addOption(
       new Option("--firth", "Firth's bias reduction: finite estimates under separation").conflicts([
         "l1",
@@ -157,5 +159,7 @@ function checkCompanions(command: Command, flags: FitFlags): void {
   if (!flags.solver && (flags.learningRate ?? flags.epochs) !== undefined) {
     command.error("error: --learning-rate and --epochs need --solver gradient-descent or gradient-ascent");
   }
+  if (flags.standardize && !(flags.cv || flags.l1 || flags.l2))
+    command.error("error: --standardize needs --l1, --l2 or --cv");
   if (!flags.cv && flags.l1Ratio !== undefined) command.error("error: --l1-ratio needs --cv");
 }

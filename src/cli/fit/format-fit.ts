@@ -26,12 +26,12 @@ export function formatFit(summary: FitSummary, fit: TableFit, remarks: readonly 
 
 function heading(summary: FitSummary, { model, climb }: TableFit): string[] {
   const { target, positive, classes, reference, rowsUsed, metrics } = summary;
-  const [others, events] = metrics.classSizes.map((size) => Number(size.toPrecision(9)));
+  const [others, events] = metrics.classSizes.map((size) => Number(size.toFixed(2)));
   const references = model.features.flatMap(({ name, levels }) => (levels ? `${name}=${levels[0]}` : []));
   return [
     positive === null
       ? `Multinomial logistic regression of ${target}: ${classes.length} classes, each against ${reference}`
-      : `Logistic regression of ${target}: the event is ${positive} (${counted(events, "case")}), against ${reference} (${others})`,
+      : `Logistic regression of ${target}: the event is ${positive} (${counted(events, "case")}), against ${reference} (${counted(others, "case")})`,
     [`${counted(rowsUsed, "row")} used.`, ...describeDropped(summary)].join(" "),
     ...(climb
       ? [`These are the estimates after ${counted(climb.losses.length - 1, "fixed step")}.`]
@@ -48,11 +48,12 @@ export function describeDropped({ rowsDropped, missing }: FitSummary): string[] 
     : [];
 }
 
-function describeMethod({ method, l1, l2, crossValidation }: FitSummary): string[] {
+function describeMethod({ method, l1, l2, standardized, crossValidation }: FitSummary): string[] {
   if (method === "firth") return ["Fitted with Firth's bias reduction."];
   if (method !== "penalised") return [];
   const penalty = Object.entries({ l1, l2 })
     .flatMap(([name, value]) => (value > 0 ? `--${name} ${Number(value.toPrecision(4))}` : []))
+    .concat(standardized ? "--standardize" : [])
     .join(" ");
   if (!crossValidation) return [`Penalty: ${penalty}`];
   const { folds, logLoss, standardError } = crossValidation;
@@ -172,7 +173,9 @@ function performanceLines({ metrics }: FitSummary): string[] {
 
 function listFigures(figures: Record<string, number | null>, decimals: number): string {
   return Object.entries(figures)
-    .flatMap(([name, value]) => (value === null ? [] : `${name} ${value.toFixed(decimals)}`))
+    .flatMap(([name, value]) =>
+      value === null ? [] : `${name} ${Number(value.toFixed(decimals)).toFixed(decimals)}`,
+    )
     .join(", ");
 }
 

@@ -10,6 +10,7 @@ const GROUPED = {
   ".": /^[-+]?[1-9]\d{0,2}(?:([,'’ \u00a0\u202f\u2009])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})(?:\.\d+)?$/,
   ",": /^[-+]?[1-9]\d{0,2}([.'’ \u00a0\u202f\u2009])\d{3}(?:\1\d{3})*(?:,\d+)?$/,
 };
+const HAS_LETTER = /[a-df-z]/i;
 const GROUP_MARKS = { ".": /[^-+\d.]/g, ",": /[^-+\d,]/g };
 
 /**
@@ -19,6 +20,7 @@ const GROUP_MARKS = { ".": /[^-+\d.]/g, ",": /[^-+\d,]/g };
 export function parseNumber(cell: string, mark: DecimalMark = "."): number {
   let text = cell;
   if (!PLAIN[mark].test(text)) {
+    if (HAS_LETTER.test(text)) return Number.NaN;
     // Full-width digits and typographic minus signs.
     text = text
       .replace(/[－．０-９]/g, (wide) => wide.normalize("NFKC"))
@@ -38,6 +40,7 @@ export function isNumber(cell: string): boolean {
 export function guessDecimalMark(cells: Iterable<string>): DecimalMark | undefined {
   let lead = 0;
   for (const cell of cells) {
+    if (!/[.,]/.test(cell)) continue;
     lead += Number(Number.isNaN(parseNumber(cell, ","))) - Number(Number.isNaN(parseNumber(cell, ".")));
     if (Math.abs(lead) > 200) break;
   }

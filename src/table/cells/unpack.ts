@@ -7,7 +7,7 @@ export const MAXIMUM_TABLE_BYTES = 500_000_000;
 export interface UnpackOptions {
   /** The file's name, for messages. */
   readonly name?: string;
-  /** The name of a workbook's sheet. Default: the first that is not empty. */
+  /** The name of a workbook's sheet. Default: the first with several rows and columns. */
   readonly sheet?: string;
 }
 

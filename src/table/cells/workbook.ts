@@ -5,7 +5,9 @@ import { checkTableSize, type UnpackOptions, type Worksheet } from "./unpack.js"
 
 export async function readSheet(bytes: Uint8Array, { name, sheet }: UnpackOptions): Promise<Worksheet> {
   const sheets = (await readSheets(bytes, name)).filter(({ data }) => data.length > 0);
-  const chosen = sheet === undefined ? sheets[0] : sheets.find((candidate) => candidate.sheet === sheet);
+  // A first sheet of one row or one column is a cover or a note.
+  const first = sheets.find(({ data }) => data.length > 1 && data[0].length > 1) ?? sheets[0];
+  const chosen = sheet === undefined ? first : sheets.find((candidate) => candidate.sheet === sheet);
   if (!chosen) {
     const names = sheets.map((other) => JSON.stringify(other.sheet)).join(", ");
     throw new InputError("no-such-sheet", {

@@ -18,9 +18,12 @@ const orEmpty = (cell: Cell) => (cell === undefined || Number.isNaN(cell) ? null
  * as a formula gets a leading apostrophe; numbers, negative ones too, stay numbers.
  */
 export function formatCsv(rows: Rows, { delimiter = "," }: { readonly delimiter?: string } = {}): string {
-  if (rows.length === 0) return "";
-  const cells = rows.map((row) => row.map(orEmpty));
-  return `${Papa.unparse(cells, { delimiter, newline: "\n", escapeFormulae: FORMULA })}\n`;
+  // Only text can need quoting, and the library's checks cost more than writing a number does.
+  const format = (cell: Cell) =>
+    typeof cell === "string" && /\W/.test(cell)
+      ? Papa.unparse([[cell]], { delimiter, escapeFormulae: FORMULA })
+      : orEmpty(cell);
+  return rows.map((row) => `${row.map(format).join(delimiter)}\n`).join("");
 }
 
 /** A workbook of one sheet, whose first row is a header. Text is stored as text, never as a formula. */

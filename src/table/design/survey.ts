@@ -54,9 +54,12 @@ export function surveyColumn(table: Table, column: Column, missing: readonly str
     if (missingNumbers.has(value)) return { kind: "missing", value: none };
     return Number.isFinite(value) ? { kind: "number", value } : { kind: "word", value: none };
   };
-  const spellings = texts.flatMap((text, i) =>
-    counts[i + 1] ? { text, code: i + 1, count: counts[i + 1], ...read(text) } : [],
-  );
+  const spellings = texts
+    .map((text, i) => {
+      const { kind, value } = read(text);
+      return { text, code: i + 1, count: counts[i + 1], kind, value };
+    })
+    .filter(({ count }) => count > 0);
   const plain = missingNumbers.size
     ? column.numbers.map((value) => (missingNumbers.has(value) ? Number.NaN : value))
     : column.numbers;

@@ -33,7 +33,7 @@ export function summarizeFit(fit: TableFit) {
     redundant: inference?.redundant ?? [],
     level: inference?.level ?? null,
     intervalMethod: inference?.intervalMethod ?? null,
-    logLikelihood: inference?.logLikelihood ?? -metrics.logLoss * design.y.length,
+    logLikelihood: inference?.logLikelihood ?? -(climb?.losses.at(-1) ?? metrics.logLoss) * design.y.length,
     deviance: inference?.deviance ?? null,
     nullDeviance: inference?.nullDeviance ?? null,
     aic: inference?.aic ?? null,

@@ -16,6 +16,7 @@ import { type Design, type DesignOptions, designMatrix } from "../design/design.
 import type { Table } from "../table.js";
 import { quote, quoteList } from "../wording.js";
 import { type TableModel, toLogisticModel, toTableModel } from "./table-model.js";
+import { toOriginalUnits, toUnitSpread } from "./unit-spread.js";
 
 export interface FitTableOptions extends DesignOptions {
   readonly l1?: number;
@@ -32,6 +33,8 @@ export interface FitTableOptions extends DesignOptions {
   readonly cv?: number;
   /** L1's share of the penalty that `cv` chooses: 0 (default) is ridge, 1 the lasso. */
   readonly l1Ratio?: number;
+  /** Whether a penalty applies to columns scaled to a standard deviation of 1. Default: with `cv` only. */
+  readonly standardize?: boolean;
   /** For the folds of `cv` and the start of gradient descent. */
   readonly seed?: number;
   /** A textbook method, in place of the exact fit. It takes no penalty, weights or offset. */
@@ -56,7 +59,7 @@ export interface TableFit {
   readonly metrics: Metrics;
   /** Absent for a textbook solver. A term's `class` is an index into `model.classes`. */
   readonly inference?: Inference;
-  readonly penalty: { readonly l1: number; readonly l2: number };
+  readonly penalty: { readonly l1: number; readonly l2: number; readonly standardized: boolean };
   readonly crossValidation?: PenaltyChoice;
   /** Of a textbook solver: the mean log-loss at each step, and whether the rate made it grow. */
   readonly climb?: { readonly losses: number[]; readonly diverged: boolean };
@@ -115,18 +118,25 @@ function needsTwoClasses(option: string, classes: number, at: { file?: string; c
 }
 
 function solveExactly(design: Design, options: FitTableOptions): Solution {
-  const { X, y, termNames, weights, offsets } = design;
+  const { y, termNames, weights, offsets } = design;
   const { cv: folds, l1Ratio, seed, firth, level, intervals } = options;
   const rows = { weights, offsets, classWeights: weightsByIndex(options.classWeights, design) };
   let penalty = { l1: options.l1 ?? 0, l2: options.l2 ?? 0 };
+  const standardized =
+    folds === undefined
+      ? !!options.standardize && penalty.l1 + penalty.l2 > 0
+      : (options.standardize ?? true);
+  const scaled = standardized ? toUnitSpread(design.X, weights) : undefined;
+  const X = scaled?.X ?? design.X;
   let crossValidation: PenaltyChoice | undefined;
   if (folds !== undefined) {
     const { l1, l2, logLoss, standardError } = crossValidate(X, y, { ...rows, folds, l1Ratio, seed });
     penalty = { l1, l2 };
     crossValidation = { folds, l1, l2, logLoss, standardError };
   }
-  const inference = infer(X, y, { ...rows, ...penalty, termNames, firth, level, intervals });
-  return { fitted: inference.model, inference, penalty, crossValidation };
+  const found = infer(X, y, { ...rows, ...penalty, termNames, firth, level, intervals });
+  const inference = scaled ? toOriginalUnits(found, scaled.spreads) : found;
+  return { fitted: inference.model, inference, penalty: { ...penalty, standardized }, crossValidation };
 }
 
 function solveByTextbook(
@@ -135,7 +145,11 @@ function solveByTextbook(
 ): Solution {
   const solve = solver === "gradient-ascent" ? gradientAscent : gradientDescent;
   const fitted = solve(X, y, { learningRate, epochs, seed });
-  return { fitted, penalty: { l1: 0, l2: 0 }, climb: { losses: fitted.losses, diverged: fitted.diverged } };
+  return {
+    fitted,
+    penalty: { l1: 0, l2: 0, standardized: false },
+    climb: { losses: fitted.losses, diverged: fitted.diverged },
+  };
 }
 
 function weightsByIndex(classWeights: FitTableOptions["classWeights"], { classes }: Design) {
