@@ -3,12 +3,13 @@
 import { join } from "node:path";
 import { inTemporaryFolder } from "../bench/harness.js";
 import { launchStudio, screenPoints, settled } from "../bench/studio/drive.js";
-import { paintFromTruth } from "../bench/studio/strokes.js";
+import { paintCorrection, paintFromTruth } from "../bench/studio/strokes.js";
 import { seededRandom } from "../src/core/random.js";
-import { demoScenes } from "../src/studio/demo-folder.js";
+import { demoScenes } from "../src/studio/demo-scenes.js";
 import { launchChromium } from "../test/support/browser.js";
 
 const PICTURE = join(import.meta.dirname, "..", "docs", "pictures", "studio.png");
+const CORRECTIONS = 6;
 
 await inTemporaryFolder(async (cwd) => {
   const browser = await launchChromium();
@@ -18,11 +19,16 @@ await inTemporaryFolder(async (cwd) => {
     await page.goto(studio.address);
     await page.getByRole("button", { name: "Rename region" }).click();
     await page.keyboard.type("hand\n");
+    await page.getByRole("slider", { name: "Size" }).fill("11");
+    await page.getByRole("button", { name: "Fill" }).click();
     const random = seededRandom(1);
     for (const [number, { labels }] of demoScenes().slice(0, 4).entries()) {
       if (number > 0) await page.keyboard.press("ArrowDown");
-      await paintFromTruth(page, labels, [0, 0, 0, 1, 1], random);
+      await paintFromTruth(page, labels, [0, 1], random);
+      for (let stroke = 0; stroke < CORRECTIONS; stroke++) await paintCorrection(page, labels, random);
     }
+    await page.keyboard.press("1");
+    await page.getByRole("button", { name: "Outline" }).click();
     await page.mouse.move(...(await screenPoints(page))([200, 190]));
     await settled(page);
     await page.screenshot({ path: PICTURE });

@@ -78,7 +78,7 @@ async function timeStrokes(page: Page, truth: LabelMap): Promise<number[]> {
   for (let count = 0; count < TIMED_STROKES; count++) {
     await page.keyboard.press(String(count % 2));
     const watch = await page.evaluateHandle(WATCH_STROKE);
-    await drawStroke(page, strokeInside(truth, count % 2, truth.width / 80, random), 12);
+    await drawStroke(page, strokeInside(truth, count % 2, random).points, 12);
     const timing = await watch.evaluate(
       (it) => (it as { timing: Promise<{ latency: number; gap: number }> }).timing,
     );
