@@ -8,16 +8,20 @@ import { boundaryChart, calibrationChart, coefficientChart, rocChart } from "the
 import { saveCharts } from "./save-charts.js";
 
 function readRows(path: string): number[][] {
-  const lines = readFileSync(path, "utf8").trim().split("\n");
+  const lines = readFileSync(path, "utf8").split("\n");
   return lines.filter((line) => line.trim()).map((line) => line.trim().split(/\s+/).map(Number));
 }
 
-/** Multiples of an irrational number spread evenly over [0, 1), and are the same in every run. */
 function simulateRows(): number[][] {
-  return Array.from({ length: 100 }, (_, i) => {
-    const [a, b, chance] = [2, 3, 7].map((n) => ((i + 1) * Math.sqrt(n)) % 1);
-    const [x1, x2] = [6 * a - 3, 14 * b];
-    return [x1, x2, chance < sigmoid(9 + x1 - 1.3 * x2) ? 1 : 0];
+  // Park and Miller's generator, so that every run has the same points.
+  let state = 2024;
+  const random = () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+  return Array.from({ length: 100 }, () => {
+    const [x1, x2] = [6 * random() - 3, 14 * random()];
+    return [x1, x2, random() < sigmoid(9 + x1 - 1.3 * x2) ? 1 : 0];
   });
 }
 

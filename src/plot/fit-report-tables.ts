@@ -91,7 +91,7 @@ degrees of freedom ${test.degreesOfFreedom}, p ${formatP(test.p)}.</p>`
 }`;
 }
 
-export function classificationSection({ classNames }: NamedFit, metrics: Metrics): Html {
+export function classificationSection({ classNames, threshold = 0.5 }: NamedFit, metrics: Metrics): Html {
   const mean = classNames.length > 2 ? "Mean " : "";
   const scores = [
     ["Accuracy", metrics.accuracy],
@@ -113,7 +113,8 @@ export function classificationSection({ classNames }: NamedFit, metrics: Metrics
     ...predicted.map((name) => `Predicted ${name}`),
   ];
   return html`<h2>Classification</h2>
-<p class="muted">Measured on the rows that the model was fitted to, so expect less on new ones.</p>
+<p class="muted">Measured on the rows that the model was fitted to, so expect less on new ones.
+${classNames.length === 2 && `“${classNames[1]}” is predicted from a probability of ${threshold} up.`}</p>
 ${htmlFacts(scores.map(([name, score]) => [name, formatFixed(score, 3)]))}
 ${htmlTable(headings, rows)}`;
 }

@@ -25,6 +25,8 @@ export interface FitReportInput {
   readonly classNames?: readonly string[];
   readonly weights?: ArrayLike<number>;
   readonly offsets?: ArrayLike<number>;
+  /** With two classes, the second is predicted from this probability up. Default 0.5. */
+  readonly threshold?: number;
   /** A textbook solver's loss by epoch. */
   readonly losses?: readonly number[];
   /** Shown at the top, after those of `inference`. */
@@ -37,9 +39,9 @@ export type NamedFit = FitReportInput & Required<Pick<FitReportInput, "featureNa
 /** One self-contained HTML page: the coefficients, the quality of the fit, and the plots that suit the data. */
 export async function fitReport(input: FitReportInput): Promise<string> {
   const fit = withNames(input);
-  const { X, y, model, inference, weights, offsets, title = "Logistic regression" } = fit;
+  const { X, y, model, inference, weights, offsets, threshold, title = "Logistic regression" } = fit;
   const probabilities = predictProba(model, X, { offsets });
-  const metrics = classificationMetrics(y, probabilities, { classes: model.classes, weights });
+  const metrics = classificationMetrics(y, probabilities, { classes: model.classes, weights, threshold });
   const notes = new Set([...(inference?.notes.map(({ message }) => message) ?? []), ...(fit.notes ?? [])]);
   const facts = new Map<string, string | number>([
     ["Rows used", y.length],

@@ -1,20 +1,20 @@
-import regularizedGamma from "@stdlib/math-base-special-gammainc";
-import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
-import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
-
-// Each is computed from its own tail: 1 − cdf would round to 0 below 1e-16.
+// These libraries take as long to set up as all the rest of this entry. The bundler turns `require` into a call
+// that runs a bundled module on first use, so only inference pays for them, and it stays synchronous.
+// Each probability is computed from its own tail: 1 − cdf would round to 0 below 1e-16.
 
 /** P(|Z| ≥ |z|) for a standard normal Z. */
 export function twoSidedP(z: number): number {
-  return 2 * normalCdf(-Math.abs(z), 0, 1);
+  return chiSquareP(z * z, 1);
 }
 
 /** The z with P(|Z| ≤ z) = level. */
 export function criticalZ(level: number): number {
-  return -normalQuantile((1 - level) / 2, 0, 1);
+  const quantile: typeof import("@stdlib/stats-base-dists-normal-quantile") = require("@stdlib/stats-base-dists-normal-quantile");
+  return -quantile((1 - level) / 2, 0, 1);
 }
 
 /** P(χ² ≥ statistic) = Q(degrees/2, statistic/2), the upper regularised gamma function. */
 export function chiSquareP(statistic: number, degreesOfFreedom: number): number {
-  return regularizedGamma(statistic / 2, degreesOfFreedom / 2, true, true);
+  const gamma: typeof import("@stdlib/math-base-special-gammainc") = require("@stdlib/math-base-special-gammainc");
+  return gamma(statistic / 2, degreesOfFreedom / 2, true, true);
 }

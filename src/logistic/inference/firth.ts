@@ -18,6 +18,8 @@ import { heldParameters } from "./contrasts.js";
 import { type Curvature, curvatureHere, factorCurvature, solved } from "./curvature.js";
 import { evaluatedAt, NO_PENALTY, type Optimum, PRECISE } from "./optimum.js";
 
+const FEW_ROWS_A_PARAMETER = 50;
+
 export function firthOptimum(problem: Problem, observations: number): Optimum {
   const held = heldParameters(problem);
   const objective = firthObjective(problem, held, observations);
@@ -30,7 +32,10 @@ export function firthOptimum(problem: Problem, observations: number): Optimum {
   const solution = { theta: position.slice(), status, objective: point.value, iterations, passes } as const;
   // The objective's own curvature is overwritten by each evaluation.
   const curvature = curvatureHere(problem, held);
-  return { solution, problem, objective, point, loss, held, curvature, flat: [] };
+  // The penalty is not convex: in a small table, a row of high leverage can make a second valley.
+  const isSmall = problem.design.rows <= FEW_ROWS_A_PARAMETER * problem.width;
+  const otherStarts = isSmall ? [point.position, nullParameters(problem)] : [];
+  return { solution, problem, objective, point, loss, held, curvature, flat: [], otherStarts };
 }
 
 interface FirthObjective extends Objective {

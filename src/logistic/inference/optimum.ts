@@ -20,6 +20,8 @@ export interface Optimum {
   readonly curvature: Curvature;
   /** The directions of θ that separation leaves undetermined. */
   readonly flat: readonly Float64Array[];
+  /** If the objective may have several valleys: more points from which to look for the lowest. */
+  readonly otherStarts?: readonly Float64Array[];
 }
 
 export const NO_PENALTY = { l1: 0, l2: 0 };

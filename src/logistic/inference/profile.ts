@@ -66,33 +66,34 @@ function findEnd(trace: Trace, side: 1 | -1, z: number, guess: number): number {
 
 /** The fall of the log-likelihood with the coefficient held at t, and its derivative in t. */
 function holdAt(trace: Trace, t: number): { rise: number; slope: number } {
-  const { optimum, observations, tangent, bend } = trace;
+  const { optimum, observations, direction, tangent, bend } = trace;
   const straight = zeros(tangent.length);
   combine(straight, optimum.point.position, t, tangent);
-  const start = allocateCopy(Float64Array, straight);
-  addScaled(start, t * t, bend);
+  const warm = allocateCopy(Float64Array, straight);
+  addScaled(warm, t * t, bend);
+  const cold = (optimum.otherStarts ?? []).map((theta) => {
+    const start = allocateCopy(Float64Array, theta);
+    addScaled(start, (dot(direction, straight) - dot(direction, start)) / dot(direction, direction), direction);
+    return start;
+  });
+  const [best] = [warm, ...cold].flatMap((start) => minimizeHeld(trace, start) ?? []).sort((a, b) => a.value - b.value);
+  bend.fill(0);
+  if (!best) return { rise: Number.NaN, slope: Number.NaN };
+  addScaled(bend, 1 / (t * t), best.position);
+  addScaled(bend, -1 / (t * t), straight);
+  return { rise: observations * (best.value - optimum.point.value), slope: observations * best.slope };
+}
 
+/** The minimum among the points with the start's coefficient, and the objective's slope along the tangent there. */
+function minimizeHeld({ optimum, observations, direction, tangent }: Trace, start: Float64Array) {
   let slope = Number.NaN;
-  const watched: Objective = {
+  const objective: Objective = {
     ...optimum.objective,
     evaluate(point) {
       optimum.objective.evaluate(point);
-      slope = observations * dot(point.gradient, tangent);
+      slope = dot(point.gradient, tangent);
     },
   };
-  const minimum = minimizeHeld(trace, watched, start);
-  bend.fill(0);
-  if (!minimum) return { rise: Number.NaN, slope: Number.NaN };
-  addScaled(bend, 1 / (t * t), minimum.position);
-  addScaled(bend, -1 / (t * t), straight);
-  return { rise: observations * (minimum.value - optimum.point.value), slope };
-}
-
-function minimizeHeld(
-  { optimum, observations, direction }: Trace,
-  objective: Objective,
-  start: Float64Array,
-) {
   let position = start;
   for (let round = 0; round < MOST_HESSIANS; round++) {
     const point = evaluatedAt(objective, position);
@@ -102,7 +103,7 @@ function minimizeHeld(
     const guide = lbfgs(objective.size, holding(direction, curvature));
     const tolerance = Math.max(LIKELIHOOD_GAP / observations / point.value, 1e-15);
     const minimum = minimize(objective, guide, point, { tolerance, maxIterations: STEPS_A_HESSIAN });
-    if (minimum.converged) return minimum;
+    if (minimum.converged) return { ...minimum, slope };
     position = minimum.position;
   }
   return undefined;
