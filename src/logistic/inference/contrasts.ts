@@ -1,7 +1,10 @@
 // Inference works on the solver's standardised parameters θ (../parameters.ts), so that no column's unit or
 // origin matters. Each coefficient that the user sees is a linear function of them.
+
+import { toParameterGradient } from "../parameters.js";
 import type { Problem } from "../problem.js";
-import { zeros } from "../vectors.js";
+import { largestMagnitude, zeros } from "../vectors.js";
+import { originalTerm, type Recoding } from "./recoding.js";
 
 /** One term's coefficient, as scale · (direction · θ). The scale is kept apart, since its square may overflow. */
 export interface Contrast {
@@ -10,19 +13,20 @@ export interface Contrast {
 }
 
 /** Where the parameters of the first class that has terms begin. Of several classes, the first is the reference. */
-export function firstFreeParameter({ outputs, width }: Problem): number {
+function firstFreeParameter({ outputs, width }: Problem): number {
   return outputs > 1 ? width : 0;
 }
 
 /** The contrast of a term, counted as in `Inference.terms`. The reference class's parameters must be 0. */
-export function contrastOf(problem: Problem, term: number): Contrast {
+export function contrastOf(recoding: Recoding, term: number): Contrast {
+  const { problem } = recoding;
   const { design, outputs, width } = problem;
   const direction = zeros(outputs * width);
-  const at = firstFreeParameter(problem) + term;
-  direction[at] = 1;
-  if (term % width > 0) return { direction, scale: design.factors[(term % width) - 1] };
-  for (let j = 0; j < design.columns; j++) direction[at + 1 + j] = -design.centres[j] * design.factors[j];
-  return { direction, scale: 1 };
+  const ownClass = direction.subarray(firstFreeParameter(problem) + term - (term % width));
+  toParameterGradient(design, originalTerm(recoding, term % width), ownClass);
+  const scale = largestMagnitude(direction);
+  for (let at = 0; at < direction.length; at++) direction[at] /= scale || 1;
+  return { direction, scale };
 }
 
 /** The same model, with the reference class's parameters subtracted from every class's. */

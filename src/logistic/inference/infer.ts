@@ -9,13 +9,14 @@ import { logisticObjective, passCost } from "../objective.js";
 import { loadProblem, type Problem } from "../problem.js";
 import { solve } from "../solver/solve.js";
 import { rowWeights } from "../weights.js";
+import { contrastOf } from "./contrasts.js";
 import { firthOptimum } from "./firth.js";
 import { goodnessOfFit, likelihoodRatioTest } from "./goodness.js";
 import { maximumLikelihood } from "./maximum-likelihood.js";
 import * as notes from "./notes.js";
 import { evaluatedAt, interceptOnlyMinimum, NO_PENALTY, type Optimum } from "./optimum.js";
 import { checkFirthApplies, checkInferOptions, type InferOptions, MOST_PARAMETERS } from "./options.js";
-import { setAsideRedundantColumns } from "./redundancy.js";
+import { originalModel, type Recoding, recode } from "./recoding.js";
 import type { Inference, IntervalMethod, Note } from "./result.js";
 import { bareEstimate, measureTerm, modelEstimates, nameTerms } from "./terms.js";
 
@@ -51,7 +52,10 @@ export function infer<L extends Label>(X: Matrix, y: ArrayLike<L>, options: Infe
     const study = { ...options, problem, termNames, level, parameters, ...countObservations(y, options) };
     return options.l1 || options.l2 || parameters > MOST_PARAMETERS
       ? estimatesOnly(study)
-      : fullInference(study);
+      : fullInference(
+          study,
+          recode(problem, (recoded) => loadProblem(recoded, y, options)),
+        );
   });
 }
 
@@ -89,9 +93,9 @@ function estimatesOnly<L extends Label>(study: Study<L>): Inference<L> {
   };
 }
 
-function fullInference<L extends Label>(study: Study<L>): Inference<L> {
-  const { problem, termNames, level, observations, parameters, firth, isReweighted } = study;
-  const isRedundant = setAsideRedundantColumns(problem);
+function fullInference<L extends Label>(study: Study<L>, recoding: Recoding<L>): Inference<L> {
+  const { termNames, level, observations, parameters, firth, isReweighted } = study;
+  const { problem, isRedundant } = recoding;
   const redundant = termNames.filter((_, j) => isRedundant[j]);
   const optimum = firth ? firthOptimum(problem, observations) : maximumLikelihood(problem);
   const isSettled =
@@ -99,7 +103,9 @@ function fullInference<L extends Label>(study: Study<L>): Inference<L> {
   const intervalMethod = isSettled && !isReweighted ? (study.intervals ?? affordableIntervals(study)) : null;
 
   const precision = { observations, level, intervalMethod };
-  const figures = Array.from({ length: parameters }, (_, term) => measureTerm(optimum, term, precision));
+  const figures = Array.from({ length: parameters }, (_, term) =>
+    withScratch(() => measureTerm(optimum, contrastOf(recoding, term), precision)),
+  );
   const terms = nameTerms(figures, termNames, problem.classes);
   const infinite = terms.filter(
     ({ estimate }, term) => estimate === null && !isRedundant[(term % problem.width) - 1],
@@ -112,7 +118,7 @@ function fullInference<L extends Label>(study: Study<L>): Inference<L> {
   const goodness = goodnessOfFit(problem, observations, optimum.loss, intervalMethod ? free : undefined);
   const fall = firth ? penalisedFall(optimum, observations) : goodness.nullDeviance - goodness.deviance;
   return {
-    model: describeFit(problem, optimum.solution),
+    model: originalModel(recoding, describeFit(problem, optimum.solution)),
     method: firth ? "firth" : "maximum-likelihood",
     terms,
     separated,

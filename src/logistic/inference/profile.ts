@@ -73,10 +73,16 @@ function holdAt(trace: Trace, t: number): { rise: number; slope: number } {
   addScaled(warm, t * t, bend);
   const cold = (optimum.otherStarts ?? []).map((theta) => {
     const start = allocateCopy(Float64Array, theta);
-    addScaled(start, (dot(direction, straight) - dot(direction, start)) / dot(direction, direction), direction);
+    addScaled(
+      start,
+      (dot(direction, straight) - dot(direction, start)) / dot(direction, direction),
+      direction,
+    );
     return start;
   });
-  const [best] = [warm, ...cold].flatMap((start) => minimizeHeld(trace, start) ?? []).sort((a, b) => a.value - b.value);
+  const [best] = [warm, ...cold]
+    .flatMap((start) => minimizeHeld(trace, start) ?? [])
+    .sort((a, b) => a.value - b.value);
   bend.fill(0);
   if (!best) return { rise: Number.NaN, slope: Number.NaN };
   addScaled(bend, 1 / (t * t), best.position);

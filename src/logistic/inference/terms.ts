@@ -1,7 +1,6 @@
-import { withScratch } from "../../kernels/memory.js";
 import type { Label, Model } from "../model.js";
 import { dot } from "../vectors.js";
-import { contrastOf } from "./contrasts.js";
+import type { Contrast } from "./contrasts.js";
 import { solved } from "./curvature.js";
 import { criticalZ, twoSidedP } from "./distributions.js";
 import { isChangedBy } from "./limit.js";
@@ -55,37 +54,33 @@ export function bareEstimate(estimate: number | null): Figures {
 }
 
 /** A term's figures at the optimum. The covariance of θ is the inverse of the information, observations · H. */
-export function measureTerm(optimum: Optimum, term: number, precision: Precision): Figures {
+export function measureTerm(optimum: Optimum, { direction, scale }: Contrast, precision: Precision): Figures {
   const { observations, level, intervalMethod } = precision;
-  return withScratch(() => {
-    const { direction, scale } = contrastOf(optimum.problem, term);
-    if (scale === 0 || isChangedBy(optimum.flat, direction)) return bareEstimate(null);
-    // Adding 0 turns −0, which JSON cannot hold, into 0.
-    const estimate = scale * dot(direction, optimum.point.position) + 0;
-    if (!intervalMethod) return bareEstimate(estimate);
+  if (scale === 0 || isChangedBy(optimum.flat, direction)) return bareEstimate(null);
+  // Adding 0 turns −0, which JSON cannot hold, into 0.
+  const estimate = scale * dot(direction, optimum.point.position) + 0;
+  if (!intervalMethod) return bareEstimate(estimate);
 
-    const standardError =
-      scale * Math.sqrt(dot(direction, solved(optimum.curvature, direction)) / observations);
-    const around = ([low, high]: Interval): Interval => [
-      estimate + low * standardError,
-      estimate + high * standardError,
-    ];
-    const critical = criticalZ(level);
-    const wald: Interval = [-critical, critical];
-    const ends =
-      intervalMethod === "wald" ? wald : profileInterval(optimum, observations, direction, critical);
-    const interval = ends && around(ends);
-    const z = estimate / standardError;
-    return {
-      ...bareEstimate(estimate),
-      standardError,
-      z,
-      p: twoSidedP(z),
-      interval,
-      waldInterval: around(wald),
-      oddsRatioInterval: interval && oddsRatios(interval),
-    };
-  });
+  const standardError =
+    scale * Math.sqrt(dot(direction, solved(optimum.curvature, direction)) / observations);
+  const around = ([low, high]: Interval): Interval => [
+    estimate + low * standardError,
+    estimate + high * standardError,
+  ];
+  const critical = criticalZ(level);
+  const wald: Interval = [-critical, critical];
+  const ends = intervalMethod === "wald" ? wald : profileInterval(optimum, observations, direction, critical);
+  const interval = ends && around(ends);
+  const z = estimate / standardError;
+  return {
+    ...bareEstimate(estimate),
+    standardError,
+    z,
+    p: twoSidedP(z),
+    interval,
+    waldInterval: around(wald),
+    oddsRatioInterval: interval && oddsRatios(interval),
+  };
 }
 
 function oddsRatios([low, high]: Interval): Interval | null {

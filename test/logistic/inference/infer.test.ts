@@ -17,8 +17,10 @@ const near = (value, digits = 6) => (value === null ? null : expect.closeTo(valu
 const column = ({ terms }, name) => terms.map((term) => term[name]);
 const noteCodes = ({ notes }) => notes.map(({ code }) => code);
 const code = (expected) => expect.objectContaining({ code: expected });
-const figures = ({ terms }) => terms.flatMap((t) => [t.estimate, t.standardError, ...(t.interval ?? [null, null])]);
-const expectSame = (a, b, digits = 4) => expect(figures(a)).toEqual(figures(b).map((value) => near(value, digits)));
+const figures = ({ terms }) =>
+  terms.flatMap((t) => [t.estimate, t.standardError, ...(t.interval ?? [null, null])]);
+const expectSame = (a, b, digits = 4) =>
+  expect(figures(a)).toEqual(figures(b).map((value) => near(value, digits)));
 
 function simulate(seed, rows, columns) {
   const random = seededRandom(seed);
@@ -96,18 +98,25 @@ describe("a two-by-two table", () => {
     for (const firth of [false, true]) {
       const [plain, result] = [infer(X, y, { firth }).terms[1], infer(moved, y, { firth })];
       const { estimate, standardError, interval, p } = result.terms[1];
-      expect([estimate * unit, standardError * Math.abs(unit), p]).toEqual([plain.estimate, plain.standardError, plain.p].map((value) => near(value)));
-      expect(interval.map((end) => end * unit).sort((a, b) => a - b)).toEqual(plain.interval.map((end) => near(end, 3)));
+      expect([estimate * unit, standardError * Math.abs(unit), p]).toEqual(
+        [plain.estimate, plain.standardError, plain.p].map((value) => near(value)),
+      );
+      expect(interval.map((end) => end * unit).sort((a, b) => a - b)).toEqual(
+        plain.interval.map((end) => near(end, 3)),
+      );
       expect(predictProba(result.model, moved)[0]).toBeCloseTo(firth ? 0.3 : 0.25, 6);
       expect(JSON.parse(JSON.stringify(result))).toEqual(result);
     }
   });
 
-  test.each([[[false, true]], [["no", "yes"]], [[1, 2]]])("is the same with the labels %j, reversed", (labels) => {
-    const result = infer(X.toReversed(), y.map((k) => labels[k]).toReversed());
-    expectSame(result, infer(X, y));
-    expect(predict(result.model, [[0], [1]])).toEqual(labels);
-  });
+  test.each([[[false, true]], [["no", "yes"]], [[1, 2]]])(
+    "is the same with the labels %j, reversed",
+    (labels) => {
+      const result = infer(X.toReversed(), y.map((k) => labels[k]).toReversed());
+      expectSame(result, infer(X, y));
+      expect(predict(result.model, [[0], [1]])).toEqual(labels);
+    },
+  );
 
   test("is the same as four weighted rows, which are left unchanged", () => {
     const given = [[[0], [0], [1], [1]], [0, 1, 0, 1], Float64Array.of(3, 1, 1, 3)];
@@ -141,7 +150,10 @@ describe("a two-by-two table", () => {
   });
 
   test("needs no column", () => {
-    const result = infer(x.slice(4).map(() => []), y.slice(4));
+    const result = infer(
+      x.slice(4).map(() => []),
+      y.slice(4),
+    );
     expect(result).toMatchObject({ terms: [{ estimate: near(Math.log(3)) }], likelihoodRatio: null });
   });
 });
@@ -150,7 +162,11 @@ describe("redundant columns", () => {
   test.each([false, true])("are named and change nothing else (Firth: %s)", (firth) => {
     const wide = x.map((value) => [7, value, 1 - value, 0, 1e-9 * value]);
     const result = infer(wide, y, { firth });
-    expect(result).toMatchObject({ redundant: ["x1", "x3", "x4", "x5"], separated: [], aic: near(infer(X, y, { firth }).aic) });
+    expect(result).toMatchObject({
+      redundant: ["x1", "x3", "x4", "x5"],
+      separated: [],
+      aic: near(infer(X, y, { firth }).aic),
+    });
     expect(noteCodes(result)).toEqual(["redundant"]);
     expectSame({ terms: result.terms.filter(({ estimate }) => estimate !== null) }, infer(X, y, { firth }));
     expect(result.model.coefficients[0].map(Math.sign).map(Math.abs)).toEqual([0, 1, 0, 0, 0]);
@@ -162,12 +178,25 @@ describe("redundant columns", () => {
     expect(infer(rows, data.y).redundant).toEqual(["x4"]);
   });
 
+  test.each([Float64Array, Float32Array])("are found through the rounding of %o", (kind) => {
+    const data = simulate(6, 200, 1);
+    const both = kind.from(data.X.flatMap(([z]) => [36.6 + z, 1.8 * (36.6 + z) + 32]));
+    expect(infer({ rows: 200, columns: 2, data: both }, data.y).redundant).toEqual(["x2"]);
+  });
+
   test("do not include the powers of a year", () => {
     const data = simulate(2, 400, 1);
     const powers = (origin) => data.y.map((_, i) => [1, 2, 3].map((power) => (origin + (i % 21)) ** power));
     const [raw, centred] = [infer(powers(2000), data.y), infer(powers(-10), data.y)];
     expect(raw.redundant).toEqual([]);
     expect(raw.deviance).toBeCloseTo(centred.deviance, 6);
+    const expected = Array.from(predictProba(centred.model, powers(-10)), (p) => near(p));
+    expect([...predictProba(raw.model, powers(2000))]).toEqual(expected);
+    const repeated = powers(2000).map(([a, b, c]) => [a, b, c, 2 * c + a]);
+    expect(infer(toSparse(repeated), data.y)).toMatchObject({
+      redundant: ["x4"],
+      deviance: near(raw.deviance),
+    });
     // The highest power's coefficient does not depend on the origin.
     expect(raw.terms[3].z).toBeCloseTo(centred.terms[3].z, 5);
     expect(raw.terms[3].interval[1] / centred.terms[3].interval[1]).toBeCloseTo(1, 3);
@@ -179,7 +208,11 @@ describe("separation", () => {
 
   test("withholds every estimate if it is complete, and leaves a classifier", () => {
     const result = infer(split, [0, 0, 1, 1]);
-    expect(result).toMatchObject({ model: { status: "separated" }, separated: ["(intercept)", "x1"], deviance: 0 });
+    expect(result).toMatchObject({
+      model: { status: "separated" },
+      separated: ["(intercept)", "x1"],
+      deviance: 0,
+    });
     expect(figures(result)).toEqual(Array(8).fill(null));
     expect(noteCodes(result)).toEqual(["separated"]);
     expect(predict(result.model, split)).toEqual([0, 0, 1, 1]);
@@ -210,7 +243,10 @@ describe("separation", () => {
   test("of one class leaves the terms of another", () => {
     const labels = getClasses().map((name) => (name === "setosa" ? "wild setosa" : name));
     const { terms } = infer(getNumbers(), labels);
-    expect(terms.map((term) => term.class)).toEqual([...Array(5).fill("virginica"), ...Array(5).fill("wild setosa")]);
+    expect(terms.map((term) => term.class)).toEqual([
+      ...Array(5).fill("virginica"),
+      ...Array(5).fill("wild setosa"),
+    ]);
     expectSame({ terms: terms.slice(0, 5) }, infer(getNumbers().slice(50), labels.slice(50)), 2);
     expect(figures({ terms: terms.slice(5) })).toEqual(Array(20).fill(null));
   });
@@ -223,7 +259,9 @@ test.each(reference.cases.map((recorded, number) => [number, recorded]))(
     expect(result.deviance).toBeCloseTo(deviance, firth ? 3 : 6);
     // In standard errors. The reference's own minimisations are good to about 1e-5.
     const inErrors = (values, j) => values.map((value) => value && value / terms[j][1]);
-    const found = result.terms.map((term, j) => (terms[j] ? inErrors(figures({ terms: [term] }), j) : term.estimate));
+    const found = result.terms.map((term, j) =>
+      terms[j] ? inErrors(figures({ terms: [term] }), j) : term.estimate,
+    );
     expect(found).toEqual(terms.map((term, j) => term && inErrors(term, j).map((value) => near(value, 3))));
   },
 );
@@ -236,7 +274,10 @@ describe("what cannot be trusted is withheld, with the reason", () => {
     const [[slope]] = fit(X, y, penalty).coefficients;
     expect(result.terms[1]).toMatchObject({ estimate: slope, ...nothing });
     expect(result).toMatchObject({ method: "penalised", aic: null, likelihoodRatio: null });
-    expect(result.logLikelihood).toBeCloseTo(6 * Math.log(sigmoid(slope / 2)) + 2 * Math.log(sigmoid(-slope / 2)), 6);
+    expect(result.logLikelihood).toBeCloseTo(
+      6 * Math.log(sigmoid(slope / 2)) + 2 * Math.log(sigmoid(-slope / 2)),
+      6,
+    );
     expect(noteCodes(result)).toEqual(["penalised"]);
   });
 
@@ -270,16 +311,23 @@ test("row order, repeated rows and the matrix's form do not matter", () => {
     const rows = data.X.map(([a, b, c], i) => [a, i % 20 === 7 ? 0 : 1000 + b, Math.max(c - 0.5, 0)]);
     const weights = rows.map((_, i) => i % 3);
     const repeats = [...shuffledIndexes(60, seededRandom(seed))].flatMap((i) => Array(weights[i]).fill(i));
-    const repeated = infer(repeats.map((i) => rows[i]), repeats.map((i) => data.y[i]), { firth });
+    const repeated = infer(
+      repeats.map((i) => rows[i]),
+      repeats.map((i) => data.y[i]),
+      { firth },
+    );
     expectSame(infer(toSparse(rows), data.y, { weights, firth }), repeated, 3);
   });
   fc.assert(property, { seed: 5, numRuns: 20 });
 });
 
-test.each([{ level: 95 }, { intervals: "exact" }, { termNames: ["a", "b"] }, { firth: true, l2: 1 }, { l1: -1 }])(
-  "the options %j are refused",
-  (options) => expect(() => infer(X, y, options)).toThrow(code("bad-option")),
-);
+test.each([
+  { level: 95 },
+  { intervals: "exact" },
+  { termNames: ["a", "b"] },
+  { firth: true, l2: 1 },
+  { l1: -1 },
+])("the options %j are refused", (options) => expect(() => infer(X, y, options)).toThrow(code("bad-option")));
 
 test("Firth's method refuses three classes", () => {
   expect(() => infer(getNumbers(), getClasses(), { firth: true })).toThrow(code("not-binary"));
