@@ -52,6 +52,8 @@ test.each(
     comments: `# made by hand\n${CLEAN.replace("\n7", "\n# second day\n7")}`,
     "a header that is a comment": `# ${CLEAN}`,
     "a row of units": CLEAN.replace("\n", "\n(mg),,\n"),
+    "a rule below the header": CLEAN.replace("\n", "\n----,----,-----\n"),
+    "a row of means": `${CLEAN}Mean,,0.5\n`,
     "an empty margin": CLEAN.replace(/^(.+)$/gm, ",$1,"),
     "a delimiter after the data only": CLEAN.replace(/(\d)\n/g, "$1,\n"),
     "a repeated header": CLEAN.replace("\n7", `\n${HEADER}\n7`),
@@ -81,6 +83,10 @@ describe("the header", () => {
     [",x\n0,5\n1,7\n2,9", "c1,x", 3],
     ['"x" "y"\n"1" 5 0\n"2" 7 1\n"3" 9 1', "c1,x,y", 3],
     ["# x y\n1 0\n2 1\n3 1", "x,y", 3],
+    ["The results of May\n\n1 0\n2 1", "c1,c2", 2],
+    ["grade,x\ngood,1\nbad,2\ngood,3\naverage,4", "grade,x", 4],
+    ["a,b,y\nlost,lost,no\n1,2,yes\n2,3,no\n3,1,yes", "a,b,y", 4],
+    ["Al,red,no\nBo,red,no\nCy,blue,yes", "c1,c2,c3", 3],
     ["x,x,y\n1,2,0", "x,x.2,y", 1],
     ["x\n1\n2", "x", 2],
     ['"dose\n(mg)",y\n1,0\n2,1', "dose (mg),y", 2],
@@ -89,14 +95,15 @@ describe("the header", () => {
     expect([table.columns.map(({ name }) => name).join(), table.rows]).toEqual([names, rows]);
   });
 
-  test.each(["1.5,oops,0\n2,3,1\n4,5,0\n6,7,1", `0,1,2\n${"5.5,3,0\n6.5,2,1\n".repeat(6)}`])(
-    "is asked for when %j leaves it open",
-    async (text) => {
-      await expect(readTable(text)).rejects.toMatchObject({ code: "ambiguous-header", at: { row: 1 } });
-      const [headed, bare] = await Promise.all([true, false].map((header) => readTable(text, { header })));
-      expect(bare.rows - headed.rows).toBe(1);
-    },
-  );
+  test.each([
+    "smoker,y\nsmoker,a\nnon,b\nsmoker,b",
+    "1.5,oops,0\n2,3,1\n4,5,0\n6,7,1",
+    `0,1,2\n${"5.5,3,0\n6.5,2,1\n".repeat(6)}`,
+  ])("is asked for when %j leaves it open", async (text) => {
+    await expect(readTable(text)).rejects.toMatchObject({ code: "ambiguous-header", at: { row: 1 } });
+    const [headed, bare] = await Promise.all([true, false].map((header) => readTable(text, { header })));
+    expect(bare.rows - headed.rows).toBe(1);
+  });
 });
 
 test.each([

@@ -8,8 +8,8 @@ const PIECE_CHARACTERS = 131_072;
 /** ASCII's unit separator, which joins cells that a parser has already split. */
 const JOINER = "\x1f";
 
-/** A comment or a Markdown fence, but neither a spreadsheet's error nor an id such as `#12`. */
-const COMMENT = /^\s*(```|"?#(?![A-Z/0]+[!?]|N\/A|\d))/;
+/** A comment, a Markdown fence or DOS's end mark, but neither a spreadsheet's error nor an id such as `#12`. */
+const COMMENT = /^\s*(```|\cZ|"?#(?![A-Z/0]+[!?]|N\/A|\d))/;
 
 export interface BodyOptions {
   readonly name?: string;
@@ -101,7 +101,7 @@ function readBody(
   return body;
 }
 
-export function raggedRow(
+function raggedRow(
   { cells, row }: { cells: number; row: number },
   { name, width, delimiter }: { name?: string; width: number; delimiter?: string },
 ): InputError {

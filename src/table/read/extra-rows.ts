@@ -3,8 +3,9 @@ import { fold, isMissingNumber } from "../cells/spelling.js";
 import { type Column, cellAt, pick, positionsWhere, type Table } from "../table.js";
 import { quote } from "../wording.js";
 
-const SUMMARY =
-  /^(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal|mean|average|avg|median|count|min|max|sd)( ?\(.*\))?:?$/;
+const TOTAL = /^(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal)( ?\(.*\))?:?$/;
+/** These may be a rare category too, as in good, average, bad. */
+const STATISTIC = /^(mean|average|avg|median|count|min|max|sd)( ?\(.*\))?:?$/;
 
 /** The table without the rows that are as wide as data but are none: repeated headers, totals and footnotes. */
 export function withoutExtraRows(table: Table): Table {
@@ -39,7 +40,8 @@ function trailerKind(table: Table, row: number): string | undefined {
   const filled = table.columns.filter((column) => cellAt(column, row) !== "");
   const label = filled.length > 0 ? cellAt(filled[0], row) : "";
   if (typeof label === "string" && !isMissingNumber(label) && isFirstOfItsKind(filled[0], row)) {
-    if (SUMMARY.test(fold(label))) return `a summary (${quote(label)})`;
+    const isSummary = TOTAL.test(fold(label)) || (STATISTIC.test(fold(label)) && differsFromData(table, row));
+    if (isSummary) return `a summary (${quote(label)})`;
     const isSetApart = table.rowNumbers[row] - table.rowNumbers[Math.max(0, row - 5)] > Math.min(row, 5);
     const isProse = / .* |^#|: /.test(label) && filled.length === 1 && table.columns.length > 1;
     const isOutOfPlace = isSetApart || /^#|: /.test(label) || !filled[0].codes?.[0];
@@ -50,6 +52,18 @@ function trailerKind(table: Table, row: number): string | undefined {
   return isSum && numeric.some((column) => exceedsColumn(column, row))
     ? "the totals of the columns"
     : undefined;
+}
+
+/** Whether some cell is empty, a word or a fraction in a column where only the last few rows are. */
+function differsFromData({ columns }: Table, row: number): boolean {
+  const shapeOf = (cell: number | string) =>
+    typeof cell === "number" ? Number.isInteger(cell) : cell && "word";
+  return columns.some((column) => {
+    const shape = shapeOf(cellAt(column, row));
+    return (
+      column.numbers.findIndex((_, other) => shapeOf(cellAt(column, other)) === shape) > Math.max(1, row - 5)
+    );
+  });
 }
 
 function isFirstOfItsKind({ codes }: Column, row: number): boolean {

@@ -40,6 +40,7 @@ interface Evidence {
 const JUDGED_COLUMNS = 60;
 const UNIT = /^(|-|[([].*[)\]]|%|°.?|[kcmµ]?[mgsl]|years?|days?|\w{1,4}\/\w{1,4})$/i;
 
+const isRule = (row: Row) => row.cells.every((cell) => /^([-=:+ ]{2,})?$/.test(cell));
 const isComment = (row: Row) => row.cells[0].startsWith("#");
 
 export function findLayout(sample: readonly string[][], options: LayoutOptions): Layout {
@@ -56,10 +57,11 @@ export function findLayout(sample: readonly string[][], options: LayoutOptions):
   if (!first) return { width, start: sample.length, skipped: 0 };
 
   const above = all.filter((row) => row.index < first.index);
-  const candidates = [...above.map(withoutCommentMark), first].filter(isFull);
+  const isTitle = (row: Row) => row.filled > width && isBlank(sample[row.index + 1]);
+  const candidates = [...above.map(withoutCommentMark).filter((row) => !isTitle(row)), first].filter(isFull);
   const header = chooseHeader(candidates, { first, fitting, weigh, width }, options);
   const firstData = header
-    ? all.find((row) => row.index > header.index && !(row.index < first.index && isUnits(row)))
+    ? all.find((row) => row.index > header.index && !isRule(row) && !(isUnits(row) && weigh(row).words > 0))
     : (above.find((row) => !isComment(row) && looksLikeData(row, weigh(row), width)) ?? first);
   const start = firstData?.index ?? sample.length;
   return { width, header, start, skipped: all.filter((row) => row.index < start).length - (header ? 1 : 0) };
@@ -149,13 +151,15 @@ function chooseHeader(
 }
 
 /** Of several rows of words, the others are titles above the header, or units or a faulty row below it. */
-function bestHeader(worded: readonly Row[], { weigh, width }: Surroundings): Row {
+function bestHeader(worded: readonly Row[], around: Surroundings): Row {
+  const { weigh, width } = around;
   const misfit = (row: Row) => (row.cells.length === width ? 0 : Math.abs(row.filled - width + 0.25));
   return worded.reduce((best, row) => {
     if (misfit(row) !== misfit(best)) return misfit(row) < misfit(best) ? row : best;
     if (row.filled !== best.filled) return row.filled > best.filled && !isUnits(row) ? row : best;
     const { words, numbers } = weigh(row);
-    const isPlainlyNames = numbers.length === 0 && (words > 1 || row.index > best.index + 1);
+    const isPlainlyNames =
+      numbers.length + repeats(row, around) === 0 && (words > 1 || row.index > best.index + 1);
     return isPlainlyNames && !isUnits(row) ? row : best;
   });
 }
@@ -173,14 +177,20 @@ function judgeTopRow(top: Row, around: Surroundings, expected: ReadonlySet<strin
   const repeated = repeats(top, around);
   if (words > 0) return undefined;
   if (expected.size > 0 && [...expected].every((name) => /^c\d+$/.test(name))) return false;
-  if (numbers.length === 0) return repeated <= (top.filled - 1) / 3;
+  const below = around.fitting.filter((row) => row.index > top.index);
+  /** Whether a cell of the top row is new to a column whose other rows hold so few different values. */
+  const isOutOfPlace = (i: number, share: number) =>
+    new Set(below.map((row) => row.cells[i])).size <= share * below.length &&
+    below.every((row) => row.cells[i] !== top.cells[i]);
+  if (numbers.length === 0) {
+    const judged = top.values.length;
+    if (repeated <= (judged - 1) / 3) return true;
+    return top.values.filter((_, i) => isOutOfPlace(i, 0.7)).length > judged / 4 ? undefined : false;
+  }
 
   // pandas names columns 0, 1, 2…; years and wavelengths are names too.
   const counts = numbers.length >= 3 && numbers.every((value, i) => value === i);
   if (counts && numbers.length >= 6 && repeated < numbers.length / 2) return true;
-  const below = around.fitting.filter((row) => row.index > top.index);
-  const isFewValued = (i: number) => new Set(below.map((row) => row.cells[i])).size <= below.length / 4;
-  const isOutOfPlace = (i: number) => isFewValued(i) && below.every((row) => row.cells[i] !== top.cells[i]);
   const couldBeNames = counts || (isIncreasing(numbers) && repeated === 0);
-  return couldBeNames && top.values.some((_, i) => isOutOfPlace(i)) ? undefined : false;
+  return couldBeNames && top.values.some((_, i) => isOutOfPlace(i, 0.25)) ? undefined : false;
 }

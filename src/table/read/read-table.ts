@@ -7,7 +7,7 @@ import { fold } from "../cells/spelling.js";
 import { unpack, type Worksheet } from "../cells/unpack.js";
 import { type Column, cellAt, positionalName, type Table } from "../table.js";
 import { quote, quoteList } from "../wording.js";
-import { raggedRow, readSheetBody, readTextBody } from "./body.js";
+import { readSheetBody, readTextBody } from "./body.js";
 import type { Body } from "./column-reader.js";
 import { withoutExtraRows } from "./extra-rows.js";
 import { findLayout, type Layout, type LayoutOptions } from "./layout.js";
@@ -139,7 +139,11 @@ function alignedNames(
     const areRowNames = labels.every((label) => typeof label === "string" || Number.isInteger(label));
     if (areRowNames && new Set(labels).size === labels.length) return ["", ...cells];
   }
-  throw raggedRow({ cells: cells.length, row: index + 1 }, { ...source, width });
+  throw new InputError("ragged-row", {
+    at: { file: source.name, row: index + 1 },
+    problem: `the header has ${counted(cells.length, "name")}, but the rows have ${counted(width, "cell")}`,
+    remedy: `Give each column one name, and quote any cell that holds the delimiter. If this row is a title, pass --skip ${index + 1}.`,
+  });
 }
 
 function withUniqueNames(columns: readonly Column[], notes: string[]): Column[] {
