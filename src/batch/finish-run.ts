@@ -1,3 +1,4 @@
+import { InputError } from "../core/input-error.js";
 import { type CocoImage, formatClassNames, formatCoco } from "../labels/index.js";
 import { formatCsv, formatXlsx } from "../table/cells/write-cells.js";
 import { isResult } from "./entries.js";
@@ -24,6 +25,7 @@ export interface RunSummary {
 
 const PROBLEMS_KEPT = 1000;
 const ROWS_A_PIECE = 200;
+const ROWS_A_SHEET = 1_048_576;
 
 /** With a run's entries in order in the journal, clears away what is stale and writes the files that cover all. */
 export async function finishRun(folder: OutputFolder, run: RunRecord): Promise<RunSummary> {
@@ -42,7 +44,7 @@ export async function finishRun(folder: OutputFolder, run: RunRecord): Promise<R
     writeInto(folder, RESULT_FILES.report, await formatReport(folder.path, summary));
   }
   if (outputs.includes("xlsx"))
-    writeInto(folder, RESULT_FILES.xlsx, await formatXlsx([...rows()], { sheet: "regions" }));
+    writeInto(folder, RESULT_FILES.xlsx, await formatXlsx(rowsOfSheet(rows()), { sheet: "regions" }));
   writeInto(folder, RESULT_FILES.run, `${JSON.stringify(run, null, 2)}\n`);
   return summary;
 }
@@ -69,6 +71,19 @@ function* csvPieces(rows: Iterable<Row>): Generator<string> {
   const piece: Row[] = [];
   for (const row of rows) if (piece.push(row) === ROWS_A_PIECE) yield formatCsv(piece.splice(0));
   if (piece.length > 0) yield formatCsv(piece);
+}
+
+function rowsOfSheet(rows: Iterable<Row>): Row[] {
+  const sheet: Row[] = [];
+  for (const row of rows) {
+    if (sheet.push(row) <= ROWS_A_SHEET) continue;
+    throw new InputError("too-large", {
+      at: { file: RESULT_FILES.xlsx },
+      problem: "the table has more rows than a spreadsheet can hold",
+      remedy: "Run the command again without xlsx, which keeps the frames that are done, and use the CSV.",
+    });
+  }
+  return sheet;
 }
 
 function* cocoImages(path: string): Generator<CocoImage> {

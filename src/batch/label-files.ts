@@ -13,12 +13,14 @@ import {
   parseAnnotations,
   type Size,
 } from "../labels/index.js";
+import { readLabelImage } from "../labels/label-image.js";
+import { isOurs } from "../labels/survey.js";
 import { atFile } from "./file-errors.js";
 import { type InputFile, sortedByName, withoutExtension } from "./input-names.js";
 import { type LabelFile, type LabelMatches, matchLabels, type NamedLabel } from "./match-labels.js";
+import { holdsResults, walkPastResults } from "./own-results.js";
 import { CLASSES_FILE } from "./result-layout.js";
 import { fileVersion } from "./stamps.js";
-import { walk } from "./walk.js";
 
 export interface LabelIndex extends LabelMatches {
   /** The folder's classes, and how its PNGs show them. */
@@ -36,16 +38,18 @@ interface Listed {
  */
 export function findLabels(
   inputs: readonly InputFile[],
-  place: string,
+  given: string,
   { inputsMayBeLabels = false } = {},
 ): LabelIndex {
+  const place = masksIn(given);
   const isFolder = atFile(place, () => statSync(place).isDirectory());
   const files = isFolder ? listFiles(place, /\.(png|json)$/i) : [{ path: place, file: basename(place) }];
   const drawn = files.filter(({ file }) => isJson(file)).flatMap((file) => surveyAnnotations(file, isFolder));
   const pictureFolders = new Set(drawn.map(({ pictureFolder }) => pictureFolder));
   const images = new Set(isFolder && !inputsMayBeLabels ? inputs.map(({ path }) => resolve(path)) : []);
   const pngs = files.filter(
-    ({ path }) => !isJson(path) && !images.has(resolve(path)) && !pictureFolders.has(dirname(path)),
+    ({ path }) =>
+      !isJson(path) && !images.has(resolve(path)) && (!pictureFolders.has(dirname(path)) || isOwnMask(path)),
   );
   const painted = surveyPngs(pngs, join(isFolder ? place : dirname(place), CLASSES_FILE));
   const classes = annotationClasses(drawn, painted.classes);
@@ -73,10 +77,15 @@ export function checkSomeLabels(index: LabelIndex, inputs: readonly InputFile[],
   });
 }
 
-/** The files below a folder whose names fit a pattern, in order. */
+/** A folder that `segment` wrote stands for its masks. */
+export function masksIn(path: string): string {
+  return holdsResults(path) && existsSync(join(path, "masks")) ? join(path, "masks") : path;
+}
+
+/** The files below a folder whose names fit a pattern, in order. Results that lie inside it are left out. */
 export function listFiles(folder: string, pattern: RegExp): Listed[] {
   const found: Listed[] = [];
-  for (const { path, prefix, files } of walk(folder)) {
+  for (const { path, prefix, files } of walkPastResults(folder)) {
     for (const name of files)
       if (pattern.test(name)) found.push({ path: join(path, name), file: prefix + name });
   }
@@ -110,6 +119,15 @@ export function readBytes(path: string): Uint8Array {
   return atFile(path, () => readFileSync(path));
 }
 
+function isOwnMask(path: string): boolean {
+  try {
+    return isOurs(readLabelImage(readBytes(path)));
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
 function isJson(path: string): boolean {
   return /\.json$/i.test(path);
 }
@@ -117,7 +135,7 @@ function isJson(path: string): boolean {
 /** An annotation file without its shapes. */
 interface Survey extends Annotations {
   readonly labels: readonly NamedLabel[];
-  /** LabelMe saves beside the pictures that were drawn on. The PNGs in that folder are no labels. */
+  /** LabelMe saves beside the pictures that were drawn on. Only the studio's PNGs there are labels. */
   readonly pictureFolder?: string;
 }
 
@@ -134,8 +152,9 @@ function surveyAnnotations({ path, file }: Listed, mayBeOtherJson: boolean): Sur
     posix.normalize(image.file).replace(/^(\.\.\/|\/)+/, ""),
   );
   if (annotations.format === "coco") return [{ ...survey, labels: nameCocoImages({ path, file }, pictures) }];
-  const picture = annotations.images[0].file;
-  const isBeside = /^[^/]+\.png$/i.test(picture) && existsSync(join(dirname(path), picture));
+  const picture = join(dirname(path), annotations.images[0].file);
+  const isBeside =
+    /^[^/]+\.png$/i.test(annotations.images[0].file) && existsSync(picture) && !isOwnMask(picture);
   const labels = [{ label: { path, image: 0 }, names: [withoutExtension(file)] }];
   return [{ ...survey, labels, pictureFolder: isBeside ? dirname(path) : undefined }];
 }

@@ -5,9 +5,10 @@ import { InputError } from "../core/input-error.js";
 import { atFile } from "./file-errors.js";
 import { type FoundFile, type InputFile, nameInputs, withoutExtension } from "./input-names.js";
 import { type OutputFolder, readOutputFolder, statePath, wroteName } from "./output-folder.js";
-import { JOURNAL_FILE, RESULT_FILES, RESULT_FOLDERS } from "./result-layout.js";
+import { walkPastResults } from "./own-results.js";
+import { CLASSES_FILE } from "./result-layout.js";
 import { isMeantAsImage } from "./stray-files.js";
-import { isHidden, type WalkedFolder, walk } from "./walk.js";
+import { isHidden, type WalkedFolder } from "./walk.js";
 
 export interface ListOptions {
   /** A folder of labels, or one mask: never taken for input. Folders named `labels` never are anyway. */
@@ -87,7 +88,7 @@ function searchFolder(folder: string, options: ListOptions, isMatch = (_file: st
   const written: OutputFolder[] = [];
   const theirs: FoundFile[] = [];
   const ours: FoundFile[] = [];
-  for (const visited of walk(folder)) {
+  for (const visited of walkPastResults(folder)) {
     if (existsSync(statePath(visited.path))) written.push(readOutputFolder(visited.path));
     for (const name of candidates(visited, labels)) {
       const [path, file] = [join(visited.path, name), visited.prefix + name];
@@ -104,15 +105,11 @@ function wasWritten(output: OutputFolder, path: string): boolean {
   return wroteName(output, relative(output.path, path).split(sep).join("/"));
 }
 
-/** Keeps the walk out of labels and results, and gives the files of this folder that are neither. */
+/** Keeps the walk out of folders of labels, and gives the files of this folder that are none. */
 function candidates({ path, files, folders }: WalkedFolder, labels: string | undefined): string[] {
   const real = realpathSync(path);
-  const holdsResults = existsSync(statePath(path, JOURNAL_FILE));
-  for (const name of folders) {
-    const isResult = holdsResults && RESULT_FOLDERS.includes(name);
-    if (isResult || isLabelFolder(join(path, name), labels)) folders.delete(name);
-  }
-  const excluded = new Set<string>(holdsResults ? Object.values(RESULT_FILES) : []);
+  for (const name of folders) if (isLabelFolder(join(path, name), labels)) folders.delete(name);
+  const excluded = new Set<string>();
   if (labels && dirname(labels) === real) excluded.add(basename(labels));
   // Where labels lie among the images, `a.png` beside `a.jpg` is its label.
   for (const name of real === labels ? files : []) {
@@ -124,9 +121,9 @@ function candidates({ path, files, folders }: WalkedFolder, labels: string | und
 
 function isLabelFolder(path: string, labels: string | undefined): boolean {
   if (basename(path).toLowerCase() === "labels" || realpathSync(path) === labels) return true;
-  if (!existsSync(join(path, "classes.txt"))) return false;
+  if (!existsSync(join(path, CLASSES_FILE))) return false;
   const files = readdirSync(path, { withFileTypes: true }).filter(
     (entry) => entry.isFile() && !isHidden(entry.name),
   );
-  return files.every(({ name }) => name === "classes.txt" || /\.(png|json)$/i.test(name));
+  return files.every(({ name }) => name === CLASSES_FILE || /\.(png|json)$/i.test(name));
 }

@@ -5,8 +5,8 @@ import { nameParts, type PartSeries } from "../regions/index.js";
 import { type Entry, type FrameResult, isResult } from "./entries.js";
 import type { RunSettings } from "./frame-task.js";
 import { readJournal } from "./journal.js";
-import { statePath } from "./output-folder.js";
-import { JOURNAL_FILE, RESULT_FILES } from "./result-layout.js";
+import { holdsResults } from "./own-results.js";
+import { RESULT_FILES } from "./result-layout.js";
 import type { Shard } from "./shards.js";
 import type { Stamp } from "./stamps.js";
 
@@ -35,7 +35,7 @@ export interface Problem {
 
 export function readRunRecord(folder: string): RunRecord {
   const path = join(folder, RESULT_FILES.run);
-  const started = existsSync(statePath(folder, JOURNAL_FILE));
+  const started = holdsResults(folder);
   if (started && existsSync(path)) return JSON.parse(readFileSync(path, "utf8"));
   throw new InputError("unfinished-run", {
     at: { file: folder },

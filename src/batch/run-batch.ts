@@ -14,7 +14,7 @@ import { FrameRunner } from "./frame-runner.js";
 import type { BatchMeasureOptions, FrameSetup } from "./frame-task.js";
 import { type InputFile, isInside } from "./input-names.js";
 import { Journal, writeJournal } from "./journal.js";
-import { checkSomeLabels, findLabels, type LabelIndex } from "./label-files.js";
+import { checkSomeLabels, findLabels, type LabelIndex, masksIn } from "./label-files.js";
 import { withResultFolder } from "./result-folder.js";
 import {
   DEFAULT_OUTPUTS,
@@ -167,7 +167,8 @@ function checkOutsideResults({ inputs, out, masks, corrections }: BatchOptions):
   if (!existsSync(out)) return;
   const real = (path: string) => (existsSync(path) ? realpathSync.native(path) : resolve(path));
   const results = [...RESULT_FOLDERS, ...Object.values(RESULT_FILES)].map((name) => real(join(out, name)));
-  for (const path of [masks ?? [], corrections ?? [], inputs.map((input) => input.path)].flat()) {
+  const labels = [masks ?? [], corrections ?? []].flat().map(masksIn);
+  for (const path of [...labels, ...inputs.map((input) => input.path)]) {
     const source = real(path);
     if (!results.some((result) => isInside(source, result))) continue;
     throw new InputError("output-is-input", {

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../core/input-error.js";
 import {
@@ -12,9 +12,16 @@ import {
 import { alignClasses, renumber } from "./align-classes.js";
 import { atFile } from "./file-errors.js";
 import { type InputFile, withoutExtension } from "./input-names.js";
-import { checkSomeLabels, findLabels, listFiles, readBytes, readLabels, surveyPngs } from "./label-files.js";
-import { statePath } from "./output-folder.js";
-import { CLASSES_FILE, JOURNAL_FILE } from "./result-layout.js";
+import {
+  checkSomeLabels,
+  findLabels,
+  listFiles,
+  masksIn,
+  readBytes,
+  readLabels,
+  surveyPngs,
+} from "./label-files.js";
+import { CLASSES_FILE } from "./result-layout.js";
 
 export interface FolderScores extends Scores {
   /** Neither kind counts towards the scores. */
@@ -58,8 +65,8 @@ function listMasks(path: string): { folder: string; masks: InputFile[] } {
   if (!atFile(path, () => statSync(path).isDirectory())) {
     return { folder: dirname(path), masks: [named({ path, file: basename(path) })] };
   }
-  const folder = existsSync(statePath(path, JOURNAL_FILE)) ? join(path, "masks") : path;
-  const masks = existsSync(folder) ? listFiles(folder, /\.png$/i).map(named) : [];
+  const folder = masksIn(path);
+  const masks = listFiles(folder, /\.png$/i).map(named);
   if (masks.length > 0) return { folder, masks };
   throw new InputError("no-inputs", {
     at: { file: path },

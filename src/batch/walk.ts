@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 
 export interface WalkedFolder {
@@ -32,7 +32,7 @@ export function* walk(root: string): Generator<WalkedFolder> {
       if (isHidden(entry.name)) continue;
       if (entry.isSymbolicLink()) links.add(entry.name);
       if (isFolder(entry, path)) folder.folders.add(entry.name);
-      else if (entry.isFile() || entry.isSymbolicLink()) folder.files.push(entry.name);
+      else if (entry.isFile() || entry.isSymbolicLink() || entry.isDirectory()) folder.files.push(entry.name);
     }
     yield folder;
     for (const name of folder.folders) {
@@ -42,11 +42,13 @@ export function* walk(root: string): Generator<WalkedFolder> {
 }
 
 function isFolder(entry: Dirent, parent: string): boolean {
-  if (!entry.isSymbolicLink()) return entry.isDirectory();
+  if (!entry.isSymbolicLink() && !entry.isDirectory()) return false;
+  const path = join(parent, entry.name);
   try {
-    return statSync(join(parent, entry.name)).isDirectory();
+    accessSync(path, constants.R_OK | constants.X_OK);
+    return statSync(path).isDirectory();
   } catch {
-    // A broken link counts as a file, so that reading it reports the fault.
+    // A broken link or a locked folder counts as a file: reading it reports the fault, and the rest goes on.
     return false;
   }
 }

@@ -6,7 +6,8 @@ import { loadExamples } from "../../src/batch/examples.js";
 import { listInputs } from "../../src/batch/list-inputs.js";
 import { scoreFolders } from "../../src/batch/score-folders.js";
 import { encodeLabels } from "../../src/labels/index.js";
-import { folderWith, HEIGHT, maskOf, npy, square, squareMask, WIDTH } from "./study.js";
+import { renderFrame } from "../../src/plot/overlay/render.js";
+import { folderWith, HEIGHT, maskOf, npy, square, squareMask, WIDTH, writeFiles } from "./study.js";
 
 const image = npy(square(30));
 const load = (folder, input = "study", labels = "labels", options = {}) =>
@@ -81,11 +82,17 @@ test("LabelMe files may lie beside their pictures, and a PNG beats a COCO entry"
   const beside = folderWith({
     "study/a.npy": image,
     "labels/a.json": labelMe("cow", "a.png"),
-    "labels/a.png": maskOf(() => 0),
+    "labels/a.png": renderFrame(
+      { width: WIDTH, height: HEIGHT, values: Float32Array.from(square(30)), unit: "celsius" },
+      { bare: true },
+    ),
   });
   const { examples, classes } = await load(beside);
   expect(classes).toEqual(["background", "cow"]);
   expect(examples[0].labels.indexes.filter(Boolean).length).toBe(64);
+  // The studio saves a touch-up under the name that the LabelMe file gives for its picture.
+  writeFiles(beside, { "labels/a.png": squareMask(0) });
+  expect(await pairs(beside)).toEqual([["a.npy", 0, "labels/a.png"]]);
 
   const images = ["a", "b"].map((name, id) => ({
     id,
