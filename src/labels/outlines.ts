@@ -26,15 +26,20 @@ export interface Outlines extends Size {
 export function joinRings([outer, ...holes]: readonly Ring[]): Ring {
   const joined = [...outer];
   const after = joined.map((_, i) => (i + 1) % joined.length);
+  // By column, the edges that run to the right across it: only those have the region below them.
+  const roofs: number[][] = [];
+  let listed = 0;
   for (const hole of holes) {
-    const [x, y] = hole[0];
-    let edge = -1;
-    for (let i = 0; i < joined.length; i++) {
-      const from = joined[i];
-      // Only the edges that run to the right have the region below them.
-      const overhead = from[1] < y && from[0] <= x && x < joined[after[i]][0];
-      if (overhead && (edge < 0 || from[1] > joined[edge][1])) edge = i;
+    for (; listed < joined.length; listed++) {
+      for (let column = joined[listed][0]; column < joined[after[listed]][0]; column++) {
+        roofs[column] ??= [];
+        roofs[column].push(listed);
+      }
     }
+    const [x, y] = hole[0];
+    // An earlier slit may have cut an edge short.
+    const overhead = roofs[x].filter((edge) => joined[edge][1] < y && x < joined[after[edge]][0]);
+    const edge = overhead.reduce((a, b) => (joined[b][1] > joined[a][1] ? b : a));
     const mouth: Vertex = [x, joined[edge][1]];
     const rest = after[edge];
     after[edge] = joined.length;

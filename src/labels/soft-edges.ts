@@ -8,11 +8,21 @@ const SAME_PAINT = 28;
 const DISTINCT_PAINT = 64;
 /** One or two shades between two others may be classes of their own. */
 const FEWEST_BLENDS = 3;
+/** In a soft file, a paint this far from every blend is a thin class of its own. */
+const FARTHEST_FRINGE = 112;
 const MANY_PAINTS = 32;
 /** The share of pixels that differ from a neighbour. */
 const ROUGH_AS_A_PICTURE = 0.3;
 
 type Color = readonly number[];
+
+interface Blend {
+  /** The distance from the paint to the blend. */
+  readonly off: number;
+  readonly nearer: Paint;
+  /** Whether it lies well between its two ends. */
+  readonly mixed: boolean;
+}
 
 /**
  * Undoes anti-aliasing, feathering and lossy compression, which would otherwise make a class of every shade
@@ -30,14 +40,15 @@ export function hardenEdges(image: LabelImage, file?: string): LabelImage {
   if (solids.size === MANY_PAINTS) return image;
 
   const blends = new Map(paints.map((paint) => [paint, nearestBlend(channelsOf(paint), solids)]));
-  const alongEdges = [...blends].filter(
-    ([paint, { off, mixed }]) => mixed && off < SAME_PAINT && !flatPixels.has(paint),
-  );
-  if (alongEdges.length < FEWEST_BLENDS) return image;
+  // Class indexes all lie near black, so it is no sign of compression to lie there.
+  const isFringe = (paint: Paint, { off, mixed, nearer }: Blend) =>
+    !flatPixels.has(paint) && off < SAME_PAINT && (mixed || Math.max(...channelsOf(nearer)) > DISTINCT_PAINT);
+  const fringes = [...blends].filter(([paint, blend]) => !solids.has(paint) && isFringe(paint, blend));
+  if (fringes.length < Math.max(FEWEST_BLENDS, flatPixels.size)) return image;
   const hardened = new Map(image.paints);
   for (const [code, paint] of image.paints) {
     const blend = paint && blends.get(paint);
-    if (blend && blend.off < 2 * SAME_PAINT) hardened.set(code, blend.nearer);
+    if (blend && blend.off < FARTHEST_FRINGE) hardened.set(code, blend.nearer);
   }
   return { ...image, palette: undefined, paints: hardened };
 }
@@ -74,7 +85,7 @@ function solidPaints(paints: readonly Paint[], flatPixels: ReadonlyMap<Paint, nu
 }
 
 /** The closest point to `color` among the solids and the lines between them. */
-function nearestBlend(color: Color, solids: ReadonlyMap<Paint, Color>) {
+function nearestBlend(color: Color, solids: ReadonlyMap<Paint, Color>): Blend {
   let best = { off: Infinity, nearer: "", mixed: false };
   for (const [nearer, from] of solids) {
     for (const to of solids.values()) {

@@ -1,3 +1,4 @@
+import { bisectLeft, bisectRight } from "d3-array";
 import { areaOf, type Region } from "./measure.js";
 import type { Point } from "./statistics.js";
 
@@ -97,8 +98,14 @@ function moved(tracks: readonly Track[], shift: Point): Track[] {
 /** Pairs the most alike first, in place and in size, so that a speck cannot take a large part's number. */
 function match(tracks: readonly Track[], spots: readonly Spot[], limit: typeof NEARBY): Map<Spot, Track> {
   const candidates: { spot: Spot; track: Track; cost: number }[] = [];
+  const fromLeft = tracks.toSorted((a, b) => a.x - b.x);
+  const columns = fromLeft.map(({ x }) => x);
   for (const spot of spots) {
-    for (const track of tracks) {
+    const farthest = limit.sizes * spot.size + limit.pixels;
+    for (const track of fromLeft.slice(
+      bisectLeft(columns, spot.x - farthest),
+      bisectRight(columns, spot.x + farthest),
+    )) {
       const reach = limit.sizes * Math.min(spot.size, track.size) + limit.pixels;
       const squared = (spot.x - track.x) ** 2 + (spot.y - track.y) ** 2;
       if (squared > reach * reach) continue;

@@ -217,6 +217,14 @@ describe("soft edges", () => {
     expect([...decodeLabels(pngOf(colors)).indexes]).toEqual(expected);
   });
 
+  test("the ringing that JPEG leaves beside an edge makes no classes", () => {
+    const ringing = (x, y) => (cover(x, y, 30, 5) % 1 > 0 ? (x * 7 + y * 3) % 13 : 0);
+    const levels = grid((x, y) => (cover(x, y, 30, 1) > 0.5 ? 255 - ringing(x, y) : ringing(x, y)));
+    expect([...decodeLabels(pngOf(levels)).indexes]).toEqual(
+      levels.flat().map((level) => (level > 127 ? 1 : 0)),
+    );
+  });
+
   test("thin strokes of many class indexes are not taken for a soft edge", () => {
     const indexes = grid((x, y) => (y > 30 ? 255 : x % 5 === 0 ? x / 5 : 0));
     expect([...decodeLabels(pngOf(indexes)).indexes]).toEqual(indexes.flat());

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { scoreMasks } from "../../src/labels/index.js";
+import { measureRegions } from "../../src/regions/index.js";
 import { FIND_CHOICES, findRegion } from "../../src/segment/unsupervised/find-region.js";
 import { withCode } from "../labels/maps.js";
 import { animalScene, frameOf, otsuMask } from "./scenes.js";
@@ -124,6 +125,11 @@ test("probabilities come on request, sum to 1 and agree with the mask", () => {
     ),
   ).toBe(true);
   expect(inside.some((probability) => probability > 0.2 && probability < 0.8)).toBe(true);
+});
+
+test("noise leaves no specks beside the subject", () => {
+  const { frame } = animalScene(4, { width: 320, noise: 0.4 });
+  expect(measureRegions(frame, findRegion(frame).mask, { split: true })).toHaveLength(1);
 });
 
 test("confidence falls as noise rises", () => {

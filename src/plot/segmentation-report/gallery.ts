@@ -125,7 +125,7 @@ article b.low { color: #8a3b00; background: #fde3c8; }
 article b.corrected { color: #0c5c3d; background: #d5f3e5; }
 article ul { margin: 0; padding: 0 .75rem .6rem; list-style: none; overflow-wrap: anywhere; }
 article li { display: flow-root; }
-article li span { float: right; font-variant-numeric: tabular-nums; }
+article li span { float: right; margin-left: .6em; font-variant-numeric: tabular-nums; }
 i[style] { display: inline-block; width: .7em; height: .7em; margin-right: .45em; border-radius: 2px; }
 mark { padding: 0 .25em; color: #8a3b00; background: #fdf5ea; }
 `;

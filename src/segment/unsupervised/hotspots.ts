@@ -35,7 +35,7 @@ export function prospectHotspots({ means, peaks }: Cells, noise: Noise): Prospec
     clarity = Math.max(clarity, clarityOf(rise, clutter));
     for (const { y, start, end } of group) height.fill(rise, y * domes.width + start, y * domes.width + end);
   }
-  return clarity > 0 ? { base, height, clarity } : undefined;
+  return clarity > 0 ? { base, height, clarity, speckPixels: 0 } : undefined;
 }
 
 /** How uneven a ring around the spot is: its narrowest half, so that an edge or a neighbour in it does not count. */

@@ -12,6 +12,8 @@ export interface Prospect {
   readonly height: Float32Array;
   /** From 0 to 1: how far the region stands out from the unevenness of its background. */
   readonly clarity: number;
+  /** An island or a hole of fewer pixels than this is noise along the outline. */
+  readonly speckPixels: number;
 }
 
 /** The connected groups of cells above `limit`. */

@@ -1,5 +1,6 @@
 import { fit } from "../../logistic/fit.js";
 import { sigmoid } from "../../logistic/textbook/sigmoid.js";
+import { fillHoles, removeSmallParts } from "../../regions/components.js";
 import type { Frame } from "../../thermal/frame.js";
 import type { Segmentation } from "../segmentation.js";
 import { type Cells, valuesUpTo } from "./cells.js";
@@ -38,28 +39,40 @@ export function refine(
   withProbabilities: boolean,
 ): Segmentation {
   const candidates = describePixels(frame, cells, prospect);
-  const rule = learnRule(candidates);
-  const indexes = new Uint8Array(frame.values.length);
-  const inside = withProbabilities ? new Float32Array(indexes.length) : undefined;
+  const inside = withProbabilities ? new Float32Array(frame.values.length) : undefined;
+  const { decided, certainty } = applyRule(learnRule(candidates), candidates, frame, inside);
+  const mask = fillHoles(removeSmallParts(decided, 1, prospect.speckPixels), 1, prospect.speckPixels);
+  const confidence = prospect.clarity * certainty;
+  if (!inside) return { mask, confidence };
+  const cleaned = inside.map((value, at) =>
+    mask.indexes[at] === decided.indexes[at] ? value : mask.indexes[at],
+  );
+  return { mask, confidence, probabilities: [cleaned.map((value) => 1 - value), cleaned] };
+}
+
+/** `certainty` is the expected area over itself plus the expected number of wrong pixels. */
+function applyRule(
+  rule: Rule,
+  { pixels, own, around }: Candidates,
+  { width, height }: Frame,
+  inside?: Float32Array,
+) {
+  const indexes = new Uint8Array(width * height);
+  // Most pixels are settled at a share of 0 or 1, and need no sigmoid of their own.
+  const [outer, inner] = [0, 1].map((share) => sigmoid(share * (rule.own + rule.around) + rule.intercept));
   let area = 0;
   let doubt = 0;
-  // Most pixels lie deep in the region and share one value, so the last sigmoid is kept.
-  let lastLogOdds = Number.NaN;
-  let probability = 0;
-  for (let i = 0; i < candidates.pixels.length; i++) {
-    const logOdds = rule.own * candidates.own[i] + rule.around * candidates.around[i] + rule.intercept;
-    if (logOdds !== lastLogOdds) probability = sigmoid(logOdds);
-    lastLogOdds = logOdds;
-    if (logOdds > 0) indexes[candidates.pixels[i]] = 1;
-    if (inside) inside[candidates.pixels[i]] = probability;
+  for (let i = 0; i < pixels.length; i++) {
+    const shares = own[i] + around[i];
+    let probability = shares === 0 ? outer : inner;
+    if (shares > 0 && shares < 2)
+      probability = sigmoid(rule.own * own[i] + rule.around * around[i] + rule.intercept);
+    if (probability > 0.5) indexes[pixels[i]] = 1;
+    if (inside) inside[pixels[i]] = probability;
     area += probability;
-    doubt += Math.min(probability, 1 - probability);
+    doubt += probability > 0.5 ? 1 - probability : probability;
   }
-  return {
-    mask: { width: frame.width, height: frame.height, indexes },
-    confidence: (prospect.clarity * area) / (area + doubt),
-    ...(inside && { probabilities: [inside.map((value) => 1 - value), inside] }),
-  };
+  return { decided: { width, height, indexes }, certainty: area / (area + doubt) || 0 };
 }
 
 function describePixels(frame: Frame, { side, sign, means }: Cells, { base, height }: Prospect): Candidates {
@@ -80,10 +93,11 @@ function describePixels(frame: Frame, { side, sign, means }: Cells, { base, heig
         const blockShare = settled ? share : scale * blockMean(frame, x, y) - offset;
         if (Number.isNaN(blockShare)) continue;
         pixels[count] = y * width + x;
-        own[count] = settled
-          ? Math.round(clampShare(share))
-          : clampShare(Number.isNaN(share) ? blockShare : share);
-        around[count] = settled ? own[count] : clampShare(blockShare);
+        if (settled) own[count] = around[count] = share > 0.5 ? 1 : 0;
+        else {
+          own[count] = clampShare(Number.isNaN(share) ? blockShare : share);
+          around[count] = clampShare(blockShare);
+        }
         count++;
       }
     }

@@ -15,6 +15,7 @@ export interface Scene {
 /** A trend is believed only if it explains most of the background: in a cluttered scene it is an accident. */
 const UNEXPLAINED = 0.55;
 const NORMAL_QUARTILE_RANGE = 1.349;
+const SAMPLE_SIZE = 6000;
 
 export function readScene(means: Plane): Scene {
   const flat = readAgainst({ ...means, values: new Float32Array(means.values.length) }, means);
@@ -24,10 +25,11 @@ export function readScene(means: Plane): Scene {
 
 function readAgainst(trend: Plane, means: Plane): Scene {
   const levelled = subtract(means, trend);
+  const sample = everyNth(levelled.values, Math.floor(levelled.values.length / SAMPLE_SIZE) | 1);
   // Something colder than most of the border is not the background that a warm subject stands against.
-  const split = splitOffSubject(levelled.values, percentilesOf(borderOf(levelled), 25)[0]);
+  const split = splitOffSubject(sample, percentilesOf(borderOf(levelled), 25)[0]);
   const [lower, level, upper] = percentilesOf(
-    valuesUpTo(levelled.values, split.threshold + 1e-4),
+    valuesUpTo(sample, Math.max(split.threshold, extremesOf(sample)[0])),
     25,
     50,
     75,
@@ -46,6 +48,12 @@ function splitOffSubject(values: Float32Array, low: number): Split {
   const rise = second.upperMean - level;
   const standsOut = rise > 6 * (upper - lower) && rise > 0.03 * (first.upperMean - level);
   return standsOut && second.upperShare > 1.5 * first.upperShare ? second : first;
+}
+
+function everyNth(values: Float32Array, stride: number): Float32Array {
+  const sample = new Float32Array(Math.ceil(values.length / stride));
+  for (let i = 0; i < sample.length; i++) sample[i] = values[i * stride];
+  return sample;
 }
 
 function borderOf({ width, height, values }: Plane): Float32Array {

@@ -1,3 +1,4 @@
+import { countPixels } from "../../regions/runs.js";
 import { type Cells, extremesOf, localExtreme, mapPlane, type Plane, subtract } from "./cells.js";
 import { type Noise, noiseLimit } from "./noise.js";
 import { clarityOf, groupsAbove, highestIn, type Prospect } from "./prospect.js";
@@ -7,6 +8,7 @@ import { readScene, type Scene } from "./scene.js";
 const FLOOR = { deviations: 3.5, share: 0.08 };
 const CORE = { deviations: 12, share: 0.3 };
 const PEAK_DEVIATIONS = 2;
+const SPECK = { cells: 6, shareOfLargest: 0.005 };
 /** What a polynomial may leave of a smooth background, as a share of its range. */
 const TREND_MISFIT = 0.06;
 
@@ -36,7 +38,9 @@ export function prospectSubject({ means, peaks, side }: Cells, noise: Noise): Pr
         lowest[at] > floor ? lowest[at] : Math.max(2 * floor, Math.min(highest[at], 2 * threshold));
     }
   }
-  return { base: base.values, height, clarity: clarityOf(contrast, scene.unevenness) };
+  const largest = groups.reduce((most, group) => Math.max(most, countPixels(group)), 0);
+  const speckPixels = side * side * Math.min(SPECK.cells, SPECK.shareOfLargest * largest);
+  return { base: base.values, height, clarity: clarityOf(contrast, scene.unevenness), speckPixels };
 }
 
 /** A group of cells above `floor` is kept if it reaches `core`. */
