@@ -81,6 +81,8 @@ test("predict keeps every row in order, as text or a workbook, and replaces only
   expect(readFileSync(path("out.tsv"), "utf8")).toMatch(/^name\tprediction/);
   expect(run("predict - --model model.json --out trial.csv", TRIAL).status).toBe(1);
   expect(run("fit trial.csv --out trial.csv").status).toBe(1);
+  writeFileSync(path("hand.json"), '{"format": "thermologit-segmenter"}');
+  expect(["hand.json", "model.json"].map((out) => run(`fit trial.csv --out ${out}`).status)).toEqual([1, 0]);
   expect(readFileSync(path("trial.csv"), "utf8")).toBe(TRIAL);
 });
 

@@ -25,6 +25,11 @@ test("dropped rows are counted by column, and take their own levels and classes 
   ]);
 });
 
+test("a row of weight 0 brings no class or level", async () => {
+  const found = await design("g,n,y\na,2,0\nb,1,1\nc,0,2", { target: "y", weights: "n" });
+  expect(found).toMatchObject({ classes: [0, 1], termNames: ["g=b"], weights: Float64Array.of(2, 1) });
+});
+
 const PEOPLE = csv(
   ",patient_id,name,seen,unused,site,x,y",
   30,

@@ -48,7 +48,7 @@ export function describeDropped({ rowsDropped, missing }: FitSummary): string[] 
     : [];
 }
 
-function describeMethod({ method, l1, l2, standardized, crossValidation }: FitSummary): string[] {
+export function describeMethod({ method, l1, l2, standardized, crossValidation }: FitSummary): string[] {
   if (method === "firth") return ["Fitted with Firth's bias reduction."];
   if (method !== "penalised") return [];
   const penalty = Object.entries({ l1, l2 })

@@ -3,16 +3,20 @@ import { checkOutput, writeOutput } from "../../batch/output-file.js";
 import { InputError } from "../../core/input-error.js";
 import { type FitSummary, summarizeFit } from "../../table/model/fit-summary.js";
 import { fitTable, type TableFit } from "../../table/model/fit-table.js";
-import { toLogisticModel } from "../../table/model/table-model.js";
+import { MODEL_FORMAT, toLogisticModel } from "../../table/model/table-model.js";
 import type { Table } from "../../table/table.js";
 import { inputPaths, loadTable } from "../load-table.js";
 import { warn } from "../terminal.js";
 import type { FitFlags } from "./command.js";
-import { describeDropped, formatFit, remarksOn } from "./format-fit.js";
+import { describeDropped, describeMethod, formatFit, remarksOn } from "./format-fit.js";
 
 export async function runFit(path: string, flags: FitFlags): Promise<void> {
   const { out, report } = flags;
-  const rules = { inputs: inputPaths(path) };
+  const inputs = inputPaths(path);
+  const modelRules = {
+    inputs,
+    isEarlierOutput: (start: string) => start.slice(0, 80).includes(`"${MODEL_FORMAT}"`),
+  };
   if (out && report && resolve(out) === resolve(report)) {
     throw new InputError("bad-option", {
       at: { file: out },
@@ -20,21 +24,22 @@ export async function runFit(path: string, flags: FitFlags): Promise<void> {
       remedy: "Give each its own.",
     });
   }
-  for (const output of [out, report]) if (output) checkOutput(output, rules);
+  if (out) checkOutput(out, modelRules);
+  if (report) checkOutput(report, { inputs });
 
   const table = await loadTable(path, flags);
   const fit = fitTable(table, { ...flags, letterCase: flags.case });
   const summary = summarizeFit(fit);
   const remarks = remarksOn(summary, fit);
   for (const note of fit.design.notes) warn(note);
-  if (out) writeOutput(out, `${JSON.stringify(fit.model, null, 2)}\n`, rules);
+  if (out) writeOutput(out, `${JSON.stringify(fit.model, null, 2)}\n`, modelRules);
   if (flags.json) {
     for (const note of [...describeDropped(summary), ...remarks]) warn(note);
     console.log(JSON.stringify(summary, null, 2));
   } else {
     console.log(formatFit(summary, fit, remarks));
   }
-  if (report) writeOutput(report, await reportPage(table, fit, summary), rules);
+  if (report) writeOutput(report, await reportPage(table, fit, summary), { inputs });
 }
 
 async function reportPage(
@@ -56,6 +61,7 @@ async function reportPage(
     featureNames: termNames,
     classNames: model.classes.map(String),
     losses: climb?.losses,
-    notes: [...table.notes, ...design.notes, ...describeDropped(summary)],
+    threshold: model.threshold,
+    notes: [...table.notes, ...design.notes, ...describeDropped(summary), ...describeMethod(summary)],
   });
 }

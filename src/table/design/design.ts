@@ -1,3 +1,4 @@
+import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
 import type { DenseMatrix, SparseMatrix } from "../../logistic/matrix.js";
 import { type Column, pick, type Table } from "../table.js";
@@ -81,7 +82,7 @@ export function designMatrix(table: Table, options: DesignOptions = {}): Design 
   const [weights, offset] = [roles.weights, roles.offset].map(
     (column) => column && { name: column.name, values: numbersOf(survey(column)) },
   );
-  if (weights) checkWeights(weights, table);
+
   const read = roles.features.flatMap((column) => {
     const request = {
       listed: !!options.features,
@@ -92,8 +93,9 @@ export function designMatrix(table: Table, options: DesignOptions = {}): Design 
   });
 
   const needed = [{ name: roles.target.name, ...classes }, ...read, weights ?? [], offset ?? []].flat();
-  const { rows, missing } = completeRows(needed, table.rows);
-  if (rows.length === 0) throw noCompleteRows(table, missing);
+  const { rows: complete, missing } = completeRows(needed, table.rows);
+  if (complete.length === 0) throw noCompleteRows(table, missing);
+  const rows = weights ? rowsWithWeight(weights, complete, table, notes) : complete;
   const variables = read.flatMap((variable) => withUsedLevels(variable, rows, notes));
   const features = table.pairs
     ? choosePairFeatures(table, pairFeatures(table.pairs), options)
@@ -108,7 +110,7 @@ export function designMatrix(table: Table, options: DesignOptions = {}): Design 
     weights: weights && pick(weights.values, rows),
     offsets: offset && pick(offset.values, rows),
     offset: offset?.name,
-    rowsDropped: table.rows - rows.length,
+    rowsDropped: table.rows - complete.length,
     missing,
     notes,
   };
@@ -164,14 +166,25 @@ function readTarget(survey: Survey, isDeclared: boolean, options: DesignOptions,
   return categoriesOf(survey, options.letterCase, notes);
 }
 
-function checkWeights({ name, values }: Variable, table: Table): void {
-  const row = values.findIndex((weight) => weight < 0);
-  if (row < 0) return;
-  throw new InputError("bad-weight", {
-    at: { file: table.name, row: table.rowNumbers[row], column: name },
-    problem: `the weight ${values[row]} is negative`,
-    remedy: "A weight is the number of cases that its row stands for.",
-  });
+/** A row of weight 0 stands for no case, so it must bring no class or level of its own. */
+function rowsWithWeight(
+  { name, values }: Variable,
+  rows: Int32Array,
+  table: Table,
+  notes: string[],
+): Int32Array {
+  const negative = rows.find((row) => values[row] < 0);
+  const weighted = rows.filter((row) => values[row] > 0);
+  if (negative !== undefined || weighted.length === 0) {
+    throw new InputError("bad-weight", {
+      at: { file: table.name, row: table.rowNumbers[negative ?? rows[0]], column: name },
+      problem: negative === undefined ? "every weight is 0" : `the weight ${values[negative]} is negative`,
+      remedy: "A weight is the number of cases that its row stands for.",
+    });
+  }
+  if (weighted.length < rows.length)
+    notes.push(`Left out ${counted(rows.length - weighted.length, "row")} of weight 0.`);
+  return weighted;
 }
 
 function withUsedLevels(variable: Variable, rows: Int32Array, notes: string[]): Variable[] {

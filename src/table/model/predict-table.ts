@@ -1,6 +1,7 @@
 import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
-import { classificationMetrics, type Metrics, predict, predictProba } from "../../logistic/index.js";
+import { classificationMetrics, type Metrics } from "../../logistic/metrics/classification.js";
+import { predict, predictProba } from "../../logistic/predict.js";
 import { type Level, levelFinder } from "../design/categories.js";
 import {
   completeRows,
