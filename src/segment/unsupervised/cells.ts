@@ -1,6 +1,5 @@
 import type { Size } from "../../labels/grid.js";
 import { percentile, rankValues } from "../../regions/order-statistics.js";
-import type { Frame } from "../../thermal/frame.js";
 
 /** Row-major values on a coarse grid. */
 export interface Plane extends Size {
@@ -17,7 +16,7 @@ export interface Cells {
 }
 
 /** A cell without a temperature takes the values of the one before it, so later steps meet no NaN. */
-export function toCells(frame: Plane | Frame, side: number, sign: 1 | -1): Cells {
+export function toCells(frame: Plane, side: number, sign: 1 | -1): Cells {
   const [width, height] = [Math.ceil(frame.width / side), Math.ceil(frame.height / side)];
   const [means, peaks] = [new Float32Array(width * height), new Float32Array(width * height)];
   const { values } = frame;

@@ -11,8 +11,8 @@ const POWERS = Array.from({ length: DEGREE + 1 }, (_, i) =>
   .flat()
   .slice(1);
 const TERMS = POWERS.length;
-const CELLS_ACROSS = 27;
-const ROUNDS = 5;
+const CELLS_ACROSS = 23;
+const ROUNDS = 4;
 /** A difference this many times the median misfit is an edge. */
 const EDGE = 4.5;
 /** The subject's own slopes are not the background's, but they steady the surface where nothing else is seen. */
@@ -55,14 +55,18 @@ function sample({ width, height, values }: Plane, side: number, plane: Plane): S
   const centre = (cell: number, size: number) => (side * cell + Math.min(side * (cell + 1), size)) / 2;
   const terms = new Float64Array(values.length * TERMS);
   const [from, to]: number[][] = [[], []];
+  const link = (a: number, b: number) => {
+    from.push(a);
+    to.push(b);
+  };
   for (let y = 0, cell = 0; y < height; y++) {
     const down = powersAt(centre(y, plane.height), plane.height);
     for (let x = 0; x < width; x++, cell++) {
       const across = powersAt(centre(x, plane.width), plane.width);
       for (let term = 0; term < TERMS; term++)
         terms[cell * TERMS + term] = across[POWERS[term][0]] * down[POWERS[term][1]];
-      if (x > 0) to[from.push(cell - 1) - 1] = cell;
-      if (y > 0) to[from.push(cell - width) - 1] = cell;
+      if (x > 0) link(cell - 1, cell);
+      if (y > 0) link(cell - width, cell);
     }
   }
   return { values, terms, from, to };
