@@ -107,7 +107,7 @@ const shape = {
   shape_type: "polygon",
   points: [0, 2, 4, 6].map((at) => corners.slice(at, at + 2)),
 };
-const LABELME = { imagePath: "a.jpg", imageWidth: WIDTH, imageHeight: HEIGHT, shapes: [shape] };
+const LABELME = { imagePath: "a.png", imageWidth: WIDTH, imageHeight: HEIGHT, shapes: [shape] };
 const COCO = {
   images: [{ id: 1, file_name: "images/a.png", ...grid }],
   categories: [{ id: 1, name: "disc" }],

@@ -18,10 +18,11 @@ const savedLabels = (folder, name = "a") =>
 const savedAt = (folder, x, y) => savedLabels(folder)[y * WIDTH + x];
 const shows = (page, text) => page.getByText(text).first().waitFor();
 const press = (page, name) => page.getByRole("button", { name }).first().click();
-const opacityAt = (page, layer, x, y) =>
+const colourAt = (page, layer, x, y) =>
   page
     .locator(`canvas.${layer}`)
-    .evaluate((canvas, at) => canvas.getContext("2d").getImageData(...at, 1, 1).data[3], [x, y]);
+    .evaluate((canvas, at) => [...canvas.getContext("2d").getImageData(...at, 1, 1).data], [x, y]);
+const opacityAt = async (...place) => (await colourAt(...place))[3];
 
 describe.skipIf(skipBrowserTests)("in Chromium", () => {
   let browser: Browser;
@@ -87,7 +88,13 @@ describe.skipIf(skipBrowserTests)("in Chromium", () => {
     const column = (key) => page.locator(`td[data-column="${key}"]`).allTextContents();
     await expect.poll(() => column("median")).toEqual(["33.00", "35.00", "37.00"]);
 
-    await page.getByRole("cell", { name: "b.csv" }).click();
+    await page.getByRole("cell", { name: "c.csv" }).click();
+    await page.locator(".frame-name").getByText("c.csv").waitFor();
+    await press(page, "Back to the results");
+    // b.csv is the warmest of three, so its dot is in the middle, at the top.
+    const chart = await page.locator(".plot canvas").boundingBox();
+    await page.mouse.click(chart.x + chart.width / 2 + 20, chart.y + 25);
+    await page.locator(".frame-name").getByText("b.csv").waitFor();
     await shows(page, "This is the mask that was measured");
     await settled(page);
     await drawStroke(page, across(55, 66, 76));
@@ -200,7 +207,7 @@ describe.skipIf(skipBrowserTests)("in Chromium", () => {
     await settled(page);
   });
 
-  test("a video has a slider, and each frame its own labels", async () => {
+  test("a video has a slider and labels for each frame, and the range and palette set the colours", async () => {
     const header = `{'descr': '<f4', 'fortran_order': False, 'shape': (6, ${HEIGHT}, ${WIDTH}), }`.padEnd(
       117,
     );
@@ -218,6 +225,12 @@ describe.skipIf(skipBrowserTests)("in Chromium", () => {
     await settled(page);
     await drawStroke(page, across(30));
     await shows(page, "24.5 °C");
+    await page.getByLabel("Palette").selectOption("white-hot");
+    await page.getByLabel("Bottom of the range").fill("20.5");
+    await page.getByLabel("Top of the range").fill("40.5");
+    await page.keyboard.press("Enter");
+    // 24.5 °C is a fifth of the way from black to white.
+    await expect.poll(() => colourAt(page, "thermal", 5, 5)).toEqual([51, 51, 51, 255]);
     await settled(page);
     expect(savedLabels(folder, "film/000004")[30 * WIDTH + 40]).toBe(1);
   });

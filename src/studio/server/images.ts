@@ -38,10 +38,14 @@ export class Images {
     return this.#recordings(`${fileVersion(path)} ${image}`, open);
   }
 
+  /** Names a frame as it is now: it changes when the file does. */
+  versionOf(address: FrameAddress): string {
+    return `${fileVersion(this.input(address.image).path)} ${frameKey(address)}`;
+  }
+
   /** Its values are in shared memory, so a worker gets them without a copy. */
   async frame(address: FrameAddress): Promise<Frame> {
-    const version = fileVersion(this.input(address.image).path);
-    return this.#frames(`${version} ${frameKey(address)}`, async () => {
+    return this.#frames(this.versionOf(address), async () => {
       const frame = await (await this.recording(address.image)).frame(address.frame);
       const values = new Float32Array(new SharedArrayBuffer(frame.values.byteLength));
       values.set(frame.values);

@@ -2,7 +2,7 @@ import { sortedByName } from "../../batch/input-names.js";
 import { InputError } from "../../core/input-error.js";
 import type { ClassNames, LabelMap } from "../../labels/label-map.js";
 import type { Frame } from "../../thermal/frame.js";
-import { frameKey, type LabelSummary } from "../protocol.js";
+import type { LabelSummary } from "../protocol.js";
 import type { Images } from "./images.js";
 import type { LabelStore } from "./label-store.js";
 import { recentAnswers } from "./recent.js";
@@ -60,7 +60,7 @@ export class Lessons {
   }
 
   async #example(labelled: LabelSummary): Promise<Example> {
-    const frame = await this.#frames(frameKey(labelled), () => this.images.frame(labelled));
+    const frame = await this.#frames(this.images.versionOf(labelled), () => this.images.frame(labelled));
     const labels = await this.#labelMaps(String(labelled.revision), async () => {
       const map = await this.labels.open(labelled);
       const indexes = new Uint8Array(new SharedArrayBuffer(map.indexes.length));

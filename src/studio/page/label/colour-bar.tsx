@@ -74,6 +74,7 @@ function RangeEnd({ end, label }: { end: "low" | "high"; label: string }) {
       aria-label={label}
       value={shown}
       onChange={(event) => change(event.currentTarget)}
+      onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
     />
   );
 }

@@ -18,11 +18,11 @@ export function Hint() {
 
 function advice(): ComponentChild {
   if (reviewing.value) return <Review />;
+  if (paintedClasses.value.size === 1) return <SecondClass />;
   if (tool.value === "polygon")
     return <p>Click each corner. Double-click or Enter fills the shape; Esc drops it.</p>;
   if (paintedClasses.value.size === 0)
     return <p>Start here: paint a stroke inside the thing that you want to measure.</p>;
-  if (!canLearn.value) return <SecondClass />;
   if (labelsAreComplete.value)
     return <p>This is a whole mask, and is measured as it stands. Touch it up with any tool.</p>;
   if (status.value.labelled.length < 3)

@@ -29,10 +29,10 @@ export function layOutChart(rows: readonly ResultRow[], quantity: Quantity, { wi
     [low, high] = [Math.min(low, value), Math.max(high, value)];
     return [{ row, place, value }];
   });
-  const padding = (high - low) * 0.05 || 0.5;
+  const padding = (high - low) * 0.08 || 0.5;
   const extent = quantity === "confidence" || points.length === 0 ? [0, 1] : [low - padding, high + padding];
   const x = scaleLinear([0.5, place + 0.5], [MARGIN.left, width - MARGIN.right]);
-  const y = scaleLinear(extent, [height - MARGIN.bottom, MARGIN.top]).nice(4);
+  const y = scaleLinear(extent, [height - MARGIN.bottom, MARGIN.top]);
   const dots = points.map(({ row, place, value }): Dot => ({ row, x: x(place), y: y(value) }));
   return { x, y, dots };
 }

@@ -59,7 +59,7 @@ function Plot({ rows, shown }: { rows: readonly ResultRow[]; shown: Quantity }) 
   return (
     <div class="plot">
       <svg aria-hidden="true">
-        {y.ticks(4).map((tick) => (
+        {y.ticks(5).map((tick) => (
           <g key={tick} transform={`translate(0 ${y(tick)})`}>
             <line x1={MARGIN.left} x2={size.width - MARGIN.right} />
             <text x={MARGIN.left - 8} dy="0.32em" text-anchor="end">

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { BACKGROUND } from "../../../labels/label-map.js";
+import { BACKGROUND, type ClassNames } from "../../../labels/label-map.js";
 import { messageOf } from "../../message-of.js";
 import { type FolderDetails, frameKey, type Status } from "../../protocol.js";
 import { getJson, post } from "./server.js";
@@ -18,7 +18,9 @@ export const status = signal<Status>({ version: 0, classes: [], labelled: [], le
 /** Something that the user asked for could not be done. */
 export const notice = signal<string | undefined>(undefined);
 
-export const classes = computed(() => status.value.classes);
+/** By way of text, so that a new status with the same classes redraws nothing. */
+const classesText = computed(() => JSON.stringify(status.value.classes));
+export const classes = computed((): ClassNames => JSON.parse(classesText.value));
 export const hasBackground = computed(() => classes.value[0] === BACKGROUND);
 export const labelsByFrame = computed(() => new Map(status.value.labelled.map((it) => [frameKey(it), it])));
 export const paintedClasses = computed(() => new Set(status.value.labelled.flatMap((it) => it.classes)));
