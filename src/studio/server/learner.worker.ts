@@ -4,6 +4,7 @@ import { InputError } from "../../core/input-error.js";
 import type { LabelMap } from "../../labels/label-map.js";
 import { measureRegions, outlines } from "../../regions/index.js";
 import { type Segmenter, segmentFrame, trainSegmenter } from "../../segment/index.js";
+import { simulateScenes } from "../../segment/simulated-scenes.js";
 import { messageOf } from "../message-of.js";
 import type { Packet } from "../packet.js";
 import type { MaskDetails, RegionFigures } from "../protocol.js";
@@ -75,4 +76,11 @@ function perform(task: Task): Outcome {
   }
 }
 
+/** A first training takes three times as long as later ones, so it is done before the user has painted. */
+function warmUp(): void {
+  const scenes = simulateScenes(1);
+  segmentFrame(trainSegmenter(scenes, { live: true }), scenes[0].frame);
+}
+
 parentPort?.on("message", (task: Task) => parentPort?.postMessage(perform(task)));
+parentPort?.once("message", () => learned ?? warmUp());
