@@ -7,7 +7,10 @@ import { folder, followStatus, loadFolder } from "./state/folder.js";
 import { openOutbox } from "./state/outbox.js";
 import { shareToken } from "./state/server.js";
 import "./styles/base.css";
+import "./styles/shell.css";
 import "./styles/label.css";
+import "./styles/viewer.css";
+import "./styles/side-panel.css";
 import "./styles/measure.css";
 
 try {

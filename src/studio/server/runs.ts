@@ -5,6 +5,7 @@ import { writeAtomically } from "../../batch/atomic-file.js";
 import { explainFileError } from "../../batch/file-errors.js";
 import { openOutputFolder, statePath, writeInto } from "../../batch/output-folder.js";
 import { DEFAULT_OUTPUTS } from "../../batch/result-layout.js";
+import { readRunRecord } from "../../batch/results.js";
 import { runBatch } from "../../batch/run-batch.js";
 import { type Stamp, stampOf } from "../../batch/stamps.js";
 import { counted } from "../../core/counted.js";
@@ -77,7 +78,9 @@ export class Runs {
 
   finishedFolder(): string {
     if (!this.#memory.run) throw new Refusal(404, "The folder has not been measured yet.");
-    return confined(this.path, this.sources.images.root);
+    // It throws if the results have been removed, or another run into this folder has broken off.
+    readRunRecord(confined(this.path, this.sources.images.root));
+    return this.path;
   }
 
   /** "run" measures again with the last run's model, which takes in the corrections made since. */

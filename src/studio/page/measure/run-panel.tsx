@@ -64,7 +64,9 @@ export function RunPanel() {
 function describeFullModel(): string {
   const { fullModel } = status.value;
   if (!fullModel) return "More accurate. Takes a few minutes to train.";
-  return fullModel.outdated ? "The labels have changed, so it will be trained again." : "Trained and ready.";
+  return fullModel.outdated
+    ? "Labels or settings have changed, so it will be trained again."
+    : "Trained and ready.";
 }
 
 function ModelChoice(props: { kind: ModelKind; chosen: ModelKind; title: string; about: string }) {
@@ -107,7 +109,9 @@ function Downloads() {
   return (
     <section>
       <h2>Results of the {run?.model} model</h2>
-      {run?.outdated && <p class="muted">The labels have changed since. Measure again to learn from them.</p>}
+      {run?.outdated && (
+        <p class="muted">Labels or settings have changed since. Measure again to use them.</p>
+      )}
       <div class="downloads">
         {DOWNLOAD_NAMES.map(([file, name]) => (
           <a
