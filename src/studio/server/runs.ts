@@ -115,7 +115,7 @@ export class Runs {
     if (full?.learnedFrom === learnedFrom) return full;
 
     const onProgress = (fraction: number, phase: string) => this.#report({ kind: "train", fraction, phase });
-    onProgress(0, "reading the labels");
+    onProgress(0, "preparing the labelled images");
     const model = await trainFullModel(await this.sources.lessons.full(), signal, onProgress);
     const trained = { kind, model, learnedFrom };
     this.#remember({ full: trained, run });

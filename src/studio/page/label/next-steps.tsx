@@ -52,9 +52,7 @@ function ModelState() {
       <h2>{reviewing.value ? "Measured mask" : "Quick model"}</h2>
       <p class="row muted">
         <span class={`lamp ${busy ? "busy" : canLearn.value ? "ready" : ""}`} />
-        {!canLearn.value && "Waiting for strokes of two classes"}
-        {canLearn.value &&
-          (busy ? "Learning…" : `Learned from ${counted(status.value.labelled.length, "image")}`)}
+        {describeModel(busy)}
       </p>
       <label class="row muted" title="How sure the model is of this image">
         Confidence here <progress value={confidence ?? 0} />
@@ -62,4 +60,11 @@ function ModelState() {
       </label>
     </div>
   );
+}
+
+function describeModel(busy: boolean): string {
+  const { run, labelled } = status.value;
+  if (reviewing.value && run) return `By the ${run.model} model`;
+  if (!canLearn.value) return "Waiting for strokes of two classes";
+  return busy ? "Learning…" : `Learned from ${counted(labelled.length, "image")}`;
 }

@@ -34,8 +34,9 @@ export function ResultChart({ rows }: { rows: readonly ResultRow[] }) {
             {name}
           </span>
         ))}
+        {rows.some((row) => row.corrected) && <span class="key ringed muted">corrected</span>}
         <span class="spacer" />
-        <small class="muted">Click a dot or a row to check its mask</small>
+        <small class="clipped muted">Click a dot or a row to check its mask</small>
         <Segmented chosen={quantity} choices={QUANTITIES} />
       </figcaption>
       <Plot rows={rows} shown={quantity.value} />

@@ -1,11 +1,10 @@
 import { classRgb, hexColor, type Rgb } from "../../../labels/class-colors.js";
-import { hasBackground } from "../state/folder.js";
 
-/** Strokes of background must show on any palette, though a mask leaves it dark. */
-const BACKGROUND_STROKE: Rgb = [203, 213, 225];
+/** In a mask class 0 is black, which would not show on this page. */
+const CLASS_ZERO: Rgb = [203, 213, 225];
 
 export function inkRgb(index: number): Rgb {
-  return index === 0 && hasBackground.value ? BACKGROUND_STROKE : classRgb(index);
+  return index === 0 ? CLASS_ZERO : classRgb(index);
 }
 
 export function classCss(index: number): string {
