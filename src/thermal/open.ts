@@ -4,6 +4,7 @@ import { checkByteCount, locateFault } from "./faults.js";
 import type { Contents, Format, ThermalFile } from "./format.js";
 import { FORMATS, HEAD_BYTES } from "./formats/index.js";
 import type { Frame } from "./frame.js";
+import { once } from "./once.js";
 import { checkReadOptions, type ReadOptions } from "./read-options.js";
 import type { Recording } from "./recording.js";
 import {
@@ -43,13 +44,12 @@ export async function readFrame(input: ThermalInput, options: OpenOptions = {}):
 }
 
 function toThermalFile(source: ByteSource): ThermalFile {
-  let whole: Promise<Uint8Array> | undefined;
   const read = async (offset: number, length: number) => {
     const available = Math.min(length, source.size - offset);
     checkByteCount(available);
     return available > 0 ? source.read(offset, available) : new Uint8Array();
   };
-  return { size: source.size, read, whole: () => (whole ??= read(0, source.size)) };
+  return { size: source.size, read, whole: once(() => read(0, source.size)) };
 }
 
 function toRecording(format: Format, contents: Contents, options: OpenOptions): Recording {

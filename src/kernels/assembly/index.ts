@@ -25,3 +25,4 @@ export {
   poolTensor,
 } from "./network/tensor";
 export * from "./table/index";
+export * from "./thermal";

@@ -38,8 +38,10 @@ export function decodeBmp(bytes: Uint8Array): Raster {
       palette: readPalette(fields, depth),
     };
   }
-  const usual = depth === 16 ? [0x7c00, 0x3e0, 0x1f] : [0xff0000, 0xff00, 0xff];
-  const masks = packing === BIT_FIELDS ? [54, 58, 62].map(fields.u32) : usual;
+  if (packing === PLAIN && depth > 16) {
+    return { width, height, channels: 4, depth: 8, samples: fromBgr(rows, width, stride, depth >> 3) };
+  }
+  const masks = packing === BIT_FIELDS ? [54, 58, 62].map(fields.u32) : [0x7c00, 0x3e0, 0x1f];
   const samples = new Uint8Array(4 * width * height).fill(255);
   for (const [channel, mask] of masks.entries())
     copyChannel(rows, samples.subarray(channel), { width, stride, depth, mask });
@@ -51,6 +53,16 @@ function flipRows(rows: Uint8Array, stride: number): Uint8Array {
   for (let at = 0; at < rows.length; at += stride)
     flipped.set(rows.subarray(at, at + stride), rows.length - at - stride);
   return flipped;
+}
+
+function fromBgr(rows: Uint8Array, width: number, stride: number, step: number): Uint8Array {
+  const pixels = new Int32Array(width * (rows.length / stride));
+  for (let row = 0, to = 0; row < rows.length; row += stride) {
+    for (let from = row, x = 0; x < width; x++, from += step) {
+      pixels[to++] = rows[from + 2] | (rows[from + 1] << 8) | (rows[from] << 16) | (255 << 24);
+    }
+  }
+  return new Uint8Array(pixels.buffer);
 }
 
 function readPalette(fields: Fields, depth: number): Uint8Array {

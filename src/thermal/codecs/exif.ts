@@ -1,5 +1,9 @@
+import { hasMagic } from "../fields.js";
+import { once } from "../once.js";
 import type { Position, Provenance } from "../recording.js";
 import { APP, type JpegLayout, payloadsOf } from "./jpeg-segments.js";
+
+const loadExifReader = once(() => import("exifreader"));
 
 const EXIF = "Exif\0\0";
 const TAGS = ["Make", "Model", "DateTimeOriginal", "SubSecTimeOriginal", "OffsetTimeOriginal"];
@@ -9,9 +13,18 @@ export async function jpegProvenance(layout: JpegLayout): Promise<Provenance> {
   return exif ? exifProvenance(exif.subarray(EXIF.length)) : {};
 }
 
+/** A quick look for the tag that points to GPS data, which spares most files the reading of their EXIF. */
+export function mayHavePosition(layout: JpegLayout): boolean {
+  const [exif = new Uint8Array()] = payloadsOf(layout, APP + 1, EXIF);
+  for (let at = exif.indexOf(0x88); at >= 0; at = exif.indexOf(0x88, at + 1)) {
+    if (hasMagic(exif, "\x25\x88\x04\0", at - 1) || hasMagic(exif, "\x88\x25\0\x04", at)) return true;
+  }
+  return false;
+}
+
 /** Reads EXIF, which is laid out as a TIFF file. Damaged EXIF counts as none: the pixels do not depend on it. */
 export async function exifProvenance(tiff: Uint8Array): Promise<Provenance> {
-  const { loadView } = await import("exifreader");
+  const { loadView } = await loadExifReader();
   try {
     const view = new DataView(tiff.buffer, tiff.byteOffset, tiff.length);
     const { exif = {}, gps } = loadView(view, { expanded: true, includeTags: { exif: TAGS, gps: true } });

@@ -45,6 +45,8 @@ function captureTime(record: Fields): string | undefined {
   if (record.bytes.length < 0x38e || record.u32(0x384) === 0) return undefined;
   const instant = 1000 * record.u32(0x384) + (record.u32(0x388) & 0xffff);
   const west = Math.abs(record.i16(0x38c)) <= 14 * 60 ? record.i16(0x38c) : 0;
-  const offset = new Date(60_000 * Math.abs(west)).toISOString().slice(11, 16);
+  const offset = [Math.floor(Math.abs(west) / 60), Math.abs(west) % 60]
+    .map((part) => String(part).padStart(2, "0"))
+    .join(":");
   return new Date(instant - 60_000 * west).toISOString().replace("Z", (west > 0 ? "-" : "+") + offset);
 }

@@ -1,8 +1,15 @@
 import { checkGrid, damaged } from "../faults.js";
 import { fieldsOf, hasMagic, numbersAt } from "../fields.js";
+import { once } from "../once.js";
 import type { BlockRecord } from "./block.js";
 
+const loadJpegLs = once(() => import("../codecs/jpeg-ls.js"));
+const loadPng = once(() => import("../codecs/png-decoder.js"));
+
 const PIXELS_AT = 32;
+/** Depth and colour type, in a PNG's header. */
+const PNG_LAYOUT_AT = 24;
+const GREY_16 = 0x1000;
 const PLAIN_BIG_ENDIAN = 1;
 const PLAIN_LITTLE_ENDIAN = 2;
 
@@ -26,19 +33,21 @@ export async function readCounts(record: BlockRecord): Promise<Uint16Array> {
     );
   }
   if (hasMagic(pixels, "\xff\xd8\xff")) {
-    return (await import("../codecs/jpeg-ls.js")).decodeJpegLs(pixels, width, height);
+    return (await loadJpegLs()).decodeJpegLs(pixels, width, height);
   }
   throw damaged("its pixels are packed in an unknown way");
 }
 
+/** The samples follow the record's byte order, against the PNG standard. */
 async function pngCounts(png: Uint8Array, record: BlockRecord): Promise<Uint16Array> {
-  const { width, height, channels, samples } = (await import("../codecs/png-decoder.js")).readPng(png);
-  const grid = gridOf(record);
-  if (width !== grid.width || height !== grid.height || channels !== 1 || samples instanceof Uint8Array) {
+  const header = fieldsOf(png, false);
+  const { width, height } = gridOf(record);
+  if (header.u32(16) !== width || header.u32(20) !== height || header.u16(PNG_LAYOUT_AT) !== GREY_16) {
     throw damaged("its packed pixels do not match its stated size");
   }
-  // The samples follow the record's byte order, against the PNG standard.
-  if (record.littleEndian)
-    for (let i = 0; i < samples.length; i++) samples[i] = (samples[i] << 8) | (samples[i] >> 8);
-  return samples;
+  // As 8-bit grey with alpha, a pixel is the same two bytes, and the decoder leaves them in their order.
+  const relabelled = new Uint8Array(png);
+  relabelled.set([8, 4], PNG_LAYOUT_AT);
+  const bytes = (await loadPng()).readPng(relabelled).samples as Uint8Array;
+  return numbersAt(fieldsOf(bytes, record.littleEndian), Uint16Array, 0, width * height);
 }

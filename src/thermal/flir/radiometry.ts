@@ -9,6 +9,13 @@ import {
 } from "../settings.js";
 import type { Calibration } from "./calibration.js";
 
+/** Below absolute zero, so no temperature. */
+const UNFILLED = -1000;
+const PAGE = 64;
+// Scratch with an entry for every possible count.
+const isBeyond = new Uint8Array(2 ** 16);
+const table = new Float32Array(2 ** 16);
+
 /**
  * The share of radiation that crosses d metres of air at t °C and relative humidity h:
  *
@@ -64,35 +71,36 @@ export function countsToCelsius(
   checkSettings(settings);
   const temperatureOf = temperatureCurve(calibration, settings);
   const [coldest, hottest] = calibration.limits;
-  // A frame has far fewer distinct counts than pixels, so the logarithm is taken once for each.
-  const [lowest, highest] = extremes(counts);
-  const table = new Float32Array(highest + 1);
-  let beyond: Uint8Array | undefined;
-  for (let count = lowest; count <= highest; count++) {
-    const celsius = temperatureOf(count);
-    table[count] = Math.min(Math.max(celsius, coldest), hottest);
-    if (celsius < coldest || celsius > hottest) {
-      beyond ??= new Uint8Array(highest + 1);
-      beyond[count] = 1;
+  const values = new Float32Array(counts.length);
+  let anyBeyond = false;
+  // A frame spans far fewer counts than it has pixels, so they go through a table that is filled as needed.
+  table.fill(UNFILLED);
+  for (let done = 0; done < counts.length; done = lookUp(counts, table, values, done)) {
+    const first = counts[done] - (counts[done] % PAGE);
+    for (let count = first; count < first + PAGE; count++) {
+      const celsius = temperatureOf(count);
+      table[count] = Math.min(Math.max(celsius, coldest), hottest);
+      isBeyond[count] = celsius < coldest || celsius > hottest ? 1 : 0;
+      anyBeyond ||= isBeyond[count] === 1;
     }
   }
-  return { values: lookUp(counts, table), clipped: beyond ? countMarked(counts, beyond) : 0 };
+  return { values, clipped: anyBeyond ? countMarked(counts, isBeyond) : 0 };
 }
 
-function extremes(counts: Uint16Array): [number, number] {
-  let lowest = 0xffff;
-  let highest = 0;
-  for (let i = 0; i < counts.length; i++) {
-    if (counts[i] < lowest) lowest = counts[i];
-    if (counts[i] > highest) highest = counts[i];
+/** Converts pixels from `start` on, and returns the first whose count is not in the table yet. */
+function lookUp(
+  counts: Uint16Array,
+  temperatures: Float32Array,
+  values: Float32Array,
+  start: number,
+): number {
+  const { length } = counts;
+  for (let i = start; i < length; i++) {
+    const celsius = temperatures[counts[i]];
+    if (celsius === UNFILLED) return i;
+    values[i] = celsius;
   }
-  return [lowest, highest];
-}
-
-function lookUp(counts: Uint16Array, table: Float32Array): Float32Array {
-  const values = new Float32Array(counts.length);
-  for (let i = 0; i < counts.length; i++) values[i] = table[counts[i]];
-  return values;
+  return length;
 }
 
 function countMarked(counts: Uint16Array, marks: Uint8Array): number {

@@ -1,4 +1,4 @@
-import { jpegProvenance } from "../codecs/exif.js";
+import { jpegProvenance, mayHavePosition } from "../codecs/exif.js";
 import { APP, checkComplete, isJpeg, jpegLayout, payloadsOf } from "../codecs/jpeg-segments.js";
 import { damaged } from "../faults.js";
 import { joinBytes } from "../fields.js";
@@ -29,7 +29,8 @@ export const flirJpeg: Format = {
     // The photo that a camera saves beside a thermal image has a block without counts.
     if (!recordsOf(block)(RECORD.counts)) return undefined;
     const contents = flirContents(block);
-    const exif = await jpegProvenance(layout);
+    const lacksSomething = !contents.camera || !contents.time || (!contents.gps && mayHavePosition(layout));
+    const exif = lacksSomething ? await jpegProvenance(layout) : {};
     return {
       ...contents,
       camera: contents.camera ?? exif.camera,

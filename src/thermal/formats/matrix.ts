@@ -1,6 +1,9 @@
 import { hasMagic } from "../fields.js";
 import type { Format } from "../format.js";
+import { once } from "../once.js";
 import { lookalike } from "../unknown-file.js";
+
+const loadMatrix = once(() => import("../matrix/matrix-contents.js"));
 
 /** UTF-16 in either byte order, gzip and zip. */
 const WRAPPERS = ["\xff\xfe", "\xfe\xff", "\x1f\x8b", "PK\x03\x04"];
@@ -12,7 +15,7 @@ export const matrix: Format = {
   extensions: [".csv", ".tsv", ".txt", ".asc", ".dat", ".xlsx"],
   recognises: (head) => WRAPPERS.some((magic) => hasMagic(head, magic)) || (isText(head) && !lookalike(head)),
   async open(file, options) {
-    const { matrixContents } = await import("../matrix/matrix-contents.js");
+    const { matrixContents } = await loadMatrix();
     return matrixContents(await file.whole(), options);
   },
 };

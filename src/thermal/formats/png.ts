@@ -1,7 +1,10 @@
 import { hasMagic } from "../fields.js";
 import type { Format } from "../format.js";
 import { numberContents } from "../number-grid.js";
+import { once } from "../once.js";
 import { pictureContents } from "../pictures/picture-contents.js";
+
+const loadPng = once(() => import("../codecs/png-decoder.js"));
 
 /** 16-bit grey holds a sensor's integers. Anything else is a picture. */
 export const png: Format = {
@@ -10,7 +13,7 @@ export const png: Format = {
   extensions: [".png"],
   recognises: (head) => hasMagic(head, "\x89PNG"),
   async open(file, options) {
-    const raster = (await import("../codecs/png-decoder.js")).readPng(await file.whole());
+    const raster = (await loadPng()).readPng(await file.whole());
     const { width, height, channels, depth, samples } = raster;
     if (depth < 16 || channels > 1) return pictureContents(raster, options);
     return numberContents({ width, height, frames: 1, decimals: false, numbers: () => samples }, options);

@@ -1,6 +1,9 @@
 import { undecodable } from "../faults.js";
 import { hasMagic } from "../fields.js";
 import type { Format } from "../format.js";
+import { once } from "../once.js";
+
+const loadTiff = once(() => import("../tiff/tiff-contents.js"));
 
 /** Either byte order; `+` marks BigTIFF. */
 const MAGICS = ["II*\0", "MM\0*", "II+\0", "MM\0+"];
@@ -11,7 +14,7 @@ export const tiff: Format = {
   extensions: [".tif", ".tiff"],
   recognises: (head) => MAGICS.some((magic) => hasMagic(head, magic)),
   async open(file, options) {
-    const { tiffContents } = await import("../tiff/tiff-contents.js");
+    const { tiffContents } = await loadTiff();
     return tiffContents(file, options).catch(undecodable);
   },
 };

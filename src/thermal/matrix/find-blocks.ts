@@ -1,5 +1,5 @@
 import { InputError } from "../../core/input-error.js";
-import type { Row } from "./parse-rows.js";
+import type { Row } from "./row.js";
 
 /** Rows of numbers that follow one another. */
 type Block = Row[];
@@ -36,11 +36,11 @@ function usualWidth(rows: readonly Row[]): number {
 function splitAtText(rows: readonly Row[], width: number): Block[] {
   const blocks: Block[] = [[]];
   for (const row of rows) {
-    const { numbers, words, cells } = row;
+    const { numbers, words } = row;
     if (numbers + words.length === 0) continue;
-    const isData =
-      words.length === 0 || (numbers > width / 2 && numbers > words.length && cells[0][0] !== "#");
-    if (!isData || /^frame\b/i.test(cells[0])) blocks.push([]);
+    const label = words[0] === 0 ? row.cells()[0] : "";
+    const isData = words.length === 0 || (numbers > width / 2 && numbers > words.length && label[0] !== "#");
+    if (!isData || /^frame\b/i.test(label)) blocks.push([]);
     if (isData) blocks[blocks.length - 1].push(row);
   }
   return blocks;
@@ -49,10 +49,10 @@ function splitAtText(rows: readonly Row[], width: number): Block[] {
 /** Such as a line with the width and the height. A sparse first row of a masked image is not one: it has gaps. */
 function withoutNumericTitles(block: Block, width: number): Block {
   const start = block.findIndex(
-    ({ numbers, last, cells, values }) =>
+    ({ numbers, last, values }) =>
       numbers >= width ||
       last >= 4 ||
-      (cells.length >= width && numbers > 0 && !values.subarray(0, last + 1).every(Number.isInteger)),
+      (values.length >= width && numbers > 0 && !values.subarray(0, last + 1).every(Number.isInteger)),
   );
   return start < 0 ? [] : block.slice(start);
 }

@@ -1,12 +1,12 @@
 import { InputError } from "../../core/input-error.js";
-import { readCells } from "../../table/cells/read-cells.js";
 import { checkFrameCount, damaged } from "../faults.js";
 import type { Contents } from "../format.js";
 import { numberContents } from "../number-grid.js";
 import type { ReadOptions } from "../read-options.js";
 import { findBlocks } from "./find-blocks.js";
-import { parseRows, type Row } from "./parse-rows.js";
 import { type Matrix, readBlock } from "./read-block.js";
+import { readRows } from "./read-rows.js";
+import type { Row } from "./row.js";
 import { doubtsCelsius, statedSize, statedUnit } from "./titles.js";
 
 const MOST_TITLES = 200;
@@ -14,7 +14,7 @@ const LONGEST_TITLE = 300;
 
 /** Finds the matrices in text or in a workbook, and what the text around them says of their unit. */
 export async function matrixContents(bytes: Uint8Array, options: ReadOptions): Promise<Contents> {
-  const rows = parseRows((await readCells(bytes)).rows);
+  const rows = await readRows(bytes);
   const blocks = findBlocks(rows);
   checkFrameCount(blocks.length);
   const matrices = blocks.map((block) => readBlock(block, rows));
@@ -30,10 +30,10 @@ export async function matrixContents(bytes: Uint8Array, options: ReadOptions): P
 /** The text of the rows outside the matrices, and of any words in the corner of one. */
 function titlesOf(rows: readonly Row[], matrixRows: ReadonlySet<Row>): string[] {
   return rows
-    .map((row) => (matrixRows.has(row) ? row.words.map((column) => row.cells[column]) : row.cells))
-    .map((cells) => cells.filter(Boolean).join(" ").slice(0, LONGEST_TITLE))
-    .filter(Boolean)
-    .slice(0, MOST_TITLES);
+    .filter((row) => row.words.length > 0 || (row.numbers > 0 && !matrixRows.has(row)))
+    .slice(0, MOST_TITLES)
+    .map((row) => (matrixRows.has(row) ? row.words.map((column) => row.cells()[column]) : row.cells()))
+    .map((cells) => cells.filter(Boolean).join(" ").slice(0, LONGEST_TITLE));
 }
 
 function checkSizes(matrices: readonly Matrix[], blocks: readonly Row[][], titles: readonly string[]): void {

@@ -2,13 +2,14 @@ import { BaseDecoder, type GeoTIFFImage, getDecoder, type Pool } from "geotiff";
 import { inflate } from "../codecs/zlib.js";
 import { checkByteCount, checkGrid, cutShort, damaged, unsupported } from "../faults.js";
 import { swapBytes } from "../fields.js";
+import { unpackLzw } from "./lzw.js";
 
 type Unpack = (packed: Uint8Array, size: number) => Uint8Array | Promise<Uint8Array>;
 
-// The library's own LZW and deflate unpack without a limit, and its LZW can loop for ever on damaged data.
+// The library's own deflate unpacks without a limit.
 const UNPACKERS: Readonly<Record<number, Unpack>> = {
   1: (packed) => packed,
-  5: async (packed, size) => (await import("lzw-tiff-decoder")).decompress(packed, size),
+  5: unpackLzw,
   8: inflate,
   32946: inflate,
   32773: async (packed) => {

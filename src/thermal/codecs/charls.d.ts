@@ -1,4 +1,4 @@
-// These packages ship no types, or none that their `exports` let TypeScript find.
+// The package ships no types.
 declare module "@cornerstonejs/codec-charls/decodewasm" {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
@@ -17,8 +17,4 @@ declare module "@cornerstonejs/codec-charls/decodewasmjs" {
     print(line: string): void;
     printErr(line: string): void;
   }): Promise<{ JpegLSDecoder: new () => JpegLsDecoder }>;
-}
-
-declare module "lzw-tiff-decoder" {
-  export function decompress(packed: Uint8Array, size: number): Promise<Uint8Array>;
 }

@@ -4,7 +4,8 @@ import { type DecimalMark, guessDecimalMark, parseNumber } from "../../table/cel
 export interface Row {
   /** Counted from 1, as in an editor. */
   readonly line: number;
-  readonly cells: readonly string[];
+  /** As written. Most rows are never asked. */
+  cells(): readonly string[];
   /** One for each cell: NaN if it is empty or text. */
   readonly values: Float32Array;
   /** How many cells are a number, or a word for a missing one. */
@@ -16,25 +17,20 @@ export interface Row {
   readonly words: readonly number[];
 }
 
-const MISSING = /^(?:-?nan|na|n\/a|#n\/a|null|none|[-+]?inf(?:inity)?|-+)$/i;
+const MISSING = /^(?:-?nan|na|n\/a|#[A-Z][A-Z/0]+[!?]?|null|none|[-+]?inf(?:inity)?|-+)$/i;
 /** A camera marks a reading outside its range with a sign in front, and people add the unit behind. */
 const DECORATED = /^[<>*~]? ?([-+−\d.,e]{1,30})\s?(?:[°º]\s?[CF]?|℃|℉|K)?$/;
 
-export function parseRows(rows: readonly (readonly string[])[]): Row[] {
-  const mark = decimalMarkOf(rows);
-  return rows.map((cells, index) => parseRow(cells, index + 1, mark));
-}
-
 /** `23,456` could be thousands in a table, but no temperature is written so. */
-function decimalMarkOf(rows: readonly (readonly string[])[]): DecimalMark {
-  const step = Math.ceil(rows.length / 40);
-  const sample = rows.filter((_, index) => index % step === 0).flatMap((cells) => cells.slice(0, 50));
-  const bare = sample.map((cell) => DECORATED.exec(cell)?.[1] ?? "");
+export function decimalMarkOf(rows: readonly (readonly string[])[]): DecimalMark {
+  const bare = rows
+    .flatMap((cells) => cells.filter(Boolean).slice(0, 50))
+    .map((cell) => DECORATED.exec(cell)?.[1] ?? "");
   const having = (mark: string) => bare.filter((cell) => cell.includes(mark)).length;
   return guessDecimalMark(bare) ?? (having(",") > having(".") ? "," : ".");
 }
 
-function parseRow(cells: readonly string[], line: number, mark: DecimalMark): Row {
+export function parseRow(cells: readonly string[], line: number, mark: DecimalMark): Row {
   const values = new Float32Array(cells.length).fill(Number.NaN);
   const words: number[] = [];
   const otherMark = mark === "." ? "," : ".";
@@ -52,7 +48,7 @@ function parseRow(cells: readonly string[], line: number, mark: DecimalMark): Ro
     if (numbers++ === 0) first = column;
     last = column;
   }
-  return { line, cells, values, numbers, first, last, words };
+  return { line, cells: () => cells, values, numbers, first, last, words };
 }
 
 function numberIn(cell: string, mark: DecimalMark): number {

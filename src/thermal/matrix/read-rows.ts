@@ -1,0 +1,85 @@
+import { InputError } from "../../core/input-error.js";
+import { kernels } from "../../kernels/instance.js";
+import { allocateArray, allocateCopy, withScratch } from "../../kernels/memory.js";
+import { guessDelimiter, splitRows } from "../../table/cells/delimited.js";
+import type { DecimalMark } from "../../table/cells/numbers.js";
+import { unpack } from "../../table/cells/unpack.js";
+import { once } from "../once.js";
+import { decimalMarkOf, parseRow, type Row } from "./row.js";
+
+const LINE_FEED = 0x0a;
+const NO_BYTE = 256;
+const MOST_LINES = 1_000_000;
+/** Lines of plain numbers never become strings. Others do, at some 40 bytes a cell. */
+const MOST_CHARACTERS_AS_CELLS = 64_000_000;
+
+/** Every row of a text file or a workbook's sheet, blank ones too. */
+export async function readRows(bytes: Uint8Array): Promise<Row[]> {
+  const content = await unpack(bytes, {});
+  if (typeof content === "string") return textRows(content);
+  const mark = decimalMarkOf(spread(content.rows));
+  return content.rows.map((cells, index) => parseRow(cells, index + 1, mark));
+}
+
+function spread<T>(items: readonly T[]): T[] {
+  const step = Math.ceil(items.length / 12);
+  return items.filter((_, index) => index % step === 0);
+}
+
+function textRows(text: string): Row[] {
+  const lines = text.split("\n", MOST_LINES + 1);
+  if (lines.length > MOST_LINES) throw tooMuchText();
+  // Lines from all over the file outvote a long title.
+  const sample = spread(lines.filter((line) => /\d/.test(line))).join("\n");
+  const delimiter = guessDelimiter(sample);
+  const mark = decimalMarkOf(splitRows(sample, { delimiter }));
+  const plain = plainLines(text, lines, delimiter, mark);
+  const others = lines.filter((_, index) => !plain[index]);
+  if (others.reduce((sum, { length }) => sum + length, 0) > MOST_CHARACTERS_AS_CELLS) throw tooMuchText();
+  return lines.map((line, index) => {
+    const cells = () => splitRows(line.replace(/\r$/, ""), { delimiter })[0] ?? [];
+    const values = plain[index];
+    return values ? plainRow(values, index + 1, once(cells)) : parseRow(cells(), index + 1, mark);
+  });
+}
+
+/** The numbers of each line that has nothing else. Making a string of every cell took 10 times as long. */
+function plainLines(text: string, lines: readonly string[], delimiter: string, mark: DecimalMark) {
+  const bytes = new TextEncoder().encode(`${text}\n`);
+  const markByte = mark === delimiter ? NO_BYTE : mark.charCodeAt(0);
+  return withScratch(() => {
+    const start = allocateCopy(Uint8Array, bytes).byteOffset;
+    const values = allocateArray(
+      Float64Array,
+      1 + lines.reduce((most, { length }) => Math.max(most, length), 0),
+    );
+    let at = 0;
+    return lines.map(() => {
+      const cells = kernels().readMatrixLine(
+        start + at,
+        delimiter.charCodeAt(0),
+        markByte,
+        values.byteOffset,
+      );
+      at = bytes.indexOf(LINE_FEED, at) + 1;
+      return cells > 0 ? new Float32Array(values.subarray(0, cells)) : undefined;
+    });
+  });
+}
+
+function plainRow(values: Float32Array, line: number, cells: Row["cells"]): Row {
+  let [numbers, first, last] = [0, -1, -1];
+  for (let column = 0; column < values.length; column++) {
+    if (Number.isNaN(values[column])) continue;
+    if (numbers++ === 0) first = column;
+    last = column;
+  }
+  return { line, cells, values, numbers, first, last, words: [] };
+}
+
+function tooMuchText(): InputError {
+  return new InputError("too-large", {
+    problem: `the text has over ${MOST_LINES / 1e6} million lines, or over ${MOST_CHARACTERS_AS_CELLS / 1e6} MB that are not plain numbers`,
+    remedy: "Export fewer frames to a file.",
+  });
+}

@@ -1,0 +1,182 @@
+import { gzipSync } from "fflate";
+import { describe, expect, test } from "vitest";
+import { openThermal, readFrame } from "../../src/thermal/index.js";
+import { grid, largestGap } from "./build/bytes.js";
+import { DEGREES, fixture } from "./build/fixtures.js";
+
+const [WIDTH, HEIGHT] = [10, 8];
+const celsius = grid(WIDTH, HEIGHT, (x, y) => -3.125 + 1.5 * x + 0.25 * y * y);
+const numbers = (count, from) => Array.from({ length: count }, (_, i) => from + i);
+const linesOf = (delimiter = ",", write = String) =>
+  numbers(HEIGHT, 0).map((y) =>
+    celsius
+      .slice(y * WIDTH, (y + 1) * WIDTH)
+      .map(write)
+      .join(delimiter),
+  );
+const text = (...lines) => Buffer.from(`${lines.flat().join("\n")}\n`);
+const comma = (value) => value.toFixed(3).replace(".", ",");
+const fahrenheit = (value) => String(1.8 * value + 32);
+const edited = (row, edit) => text(linesOf().map((line, y) => (y === row ? edit(line) : line)));
+
+const FORMS = {
+  commas: [text(linesOf()), "assumed"],
+  "tabs, CRLF and a BOM": [Buffer.from(`\ufeff${linesOf("\t").join("\r\n")}`), "assumed"],
+  "semicolons and decimal commas": [text(linesOf(";", comma).map((line) => `${line};`)), "assumed"],
+  "spaces and decimal commas": [text(linesOf("  ", comma).map((line) => ` ${line} `)), "assumed"],
+  "quoted decimal commas": [text(linesOf(",", (value) => `"${comma(value)}"`)), "assumed"],
+  exponents: [text(linesOf(" ", (value) => value.toExponential(8))), "assumed"],
+  gzip: [gzipSync(text(linesOf())), "assumed"],
+  "a blank row in the middle": [edited(3, (line) => `${line}\n`), "assumed"],
+  "double spacing": [text(linesOf().map((line) => `${line}\n`)), "assumed"],
+  "a footer": [text(linesOf(), "", "Mean,12.5", "Exported 2024-01-02"), "assumed"],
+  "pandas' numbers": [
+    text(
+      `,${numbers(WIDTH, 0)}`,
+      linesOf().map((line, y) => `${y},${line}`),
+    ),
+    "assumed",
+  ],
+  "numbers written as 1.0": [
+    text(
+      `,${numbers(WIDTH, 1).join(".0,")}.0`,
+      linesOf().map((line, y) => `${y + 1}.0,${line}`),
+    ),
+    "assumed",
+  ],
+  "R's names": [
+    text(
+      `"",${numbers(WIDTH, 1).map((x) => `"V${x}"`)}`,
+      linesOf().map((line, y) => `"${y + 1}",${line}`),
+    ),
+    "assumed",
+  ],
+  Optris: [text(`${WIDTH},${HEIGHT}`, linesOf()), "assumed"],
+  "Optris, saved by a spreadsheet": [text(`${WIDTH},${HEIGHT},,,,,,,,`, linesOf()), "assumed"],
+  "FLIR Tools": [
+    text(
+      "File:,C:\\K\\F.jpg",
+      "",
+      linesOf().map((line, y) => `${y ? "" : "Frame 1"},${line}`),
+    ),
+    "assumed",
+  ],
+  ResearchIR: [
+    text(
+      "Filename = a.seq",
+      "Units = Temperature (K)",
+      "",
+      linesOf(",", (value) => value + 273.15),
+    ),
+    "stated",
+  ],
+  "Fluke in UTF-16 and °F": [
+    Buffer.from(
+      `\ufeff${text(
+        "All temperatures in °F.",
+        "",
+        "C:\\a.IS2",
+        "",
+        `,${numbers(WIDTH, 1)},`,
+        linesOf(",", fahrenheit).map((line, y) => `${y + 1},${line},`),
+      )}`,
+      "utf16le",
+    ),
+    "stated",
+  ],
+  HIKMICRO: [
+    text(
+      "Temperature Unit,Fahrenheit Degree,,,,,,,,",
+      ",,,,,,,,,",
+      "Parameter:,,Emissivity:,0.95,,,,,,",
+      ",,Max.:,61.8,,,,,,",
+      linesOf(",", fahrenheit),
+    ),
+    "stated",
+  ],
+  "InfraTec in Latin-1": [
+    Buffer.from(
+      `${text("[Settings]", "ImageWidth=10", "ImageHeight=8", "CalibRange=-40;120", "TempUnit=°C", "", "[Data]", linesOf("\t", comma))}`,
+      "latin1",
+    ),
+    "stated",
+  ],
+  "InfraTec in mK": [
+    text(
+      "[Settings]",
+      "TempUnit=mK",
+      "[Data]",
+      linesOf(";", (value) => Math.round(1000 * value + 273_150)),
+    ),
+    "stated",
+  ],
+  "a unit in every cell": [text(linesOf(",", (value) => `${fahrenheit(value)} °F`)), "stated"],
+};
+
+test.each(Object.keys(FORMS))("a matrix with %s", async (name) => {
+  const [bytes, basis] = FORMS[name];
+  const recording = await openThermal(bytes);
+  expect(recording).toMatchObject({ format: "matrix", width: WIDTH, height: HEIGHT, frames: 1, basis });
+  // float32 steps by 3e-5 near 300 K.
+  expect(largestGap((await recording.frame()).values, celsius)).toBeLessThan(1e-4);
+});
+
+test("a workbook with a title, numbers and °F", async () => {
+  expect(largestGap((await readFrame(fixture("fahrenheit.xlsx"))).values, DEGREES)).toBeLessThan(1e-4);
+});
+
+test.each(["", "NaN", "#DIV/0!", "-9999"])(
+  "a cell of %j has no temperature, and moves no other",
+  async (cell) => {
+    const { values } = await readFrame(edited(0, (line) => line.replace(/^[^,]+/, cell)));
+    expect(largestGap(values, celsius.with(0, Number.NaN))).toBe(0);
+  },
+);
+
+test("a masked image keeps its empty rows", async () => {
+  const inside = (i) => i >= WIDTH && i % WIDTH >= 2 && i % WIDTH <= 2 + i / WIDTH;
+  const masked = celsius.map((value, i) => (inside(i) ? value : Number.NaN));
+  const lines = numbers(HEIGHT, 0).map((y) =>
+    masked
+      .slice(y * WIDTH, (y + 1) * WIDTH)
+      .join()
+      .replaceAll("NaN", ""),
+  );
+  expect(largestGap((await readFrame(text(lines))).values, masked)).toBe(0);
+});
+
+test("a ramp is not taken for row and column numbers", async () => {
+  const ramp = numbers(4, 0).map((y) => numbers(5, y).join());
+  expect(await openThermal(text(ramp))).toMatchObject({ width: 5, height: 4, unit: "relative" });
+});
+
+test("matrices one after another are frames", async () => {
+  const warmer = linesOf(",", (value) => value + 1);
+  for (const bytes of [text("Frame 1", linesOf(), "Frame 2", warmer), text(linesOf(), "", warmer)]) {
+    const video = await openThermal(bytes);
+    expect([video.frames, (await video.frame(1)).values[0]]).toEqual([2, celsius[0] + 1]);
+  }
+});
+
+test("titles that speak against °C leave the numbers relative, until the user names the unit", async () => {
+  for (const title of ["Reflected temperature: 68.0 °F", "Units = Radiance"]) {
+    expect((await openThermal(text(title, linesOf()))).unit).toBe("relative");
+    expect((await openThermal(text(title, linesOf()), { unit: "fahrenheit" })).basis).toBe("stated");
+  }
+});
+
+describe("is refused with the row and the cause", () => {
+  test.each([
+    ["a short row", edited(4, (line) => line.replace(/,[^,]+$/, "")), "ragged-row", 5],
+    ["a long row", edited(4, (line) => `${line},7.5`), "ragged-row", 5],
+    ["a cut last row", text(linesOf()).subarray(0, -50), "ragged-row", 8],
+    ["a word", edited(0, (line) => line.replace(",", ",x")), "not-a-number", 1],
+    ["a word in the first cell", edited(2, (line) => `x${line}`), "not-a-number", 3],
+    ["text within the matrix", edited(4, (line) => `${line}\npage 2`), "uneven-frames", 7],
+    ["fewer rows than announced", text(`${WIDTH},${HEIGHT}`, linesOf().slice(1)), "damaged-file", undefined],
+    ["a table of records", text("age,mass,height", "31,70.5,1.8", "45,80.1,1.7"), "no-matrix", undefined],
+  ])("%s", async (_, bytes, code, row) => {
+    const error = await openThermal(bytes, { name: "a.csv" }).catch((thrown) => thrown);
+    expect([error.code, error.at?.file, error.at?.row]).toEqual([code, "a.csv", row]);
+  });
+});

@@ -1,0 +1,161 @@
+import { decode } from "fast-png";
+import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../src/core/random.js";
+import { decodePng, encodePng } from "../../src/thermal/codecs/png.js";
+import { openThermal, PALETTE_NAMES, palettes, readFrame } from "../../src/thermal/index.js";
+import { grid, join, largestGap, pack } from "./build/bytes.js";
+import { bmp } from "./build/cameras.js";
+import { BITS, fixture, GREY, RGB } from "./build/fixtures.js";
+import { GREY_JPEG } from "./build/jpeg.js";
+
+const luma = ([red, green, blue]) => 0.299 * red + 0.587 * green + 0.114 * blue;
+const colourOf = (name, level) => [...palettes[name].subarray(3 * level, 3 * level + 3)];
+const rgbPng = (width, colours) =>
+  encodePng({
+    width,
+    height: colours.length / width,
+    channels: 3,
+    samples: Uint8ClampedArray.from(colours.flat()),
+  });
+const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+
+describe("decoding", () => {
+  test.each([
+    ["grey.png", GREY, 0],
+    ["grey-rle.bmp", GREY.map((level) => level & 0xe0), 0],
+    ["1bit.png", BITS.map((bit) => 255 * bit), 0],
+    ["1bit-interlaced.png", BITS.map((bit) => 255 * bit), 0],
+    ["1bit.bmp", BITS.map((bit) => 255 * bit), 0],
+    ["rgb.png", RGB.map(luma), 1e-4],
+    ["rgb-interlaced.png", RGB.map(luma), 1e-4],
+    ["rgb.bmp", RGB.map(luma), 1e-4],
+    ["rgb-planar.tif", RGB.map(luma), 1e-4],
+    // One step of 5 bits.
+    ["rgb-565.bmp", RGB.map(luma), 8],
+  ])("%s", async (name, expected, tolerance) => {
+    const frame = await readFrame(fixture(name), { palette: "white-hot" });
+    expect(frame).toMatchObject({ width: 37, height: 21, unit: "relative", picture: true });
+    expect(largestGap(frame.values, expected)).toBeLessThanOrEqual(tolerance);
+  });
+
+  test("a top-down BMP of 32 bits, whose spare byte is no alpha", async () => {
+    const rows = [10, 20].map((grey) => pack("UInt8", [grey, grey, grey, 0]));
+    expect([...(await readFrame(bmp({ width: 1, height: -2, depth: 32, rows }))).values]).toEqual([10, 20]);
+  });
+
+  test("a JPEG is read after a broken one, and a cut one is an error", async () => {
+    const broken = Buffer.from(GREY_JPEG);
+    broken[broken.indexOf(join("\xff\xc0")) + 4] = 3;
+    await expect(readFrame(broken)).rejects.toMatchObject({ code: "damaged-file" });
+    await expect(readFrame(fixture("jet.jpg").subarray(0, 900))).rejects.toThrow(
+      /JPEG image, but it is cut short/,
+    );
+    expect(largestGap((await readFrame(GREY_JPEG)).values, Array(64).fill(100))).toBeLessThanOrEqual(1);
+  });
+
+  test("a transparent pixel has no value", async () => {
+    const png = encodePng({ width: 2, height: 1, channels: 2, samples: Uint8Array.of(9, 255, 9, 0) });
+    expect([...(await readFrame(png)).values]).toEqual([9, Number.NaN]);
+  });
+
+  test("an encoded PNG passes another decoder's checksums, and keeps its palette and depth", () => {
+    const indexed = {
+      width: 3,
+      height: 1,
+      channels: 1,
+      samples: Uint8Array.of(1, 0, 1),
+      palette: Uint8Array.of(1, 2, 3, 0, 4, 5, 6, 255),
+    };
+    expect(decode(encodePng(indexed), { checkCrc: true }).palette).toEqual([
+      [1, 2, 3, 0],
+      [4, 5, 6, 255],
+    ]);
+    expect(decodePng(encodePng(indexed))).toEqual({ ...indexed, depth: 8 });
+    const wide = encodePng({ width: 2, height: 1, channels: 1, samples: Uint16Array.of(258, 65_000) });
+    expect([...decode(wide, { checkCrc: true }).data]).toEqual([258, 65_000]);
+  });
+});
+
+describe("false colour", () => {
+  const range = [10, 61];
+  const degrees = GREY.map((level) => 10 + level / 5);
+
+  test.each(["jet.png", "jet-palette.tif", "inferno.png", "turbo.png", "viridis.png"])(
+    "matplotlib's %s gives estimated degrees",
+    async (name) => {
+      const recording = await openThermal(fixture(name), { range });
+      expect(recording).toMatchObject({
+        palette: name.match(/^[a-z]+/)[0],
+        unit: "celsius",
+        basis: "estimated",
+      });
+      // Four levels: jet stays at one colour for that long.
+      expect(largestGap((await recording.frame()).values, degrees)).toBeLessThan(0.81);
+    },
+  );
+
+  test.each(["jet", "inferno", "turbo", "viridis"])("%s survives JPEG at quality 75", async (name) => {
+    const recording = await openThermal(fixture(`${name}.jpg`), { range });
+    const { values } = await recording.frame();
+    expect(recording.palette).toBe(name);
+    // Within 1 % of the range.
+    expect(
+      median(grid(148, 84, (x, y) => Math.abs(values[148 * y + x] - degrees[37 * (y >> 2) + (x >> 2)]))),
+    ).toBeLessThan(0.5);
+  });
+
+  test.each(PALETTE_NAMES.filter((name) => name !== "black-hot"))(
+    "%s comes back in order, and alike in a cool and a warm frame with text",
+    async (name) => {
+      const levelsOf = async (from, to) => {
+        const scene = grid(64, 60, (x) => colourOf(name, from + Math.floor((x * (to - from)) / 64)));
+        const text = (x, y) => y > 50 && [[255, 255, 255], [0, 0, 0], [0, 255, 0], false][x % 4];
+        const { values } = await readFrame(
+          rgbPng(
+            64,
+            scene.map((colour, i) => text(i % 64, i >> 6) || colour),
+          ),
+        );
+        return values.subarray(0, 64);
+      };
+      const [all, cool, warm] = [await levelsOf(0, 256), await levelsOf(0, 64), await levelsOf(192, 256)];
+      for (let x = 4; x < 64; x++) expect(all[x]).toBeGreaterThan(all[x - 4]);
+      for (let x = 0; x < 16; x++) expect([cool[4 * x], warm[4 * x]]).toEqual([all[x], all[48 + x]]);
+    },
+  );
+
+  test("the palette and the range's unit can be given", async () => {
+    const { values } = await readFrame(fixture("grey.png"), {
+      palette: "black-hot",
+      range: [32, 212],
+      unit: "fahrenheit",
+    });
+    expect(
+      largestGap(
+        values,
+        GREY.map((level) => 100 - level / 2.55),
+      ),
+    ).toBeLessThan(1e-4);
+  });
+
+  test("a white margin does not hide the palette, and gets no temperature", async () => {
+    const plot = grid(60, 60, (x, y) => (y < 6 ? colourOf("viridis", 4 * x) : [255, 255, 255]));
+    const recording = await openThermal(rgbPng(60, plot), { range });
+    expect(recording.palette).toBe("viridis");
+    expect((await recording.frame()).values.at(-1)).toBeNaN();
+  });
+
+  test("colours of no palette give brightness, and no degrees even with a range", async () => {
+    const random = seededRandom(1);
+    const colours = grid(30, 30, () =>
+      [random(), random(), random()].map((share) => Math.floor(256 * share)),
+    );
+    const recording = await openThermal(rgbPng(30, colours), { range });
+    expect(recording).toMatchObject({
+      unit: "relative",
+      palette: undefined,
+      warnings: [expect.stringContaining("no known palette")],
+    });
+    expect(largestGap((await recording.frame()).values, colours.map(luma))).toBeLessThan(1e-4);
+  });
+});
