@@ -54,12 +54,17 @@ describeRealData("real cameras' files", () => {
 
   test("a false-colour picture gives the camera's temperatures to two levels", async () => {
     // The picture has no colour bar. Its ends are where the camera's temperatures reach the palette's ends.
-    const [picture, truth] = ["not-radiometric/falsecolour-no-bar-e40bx.png", await valuesOf("flir-jpeg/e40bx.jpg")];
+    const [picture, truth] = [
+      "not-radiometric/falsecolour-no-bar-e40bx.png",
+      await valuesOf("flir-jpeg/e40bx.jpg"),
+    ];
     const levels = await valuesOf(picture, { range: [0, 255] });
     const within = truth.filter((_, i) => levels[i] > 0 && levels[i] < 255);
     const [min, max] = [Math.min(...within), Math.max(...within)];
     const shown = truth.map((value) => Math.min(Math.max(value, min), max));
-    expect(largestGap(await valuesOf(picture, { range: [min, max] }), shown)).toBeLessThan((2 * (max - min)) / 255);
+    expect(largestGap(await valuesOf(picture, { range: [min, max] }), shown)).toBeLessThan(
+      (2 * (max - min)) / 255,
+    );
   });
 
   test("a colour has one level throughout a series of cool and hot motors", async () => {
