@@ -60,6 +60,9 @@ function toRecording(format: Format, contents: Contents, options: OpenOptions): 
   // A folder may hold photos beside its thermal files. They give no degrees that overrides could leave wrong.
   const overrides = basis ? pickSettings(options) : {};
   if (!adjustable) refuseSettings(overrides);
+  const doubts = basis ? implausibleSettings(stored, overrides) : [];
+  if (options.range && !picture)
+    doubts.push("This is no picture, so the range of a colour bar is not applied.");
 
   async function frame(index = 0, others: Settings = {}): Promise<Frame> {
     try {
@@ -84,7 +87,7 @@ function toRecording(format: Format, contents: Contents, options: OpenOptions): 
     unit,
     picture,
     settings: { ...stored, ...overrides },
-    warnings: [...warnings, ...(basis ? implausibleSettings(stored, overrides) : [])],
+    warnings: [...warnings, ...doubts],
     frame,
   };
 }

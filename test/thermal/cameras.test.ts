@@ -70,6 +70,11 @@ test.each([
   },
 );
 
+test("a picture's range leaves measured temperatures alone, and says so", async () => {
+  const recording = await openThermal(testoBmt(scene), { range: [0, 1] });
+  expect(recording).toMatchObject({ basis: "measured", warnings: [expect.stringContaining("not applied")] });
+});
+
 test("a UNI-T BMP gives its levels, as relative", async () => {
   const levels = grid(12, 9, (x, y) => x + 20 * y);
   const frame = await readFrame(uniTBmp({ width: 12, height: 9, levels }));

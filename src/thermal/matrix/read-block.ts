@@ -64,7 +64,7 @@ function countsUp(cells: Float32Array, neighbours: Float32Array): boolean {
     line.filter((value, i) => Math.abs(value - from - i) < 1e-4).length > 0.9 * line.length;
   // From 2, if the first number has been lost.
   return (
-    cells.length > 1 && [0, 1, 2].some((from) => counts(cells, from)) && !counts(neighbours, neighbours[0])
+    cells.length > 2 && [0, 1, 2].some((from) => counts(cells, from)) && !counts(neighbours, neighbours[0])
   );
 }
 

@@ -1,7 +1,7 @@
 import { BaseDecoder, type GeoTIFFImage, getDecoder, type Pool } from "geotiff";
 import { inflate } from "../codecs/zlib.js";
 import { checkByteCount, checkGrid, cutShort, damaged, unsupported } from "../faults.js";
-import { swapBytes } from "../fields.js";
+import { fieldsOf, swapBytes } from "../fields.js";
 import { unpackLzw } from "./lzw.js";
 
 type Unpack = (packed: Uint8Array, size: number) => Uint8Array | Promise<Uint8Array>;
@@ -20,6 +20,7 @@ const UNPACKERS: Readonly<Record<number, Unpack>> = {
   },
 };
 
+export const [UNSIGNED, FLOAT] = [1, 3];
 const [HORIZONTAL_PREDICTOR, FLOAT_PREDICTOR] = [2, 3];
 
 /** The samples of a page, interleaved. */
@@ -35,8 +36,31 @@ export async function readSamples(page: GeoTIFFImage): Promise<ArrayLike<number>
   }
   await checkBlocks(page, compression === 1);
   const decoder = new BlockDecoder(page, unpack, (await fileDirectory.loadValue("Predictor")) ?? 1);
+  const bits = page.getBitsPerSample();
+  const isNative = [32, 64].includes(bits) || ([8, 16].includes(bits) && page.getSampleFormat() !== FLOAT);
+  if (isNative && page.getSamplesPerPixel() === 1) return copyBlocks(page, decoder);
   const pool = { bindParameters: () => decoder } as unknown as Pool;
   return page.readRasters({ interleave: true, pool });
+}
+
+/** Copies whole rows where the samples need no conversion. The library goes sample by sample, at 30 ns each. */
+async function copyBlocks(page: GeoTIFFImage, decoder: BaseDecoder): Promise<ArrayLike<number>> {
+  const size = page.getSampleByteSize(0);
+  const [rowBytes, blockRowBytes] = [size * page.getWidth(), size * page.getTileWidth()];
+  const [height, blockHeight] = [page.getHeight(), page.getTileHeight()];
+  const bytes = new Uint8Array(rowBytes * height);
+  for (let top = 0; top < height; top += blockHeight) {
+    for (let left = 0; left < rowBytes; left += blockRowBytes) {
+      const { data } = await page.getTileOrStrip(left / blockRowBytes, top / blockHeight, 0, decoder);
+      const block = fieldsOf(new Uint8Array(data));
+      const length = Math.min(blockRowBytes, rowBytes - left);
+      for (let y = 0; y < Math.min(blockHeight, height - top); y++) {
+        bytes.set(block.part(y * blockRowBytes, length), (top + y) * rowBytes + left);
+      }
+    }
+  }
+  if (!page.littleEndian) swapBytes(bytes, size);
+  return page.getArrayForSample(0, bytes.buffer);
 }
 
 /** Checks the sizes before anything is allocated, and that no strip or tile is absent, to be read as zeros. */

@@ -9,19 +9,18 @@ import type { ReadOptions } from "../read-options.js";
 import { readUnitNote } from "../unit-note.js";
 import { kelvinTimes } from "../units.js";
 import { openTiffPages } from "./pages.js";
-import { readSamples } from "./samples.js";
+import { FLOAT, readSamples, UNSIGNED } from "./samples.js";
 
-const [UNSIGNED, FLOAT] = [1, 3];
 const [WHITE_IS_ZERO, RGB, PALETTE] = [0, 2, 3];
 const XMP = 700;
+/** The model, and the pointers to EXIF and GPS data. */
+const EXIF_TAGS = [272, 34_665, 34_853];
 /** Larger files are stacks, whose EXIF is not worth reading them whole. */
 const MOST_BYTES_FOR_EXIF = 16 * 2 ** 20;
 
-/** Pages of up to 8 bits, or in colour, are pictures. All others hold numbers. */
 export async function tiffContents(file: ThermalFile, options: ReadOptions): Promise<Contents> {
   const pages = await openTiffPages(file);
   const first = await pages.page(0);
-  const [width, height, channels] = [first.getWidth(), first.getHeight(), first.getSamplesPerPixel()];
   // Some cameras add their photo as a second page.
   const hasOddPage = pages.count === 2 && kindOf(await pages.page(1)) !== kindOf(first);
   const frames = hasOddPage ? 1 : pages.count;
@@ -30,39 +29,42 @@ export async function tiffContents(file: ThermalFile, options: ReadOptions): Pro
     if (kindOf(page) !== kindOf(first)) throw damaged("this page is of another size or kind than the first");
     return readSamples(page).catch(undecodable);
   };
+  const contents = await interpret(first, frames, samplesOf, options);
+  const hasExif =
+    file.size <= MOST_BYTES_FOR_EXIF && EXIF_TAGS.some((tag) => first.fileDirectory.hasTag(tag));
+  const notes = hasOddPage ? ["The second page is of another kind, and is left out."] : [];
+  return {
+    ...contents,
+    ...(hasExif && (await exifProvenance(await file.whole()))),
+    warnings: [...(contents.warnings ?? []), ...notes],
+  };
+}
+
+/** Pages of up to 8 bits, or in colour, are pictures. All others hold numbers. */
+async function interpret(
+  first: GeoTIFFImage,
+  frames: number,
+  samplesOf: (index: number) => Promise<ArrayLike<number>>,
+  options: ReadOptions,
+): Promise<Contents> {
+  const [channels, format] = [first.getSamplesPerPixel(), first.getSampleFormat()];
   const colours = first.fileDirectory.getValue("PhotometricInterpretation") ?? 1;
-  const isPicture =
-    first.getSampleFormat() === UNSIGNED && first.getBitsPerSample() <= (colours === RGB ? 16 : 8);
+  const isPicture = format === UNSIGNED && first.getBitsPerSample() <= (colours === RGB ? 16 : 8);
   const isMasked = channels === 2 && first.fileDirectory.hasTag("ExtraSamples");
-  if (colours > PALETTE || channels > (isPicture ? 4 : isMasked ? 2 : 1)) {
+  if (colours > PALETTE || (isPicture ? channels > 4 : channels > 1 && !isMasked)) {
     throw unsupported(
       `this TIFF's ${channels} channels are neither temperatures nor RGB`,
       "Save the thermal band alone.",
     );
   }
+  if (isPicture) {
+    const raster = async (index: number) => toRaster(first, await samplesOf(index));
+    return { ...pictureContents(await raster(0), options, raster), frames };
+  }
   const noData = first.getGDALNoData();
-  const raster = async (index: number) => toRaster(first, await samplesOf(index));
   const numbers = async (index: number) => withGaps(await samplesOf(index), isMasked, noData);
-  const decimals = first.getSampleFormat() === FLOAT;
-  const contents = isPicture
-    ? pictureContents(await raster(0), options, raster)
-    : await numberContents(
-        { width, height, frames, decimals, stated: await statedUnit(first), numbers },
-        options,
-      );
-  const hasExif =
-    first.fileDirectory.hasTag("Model") ||
-    first.fileDirectory.hasTag(34665) ||
-    first.fileDirectory.hasTag(34853);
-  return {
-    ...contents,
-    ...(hasExif && file.size <= MOST_BYTES_FOR_EXIF && (await exifProvenance(await file.whole()))),
-    frames,
-    warnings: [
-      ...(contents.warnings ?? []),
-      ...(hasOddPage ? ["The second page is of another kind, and is left out."] : []),
-    ],
-  };
+  const grid = { width: first.getWidth(), height: first.getHeight(), frames, numbers };
+  return numberContents({ ...grid, decimals: format === FLOAT, stated: await statedUnit(first) }, options);
 }
 
 function kindOf(page: GeoTIFFImage): string {
@@ -111,7 +113,8 @@ async function toRaster(page: GeoTIFFImage, numbers: ArrayLike<number>): Promise
   if (colours === WHITE_IS_ZERO)
     for (let i = 0; i < samples.length; i += channels) samples[i] = 2 ** depth - 1 - samples[i];
   if (colours !== PALETTE || channels > 1) return raster;
-  // All reds, then all greens, then all blues, in 16 bits. One at a time, as the library misreads a big-endian list.
+  // All reds, then all greens, then all blues, in 16 bits.
+  // They are fetched one by one, because the library misreads a whole big-endian list.
   const palette = new Uint8Array(4 * 2 ** depth).fill(255);
   for (let at = 0; at < 3 * 2 ** depth; at++) {
     palette[4 * (at % 2 ** depth) + (at >> depth)] =
