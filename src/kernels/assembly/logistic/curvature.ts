@@ -26,6 +26,9 @@ export function markWeightsAbove(weights: usize, cutoff: f64, from: i32, to: i32
 
 /** Every row is sampled as if its weight were greater by this share of the mean. */
 const WEIGHT_FLOOR: f64 = 0.1;
+const GOLDEN: u32 = 0x9e3779b9;
+const HASH_CONSTANTS = memory.data<u32>([2 * GOLDEN, 0x85ebca6b]);
+const INVERSE_RANGE = memory.data<f64>([1.0 / 2147483648.0]);
 
 /**
  * Keeps about `wanted` rows, each with a chance in proportion to weight × squared norm, and divides its
@@ -50,17 +53,19 @@ export function sampleWeights(
   const mass =
     dotVectors(at(weights, from), at(norms, from), to - from) + lift * inline.always(sumLanes(normSum));
   if (!(mass > 0 && isFinite(wanted / mass))) return;
-  const rate = wanted / mass;
-  for (let i = from; i < to; i++) {
-    const weight = load<f64>(at(weights, i));
-    const chance = rate * (weight + lift) * load<f64>(at(norms, i));
-    if (chance < 1)
-      store<f64>(at(weights, i), inline.always(uniformAt(i, seed)) < chance ? weight / chance : 0);
+  const rates = f64x2.splat(wanted / mass);
+  const lifts = f64x2.splat(lift);
+  const one = inline.always(ones());
+  // A row's draw is a hash of its number and the seed, and so does not depend on the thread.
+  let counters = i32x4.mul(i32x4.add(i32x4(0, 1, 0, 0), i32x4.splat(from + seed * 0x3c6ef372)), i32x4.splat(GOLDEN));
+  const step = v128.load32_splat(HASH_CONSTANTS);
+  const mixer = v128.load32_splat(HASH_CONSTANTS, 4);
+  const unit = v128.load64_splat(INVERSE_RANGE);
+  for (let i = from; i < to; i += 2, counters = i32x4.add(counters, step)) {
+    const weight = v128.load(at(weights, i));
+    const chance = f64x2.pmin(one, f64x2.mul(f64x2.mul(rates, f64x2.add(weight, lifts)), v128.load(at(norms, i))));
+    const hash = i32x4.mul(v128.xor(counters, i32x4.shr_u(counters, 15)), mixer);
+    const draw = f64x2.mul(f64x2.convert_low_i32x4_s(i32x4.shr_u(hash, 1)), unit);
+    v128.store(at(weights, i), v128.and(f64x2.div(weight, chance), f64x2.lt(draw, chance)));
   }
-}
-
-/** A number in [0, 1) that depends only on the row and the seed, and so not on the thread. */
-function uniformAt(row: i32, seed: i32): f64 {
-  const mixed = ((row + seed * 0x3c6ef372) as u32) * 0x9e3779b9;
-  return ((((mixed ^ (mixed >> 15)) * 0x85ebca6b) >> 1) as i32 as f64) * (1.0 / 2147483648.0);
 }

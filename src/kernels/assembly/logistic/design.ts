@@ -1,4 +1,4 @@
-import { at } from "./vectors";
+import { addTo, at } from "./vectors";
 
 /** The matrix X, as src/logistic/design.ts lays it out. It is only ever viewed, never constructed. */
 export class Design {
@@ -38,8 +38,7 @@ export function expandedRow(design: Design, row: i32, scratch: usize): usize {
   if (!design.indptr) return inline.always(denseRows(design, row, 1, scratch));
   memory.fill(scratch, 0, at(0, design.columns));
   for (let k = integerAt(design.indptr, row); k < integerAt(design.indptr, row + 1); k++) {
-    const cell = at(scratch, integerAt(design.indices, k));
-    store<f64>(cell, load<f64>(cell) + load<f64>(at(design.data, k)));
+    addTo(at(scratch, integerAt(design.indices, k)), load<f64>(at(design.data, k)));
   }
   return scratch;
 }

@@ -2,7 +2,7 @@
 import { Design, integerAt } from "./design";
 import { expOfNegative, logOnePlus, ones } from "./elementary";
 import { addDenseGradient, addSparseGradient, blockScores } from "./products";
-import { addProduct, at, combineVectors, sumLanes } from "./vectors";
+import { addProduct, addTo, at, combineVectors, sumLanes } from "./vectors";
 
 /** What is known of each row, as src/logistic/problem.ts lays it out. Arrays run on, with zeros, to `stride`. */
 export class Rows {
@@ -149,12 +149,13 @@ export function lossAndGradient(
     const sum = loss + (blockLoss + lost);
     lost = blockLoss + lost - (sum - loss);
     loss = sum;
+    const next = design.isFloat32 || first + 2 * blockRows > to ? x : at(x, blockRows * design.columns);
     for (let k = 0; k < rows.outputs; k++) {
       const residuals = at(scratch, k * blockRows);
       const gradient = at(result + 8, k * (design.columns + 1));
-      store<f64>(gradient, load<f64>(gradient) + sumPairs(residuals, padded));
+      addTo(gradient, sumPairs(residuals, padded));
       if (design.indptr) addSparseGradient(design, first, count, residuals, gradient);
-      else addDenseGradient(design, x, count, residuals, gradient);
+      else addDenseGradient(design, x, next, count, residuals, gradient);
     }
   }
   store<f64>(result, loss);

@@ -1,13 +1,10 @@
 // Sums of squares of the standardised matrix Z, by column and by row. Of a sparse matrix, only the stored
 // entries count.
 import { Design, denseRows, integerAt, standardPair } from "./design";
-import { addProduct, at, sumLanes } from "./vectors";
+import { addProduct, addTo, at, sumLanes } from "./vectors";
 
-function standardEntry(design: Design, k: i32): f64 {
-  const j = integerAt(design.indices, k);
-  return (
-    (load<f64>(at(design.data, k)) - load<f64>(at(design.centres, j))) * load<f64>(at(design.factors, j))
-  );
+function standardEntry(x: f64, centres: usize, factors: usize, j: i32): f64 {
+  return (x - load<f64>(at(centres, j))) * load<f64>(at(factors, j));
 }
 
 /** For every `step`th row: sums[j] += w·zⱼ and squares[j] += w·zⱼ². Both have an even length. */
@@ -24,6 +21,8 @@ export function addColumnMoments(
   const design = changetype<Design>(designAt);
   const centres = design.centres;
   const factors = design.factors;
+  const data = design.data;
+  const indices = design.indices;
   const end = at(0, design.columns);
   for (let row = from; row < to; row += step) {
     const weight = load<f64>(at(weights, row));
@@ -31,10 +30,10 @@ export function addColumnMoments(
     if (design.indptr) {
       const last = integerAt(design.indptr, row + 1);
       for (let k = integerAt(design.indptr, row); k < last; k++) {
-        const j = integerAt(design.indices, k);
-        const z = inline.always(standardEntry(design, k));
-        store<f64>(at(sums, j), load<f64>(at(sums, j)) + weight * z);
-        store<f64>(at(squares, j), load<f64>(at(squares, j)) + weight * z * z);
+        const j = integerAt(indices, k);
+        const z = inline.always(standardEntry(load<f64>(at(data, k)), centres, factors, j));
+        inline.always(addTo(at(sums, j), weight * z));
+        inline.always(addTo(at(squares, j), weight * z * z));
       }
       continue;
     }
@@ -61,9 +60,13 @@ export function squaredRowNorms(designAt: usize, from: i32, to: i32, scratch: us
 }
 
 function sparseNorm(design: Design, row: i32): f64 {
+  const data = design.data;
+  const indices = design.indices;
+  const centres = design.centres;
+  const factors = design.factors;
   let sum = 0.0;
   for (let k = integerAt(design.indptr, row), last = integerAt(design.indptr, row + 1); k < last; k++) {
-    const z = inline.always(standardEntry(design, k));
+    const z = inline.always(standardEntry(load<f64>(at(data, k)), centres, factors, integerAt(indices, k)));
     sum += z * z;
   }
   return sum;
@@ -83,7 +86,7 @@ function denseNorm(design: Design, x: usize): f64 {
   }
   let sum = inline.always(sumLanes(f64x2.add(even, odd)));
   for (let j = end; j < at(0, design.columns); j += 8) {
-    const z = (load<f64>(x + j) - load<f64>(centres + j)) * load<f64>(factors + j);
+    const z = inline.always(standardEntry(load<f64>(x + j), centres + j, factors + j, 0));
     sum += z * z;
   }
   return sum;

@@ -1,7 +1,7 @@
 // The two products with a block of X. Coefficients and gradients hold, for each output, the intercept and
 // then a number a column. Scores and residuals hold, for each output, `blockRows` numbers.
 import { Design, denseRows, integerAt } from "./design";
-import { addFourRows, at, dotFourRows } from "./vectors";
+import { addFourRows, addTo, at, dotFourRows } from "./vectors";
 
 /** scores ← intercept + X·w, for dense rows x. */
 function denseScores(design: Design, x: usize, count: i32, w: usize, scores: usize): void {
@@ -14,19 +14,17 @@ function denseScores(design: Design, x: usize, count: i32, w: usize, scores: usi
   }
 }
 
-/** gradient += Xᵀ·residuals, without the intercept. Residuals past `count` are 0. */
+/** gradient += Xᵀ·residuals, without the intercept. Residuals past `count` are 0. Prefetches `next`. */
 export function addDenseGradient(
   design: Design,
-  x: usize,
-  count: i32,
-  residuals: usize,
-  gradient: usize,
+  x: usize, next: usize, count: i32, residuals: usize, gradient: usize,
 ): void {
   const columns = design.columns;
   const stride = at(0, columns);
   const last = at(x, (count - 1) * columns);
   for (let i = 0; i < count; i += 4) {
-    inline.always(addFourRows(at(x, i * columns), stride, last, at(residuals, i), columns, gradient + 8));
+    const ahead = at(next, i * columns);
+    inline.always(addFourRows(at(x, i * columns), stride, last, at(residuals, i), columns, ahead, gradient + 8));
   }
 }
 
@@ -58,13 +56,17 @@ export function addSparseGradient(
 ): void {
   const data = design.data;
   const indices = design.indices;
+  const slopes = gradient + 8;
   for (let i = 0; i < count; i++) {
     const residual = load<f64>(at(residuals, i));
     const end = integerAt(design.indptr, first + i + 1);
-    for (let k = integerAt(design.indptr, first + i); k < end; k++) {
-      const cell = at(gradient, integerAt(indices, k));
-      store<f64>(cell, load<f64>(cell, 8) + residual * load<f64>(at(data, k)), 8);
+    let k = integerAt(design.indptr, first + i);
+    for (; k + 1 < end; k += 2) {
+      const terms = f64x2.mul(f64x2.splat(residual), v128.load(at(data, k)));
+      inline.always(addTo(at(slopes, integerAt(indices, k)), f64x2.extract_lane(terms, 0)));
+      inline.always(addTo(at(slopes, integerAt(indices + 4, k)), f64x2.extract_lane(terms, 1)));
     }
+    if (k < end) addTo(at(slopes, integerAt(indices, k)), residual * load<f64>(at(data, k)));
   }
 }
 

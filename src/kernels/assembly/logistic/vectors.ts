@@ -4,6 +4,10 @@ export function at(vector: usize, index: i32): usize {
   return vector + ((index as usize) << 3);
 }
 
+export function addTo(cell: usize, value: f64): void {
+  store<f64>(cell, load<f64>(cell) + value);
+}
+
 export function sumLanes(pair: v128): f64 {
   return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
 }
@@ -82,13 +86,17 @@ function sumEach(a: v128, b: v128): v128 {
   return f64x2.add(v128.shuffle<f64>(a, b, 0, 2), v128.shuffle<f64>(a, b, 1, 3));
 }
 
-/** target += Σ factorsᵣ·xᵣ over four rows, laid out as for `dotFourRows`. */
+/**
+ * target += Σ factorsᵣ·xᵣ over four rows, laid out as for `dotFourRows`. Meanwhile it touches as many bytes
+ * from `ahead` on, since WebAssembly has no other way to prefetch.
+ */
 export function addFourRows(
   x0: usize,
   stride: usize,
   last: usize,
   factors: usize,
   length: i32,
+  ahead: usize,
   target: usize,
 ): void {
   const x1 = min(x0 + stride, last);
@@ -100,6 +108,7 @@ export function addFourRows(
   const r3 = v128.load64_splat(factors, 24);
   const end = at(0, length & ~1);
   for (let j: usize = 0; j < end; j += 16) {
+    load<i32>(ahead + 4 * j);
     const first = f64x2.add(f64x2.mul(r0, v128.load(x0 + j)), f64x2.mul(r1, v128.load(x1 + j)));
     const second = f64x2.add(f64x2.mul(r2, v128.load(x2 + j)), f64x2.mul(r3, v128.load(x3 + j)));
     v128.store(target + j, f64x2.add(v128.load(target + j), f64x2.add(first, second)));
