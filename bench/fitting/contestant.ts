@@ -1,0 +1,84 @@
+// Times thermologit on a saved task, in a fresh process, so that the first call and the peak memory are its own.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { withScratch } from "../../src/kernels/memory.js";
+import { runTasks } from "../../src/kernels/threads.js";
+import { crossValidate, fit, type Model, predictProba } from "../../src/logistic/index.js";
+import { lossAndGradient } from "../../src/logistic/objective.js";
+import { loadProblem } from "../../src/logistic/problem.js";
+import { zeros } from "../../src/logistic/vectors.js";
+import { medianMilliseconds } from "../harness.js";
+import { loadTask } from "./files.js";
+
+export interface Measurements {
+  readonly firstMilliseconds: number;
+  readonly milliseconds: number;
+  readonly passes: number;
+  readonly passMilliseconds: number;
+  readonly readMilliseconds: number;
+  readonly peakBytes: number;
+  /** The matrix and what the first call added to the peak, in matrices. */
+  readonly peakMatrices: number;
+  /** What the repeats added to the kernels' memory. */
+  readonly growthBytes: number;
+}
+
+const folder = process.argv[2];
+const { job, X, y, l1, l2 } = loadTask(folder);
+const peakBytes = () => process.resourceUsage().maxRSS * 1024;
+const kernelBytes = () => withScratch(() => zeros(0).buffer.byteLength);
+const coefficientsOf = ({ coefficients, intercepts }: Model) => ({ coefficients, intercepts });
+
+function prepare(): () => unknown {
+  if (job === "cross-validate") return () => crossValidate(X, y, { l1Ratio: 1 });
+  if (job === "fit") return () => fit(X, y, { l1, l2 });
+  const few = { rows: 1000, columns: X.columns, data: X.data.subarray(0, 1000 * X.columns) };
+  const model = fit(few, y.subarray(0, 1000), { l2 });
+  return () => predictProba(model, X);
+}
+
+/** One pass of loss and gradient, and the limit for it: reading the values once, on as many threads. */
+async function timePass(): Promise<Pick<Measurements, "passMilliseconds" | "readMilliseconds">> {
+  const problem = loadProblem(X, y);
+  const [coefficients, gradient] = [0, 1].map(() => zeros(problem.outputs * problem.width).fill(1e-3));
+  const { byteOffset, length } = problem.design.data;
+  const part = Math.floor(length / 16);
+  const read = () =>
+    runTasks(16, ({ dotVectors }, task) =>
+      dotVectors(byteOffset + 8 * task * part, byteOffset + 8 * task * part, part),
+    );
+  return {
+    passMilliseconds: await medianMilliseconds(() => lossAndGradient(problem, coefficients, gradient)),
+    readMilliseconds: await medianMilliseconds(read),
+  };
+}
+
+const work = prepare();
+const before = peakBytes();
+const firstMilliseconds = await medianMilliseconds(work, 1);
+const [peak, reserved] = [peakBytes(), kernelBytes()];
+const milliseconds = await medianMilliseconds(work, Math.min(201, Math.ceil(1500 / firstMilliseconds)));
+const growthBytes = kernelBytes() - reserved;
+
+const model = fit(X, y, { l1, l2 });
+const optimum = fit(X, y, { l1, l2, tolerance: 1e-12, start: model });
+const validation = job === "cross-validate" ? crossValidate(X, y, { l1Ratio: 1 }) : undefined;
+const forPeers = {
+  model: coefficientsOf(model),
+  optimum: coefficientsOf(optimum),
+  strengths: validation?.candidates.map((candidate) => candidate.l1),
+  foldOfRow: validation?.foldOfRow,
+};
+writeFileSync(join(folder, "ours.json"), JSON.stringify(forPeers));
+
+const matrixBytes = X.data.byteLength + ("indices" in X ? X.indices.byteLength + X.indptr.byteLength : 0);
+const measurements: Measurements = {
+  firstMilliseconds,
+  milliseconds,
+  passes: model.passes,
+  peakBytes: peak,
+  peakMatrices: 1 + (peak - before) / matrixBytes,
+  growthBytes,
+  ...(await timePass()),
+};
+console.log(JSON.stringify(measurements));

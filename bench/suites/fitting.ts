@@ -1,0 +1,111 @@
+// `fit` against scikit-learn and glum. Words choose groups (dense, softmax, sparse, l1, predict, real,
+// javascript, browser) or single cases; `seed=N` and `scale=X` change the simulated data and their rows.
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { type Case, realCases, simulatedCases } from "../fitting/cases.js";
+import type { Measurements } from "../fitting/contestant.js";
+import { saveTask } from "../fitting/files.js";
+import { dataFolder, inTemporaryFolder, peerPython, peerScript, runProgram, startTable } from "../harness.js";
+
+interface Race {
+  /** How far our default fit is above the optimum, relatively, by the peers' own arithmetic. */
+  readonly gap: number;
+  readonly fastest: {
+    readonly peer: string;
+    readonly milliseconds: number;
+    readonly peakBytes: number;
+  } | null;
+}
+
+/** A peer that needs more than this many times our time is stopped, and the ratio given as "at least". */
+const PATIENCE = 12;
+const LONGEST_SECONDS = 15;
+
+export async function run(words: string[]): Promise<void> {
+  const setting = (name: string) =>
+    Number(words.find((word) => word.startsWith(`${name}=`))?.split("=")[1] ?? 1);
+  const names = words.filter((word) => !word.includes("="));
+  const isChosen = (...keys: string[]) => names.length === 0 || keys.some((key) => names.includes(key));
+  const data = dataFolder();
+  const cases = [...simulatedCases(setting("seed"), setting("scale")), ...(data ? realCases(data) : [])];
+  await raceAll(cases.filter(({ group, name }) => isChosen(group, name)));
+  if (isChosen("javascript"))
+    await (await import("../fitting/javascript-peer.js")).compareWithJavaScriptPeer(setting("seed"));
+  if (isChosen("browser")) await (await import("../fitting/browser.js")).timeInBrowser();
+}
+
+async function raceAll(cases: readonly Case[]): Promise<void> {
+  if (cases.length === 0) return;
+  const python = peerPython();
+  const printRace = startTable(
+    "Case",
+    "Size",
+    "First call, ms",
+    "ms",
+    "Gap",
+    "Fastest peer",
+    "Its ms",
+    "Ratio",
+  );
+  const ratios = new Map<string, number[]>();
+  const details: (string | number)[][] = [];
+  for (const { group, name, load, job = "fit", l1 = 0, l2 } of cases) {
+    const { X, y } = await load();
+    await inTemporaryFolder((folder) => {
+      saveTask(folder, { job, l1, l2: l2 ?? 1 / X.rows }, { X, y });
+      const ours = measureOurs(folder);
+      const seconds = Math.min(Math.max(1, (PATIENCE * ours.milliseconds) / 1000), LONGEST_SECONDS);
+      const race: Race | undefined =
+        python && JSON.parse(runProgram(python, [peerScript("fitting.py"), folder, String(seconds)]).output);
+      const ratio = (race?.fastest?.milliseconds ?? 1000 * seconds) / ours.milliseconds;
+      if (race) ratios.set(group, [...(ratios.get(group) ?? []), ratio]);
+      const times = [ours.firstMilliseconds, ours.milliseconds].map(formatTime);
+      printRace(name, `${X.rows} × ${X.columns}`, ...times, ...describeRace(race, seconds, ratio));
+      if (job === "fit") details.push([name, ...describeEffort(ours, race)]);
+    });
+  }
+  const printMean = startTable("Group", "Geometric mean", "Least");
+  for (const [group, values] of ratios) {
+    const mean = values.reduce((product, ratio) => product * ratio) ** (1 / values.length);
+    printMean(group, `${mean.toFixed(1)}×`, `${Math.min(...values).toFixed(1)}×`);
+  }
+  const printDetail = startTable(
+    "Case",
+    "Passes",
+    "A pass, ms",
+    "A read, ms",
+    "Peak, matrices",
+    "Growth, MB",
+    "Peak, MB",
+    "Peer's, MB",
+  );
+  for (const cells of details) printDetail(...cells);
+}
+
+/** The contestant is bundled as the package is, because it also times a single pass, which is not public. */
+function measureOurs(folder: string): Measurements {
+  const outfile = join(folder, "contestant.mjs");
+  const entryPoints = [join(import.meta.dirname, "..", "fitting", "contestant.ts")];
+  buildSync({ entryPoints, outfile, bundle: true, format: "esm", platform: "node" });
+  return JSON.parse(runProgram(process.execPath, [outfile, folder]).output);
+}
+
+function formatTime(milliseconds: number): string {
+  return milliseconds.toFixed(milliseconds < 10 ? 2 : 0);
+}
+
+function describeRace(race: Race | undefined, seconds: number, ratio: number): string[] {
+  if (!race) return ["", "", "", ""];
+  const gap = race.gap.toExponential(0);
+  if (!race.fastest)
+    return [gap, "none in time", `> ${formatTime(1000 * seconds)}`, `> ${ratio.toFixed(1)}×`];
+  return [gap, race.fastest.peer, formatTime(race.fastest.milliseconds), `${ratio.toFixed(1)}×`];
+}
+
+function describeEffort(ours: Measurements, race: Race | undefined): (string | number)[] {
+  const megabytes = [ours.growthBytes, ours.peakBytes, race?.fastest?.peakBytes].map((bytes) =>
+    bytes === undefined ? "" : (bytes / 1e6).toFixed(0),
+  );
+  const times = [ours.passMilliseconds, ours.readMilliseconds].map(formatTime);
+  return [ours.passes, ...times, ours.peakMatrices.toFixed(2), ...megabytes];
+}
