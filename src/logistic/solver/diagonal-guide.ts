@@ -1,6 +1,6 @@
 import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
-import type { LogisticObjective } from "../objective.js";
+import { type LogisticObjective, passCost } from "../objective.js";
 import { centreOverClasses } from "../parameters.js";
 import { rowArray } from "../problem.js";
 import { columnMoments } from "../standardize.js";
@@ -11,11 +11,17 @@ import { orthantWise } from "./orthant-wise.js";
 
 /** Keeps a column whose rows have all become certain from being sent far away. */
 const LEAST_VARIANCE = 1e-6;
+/**
+ * With more parameters than half the rows, most directions have no curvature but the ridge's, which is the same
+ * for all columns in their own units. Giving each this many times the median variance keeps those directions
+ * alike, and halves the steps on raw pixels.
+ */
+const SHARED_VARIANCE = 5;
 
 /**
  * L-BFGS for problems too wide for a Hessian. The preconditioner is what the Hessian would be if the columns
  * were uncorrelated once centred, with rows weighted by their curvature h = w·p(1 − p). It costs a pass and
- * is renewed after 2, 4, 8… steps.
+ * is renewed after 3, 9, 27… steps.
  */
 export function diagonalGuide(objective: LogisticObjective): Guide {
   const { problem, size, ridge, lasso } = objective;
@@ -24,17 +30,22 @@ export function diagonalGuide(objective: LogisticObjective): Guide {
   /** With L1, 1 for the parameters that may move and 0 for those held at 0. */
   const free = lasso && zeros(size);
 
+  const isRuledByRidge = !lasso && size > design.rows / 2 && ridge.some((strength) => strength > 0);
+
   function refresh(k: number): void {
     const curvature = rowArray(design.rows);
     kernels().curvatureWeights(problem.pointer, k, k, 0, curvature.length, curvature.byteOffset);
     const total = Math.max(dot(curvature, zeros(curvature.length).fill(1)), 1e-100);
     const moments = { sums: zeros(design.columns), squares: zeros(design.columns) };
     columnMoments(design, curvature, moments);
+    const variances = moments.squares.map((square, j) =>
+      Math.max(square - moments.sums[j] ** 2 / total, LEAST_VARIANCE * total),
+    );
+    const shared = isRuledByRidge ? SHARED_VARIANCE * medianInColumnUnits(variances, design.factors) : 0;
     inverses[k * width] = 1 / total;
     for (let j = 0, at = k * width + 1; j < design.columns; j++, at++) {
       means[at] = moments.sums[j] / total;
-      const variance = Math.max(moments.squares[j] - means[at] * moments.sums[j], LEAST_VARIANCE * total);
-      inverses[at] = 1 / (variance + ridge[at]);
+      inverses[at] = 1 / (variances[j] + ridge[at] + (shared && shared * design.factors[j] ** 2));
     }
   }
 
@@ -51,7 +62,7 @@ export function diagonalGuide(objective: LogisticObjective): Guide {
     centreOverClasses(vector, width, lasso ? 1 : width);
   }
 
-  const smooth = lbfgs(size, precondition);
+  const smooth = lbfgs(size, precondition, lessonsWorthKeeping(objective));
   const inner = lasso && free ? orthantWise(smooth, lasso, free) : smooth;
   let nextRefresh = 0;
   return {
@@ -63,7 +74,7 @@ export function diagonalGuide(objective: LogisticObjective): Guide {
     propose(point: Point, step: Float64Array): number {
       if (smooth.age >= nextRefresh) {
         for (let k = 0; k < outputs; k++) withScratch(() => refresh(k));
-        nextRefresh = Math.max(2, 2 * smooth.age);
+        nextRefresh = Math.max(3, 3 * smooth.age);
       }
       return inner.propose(point, step);
     },
@@ -74,4 +85,14 @@ export function diagonalGuide(objective: LogisticObjective): Guide {
       return hadLessons;
     },
   };
+}
+
+/** More lessons save steps, so they may take about a tenth of the time of a pass. */
+function lessonsWorthKeeping({ problem, size }: LogisticObjective): number {
+  return Math.max(8, Math.min(Math.floor(passCost(problem) / (300 * size)), 50));
+}
+
+function medianInColumnUnits(variances: Float64Array, factors: Float64Array): number {
+  const inUnits = variances.map((variance, j) => variance / factors[j] ** 2).filter(Number.isFinite);
+  return inUnits.sort()[inUnits.length >> 1] ?? 0;
 }

@@ -1,4 +1,5 @@
-import { at, combineVectors, dotFourRows, dotVectors } from "./vectors";
+import { dotFourRows } from "./four-rows";
+import { at, combineVectors, dotVectors } from "./vectors";
 
 /** target += factor·block, for a square block inside a matrix whose rows are `stride` apart. */
 export function addMatrixBlock(target: usize, stride: i32, factor: f64, block: usize, size: i32): void {
@@ -24,7 +25,7 @@ export function factorCholesky(a: usize, size: i32, tolerance: f64, substitute: 
     const last = at(a, (bottom - 1) * size);
     for (let j = 0; j < bottom; j++) {
       const pivot = at(a, j * size + j);
-      inline.always(dotFourRows(at(a, top * size), stride, last, at(a, j * size), j, 0, sums));
+      inline.always(dotFourRows(at(a, top * size), stride, last, j, at(a, j * size), sums, false, 0, 0));
       if (j >= top) {
         const whole = load<f64>(pivot);
         const left = whole - load<f64>(at(sums, j - top));

@@ -57,13 +57,19 @@ export function sampleWeights(
   const lifts = f64x2.splat(lift);
   const one = inline.always(ones());
   // A row's draw is a hash of its number and the seed, and so does not depend on the thread.
-  let counters = i32x4.mul(i32x4.add(i32x4(0, 1, 0, 0), i32x4.splat(from + seed * 0x3c6ef372)), i32x4.splat(GOLDEN));
+  let counters = i32x4.mul(
+    i32x4.add(i32x4(0, 1, 0, 0), i32x4.splat(from + seed * 0x3c6ef372)),
+    i32x4.splat(GOLDEN),
+  );
   const step = v128.load32_splat(HASH_CONSTANTS);
   const mixer = v128.load32_splat(HASH_CONSTANTS, 4);
   const unit = v128.load64_splat(INVERSE_RANGE);
   for (let i = from; i < to; i += 2, counters = i32x4.add(counters, step)) {
     const weight = v128.load(at(weights, i));
-    const chance = f64x2.pmin(one, f64x2.mul(f64x2.mul(rates, f64x2.add(weight, lifts)), v128.load(at(norms, i))));
+    const chance = f64x2.pmin(
+      one,
+      f64x2.mul(f64x2.mul(rates, f64x2.add(weight, lifts)), v128.load(at(norms, i))),
+    );
     const hash = i32x4.mul(v128.xor(counters, i32x4.shr_u(counters, 15)), mixer);
     const draw = f64x2.mul(f64x2.convert_low_i32x4_s(i32x4.shr_u(hash, 1)), unit);
     v128.store(at(weights, i), v128.and(f64x2.div(weight, chance), f64x2.lt(draw, chance)));

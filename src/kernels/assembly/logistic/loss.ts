@@ -1,8 +1,8 @@
 // From scores to probabilities, losses and residuals, and the passes over X that join them up.
 import { Design, integerAt } from "./design";
 import { expOfNegative, logOnePlus, ones } from "./elementary";
-import { addDenseGradient, addSparseGradient, blockScores } from "./products";
-import { addProduct, addTo, at, combineVectors, sumLanes } from "./vectors";
+import { addBlockGradient, blockScores } from "./products";
+import { addProduct, at, combineVectors, sumLanes } from "./vectors";
 
 /** What is known of each row, as src/logistic/problem.ts lays it out. Arrays run on, with zeros, to `stride`. */
 export class Rows {
@@ -107,12 +107,6 @@ function softmaxLoss(rows: Rows, first: i32, count: i32, scores: usize, blockRow
   return inline.always(sumLanes(total));
 }
 
-function sumPairs(values: usize, count: i32): f64 {
-  let sum = f64x2.splat(0);
-  for (let i = 0; i < count; i += 2) sum = f64x2.add(sum, v128.load(at(values, i)));
-  return inline.always(sumLanes(sum));
-}
-
 /**
  * One pass over rows `from` up to `to`: `result` gets the weighted loss, then its gradient. Each block is
  * used for both products while it is in the cache, so X is read from memory once.
@@ -149,14 +143,7 @@ export function lossAndGradient(
     const sum = loss + (blockLoss + lost);
     lost = blockLoss + lost - (sum - loss);
     loss = sum;
-    const next = design.isFloat32 || first + 2 * blockRows > to ? x : at(x, blockRows * design.columns);
-    for (let k = 0; k < rows.outputs; k++) {
-      const residuals = at(scratch, k * blockRows);
-      const gradient = at(result + 8, k * (design.columns + 1));
-      addTo(gradient, sumPairs(residuals, padded));
-      if (design.indptr) addSparseGradient(design, first, count, residuals, gradient);
-      else addDenseGradient(design, x, next, count, residuals, gradient);
-    }
+    addBlockGradient(design, x, first, count, first + 2 * blockRows <= to, scratch, rows.outputs, result + 8);
   }
   store<f64>(result, loss);
 }

@@ -1,30 +1,57 @@
 // The two products with a block of X. Coefficients and gradients hold, for each output, the intercept and
 // then a number a column. Scores and residuals hold, for each output, `blockRows` numbers.
 import { Design, denseRows, integerAt } from "./design";
-import { addFourRows, addTo, at, dotFourRows } from "./vectors";
+import { addFourRows, dotFourRows } from "./four-rows";
+import { addTo, at, sumLanes } from "./vectors";
 
-/** scores ← intercept + X·w, for dense rows x. */
-function denseScores(design: Design, x: usize, count: i32, w: usize, scores: usize): void {
-  const columns = design.columns;
-  const stride = at(0, columns);
-  const last = at(x, (count - 1) * columns);
-  const intercept = load<f64>(w);
-  for (let i = 0; i < count; i += 4) {
-    inline.always(dotFourRows(at(x, i * columns), stride, last, w + 8, columns, intercept, at(scores, i)));
-  }
-}
-
-/** gradient += Xᵀ·residuals, without the intercept. Residuals past `count` are 0. Prefetches `next`. */
-export function addDenseGradient(
+/** scores ← X·w, for the dense rows x. */
+function denseScores(
   design: Design,
-  x: usize, next: usize, count: i32, residuals: usize, gradient: usize,
+  x: usize,
+  count: i32,
+  coefficients: usize,
+  outputs: i32,
+  scores: usize,
 ): void {
   const columns = design.columns;
   const stride = at(0, columns);
   const last = at(x, (count - 1) * columns);
-  for (let i = 0; i < count; i += 4) {
-    const ahead = at(next, i * columns);
-    inline.always(addFourRows(at(x, i * columns), stride, last, at(residuals, i), columns, ahead, gradient + 8));
+  const step = at(0, design.blockRows);
+  for (let k = 0; k < outputs; k += 2) {
+    const w = at(coefficients, k * (columns + 1) + 1);
+    for (let i = 0; i < count; i += 4) {
+      const results = at(scores + step * k, i);
+      if (k + 1 < outputs)
+        inline.always(dotFourRows(x + stride * i, stride, last, columns, w, results, true, stride + 8, step));
+      else inline.always(dotFourRows(x + stride * i, stride, last, columns, w, results, false, 0, 0));
+    }
+  }
+}
+
+function addDenseGradient(
+  design: Design,
+  x: usize,
+  next: usize,
+  count: i32,
+  residuals: usize,
+  outputs: i32,
+  gradient: usize,
+): void {
+  const columns = design.columns;
+  const stride = at(0, columns);
+  const last = at(x, (count - 1) * columns);
+  const step = at(0, design.blockRows);
+  for (let k = 0; k < outputs; k += 2) {
+    const g = at(gradient, k * (columns + 1) + 1);
+    for (let i = 0; i < count; i += 4) {
+      const rows = x + stride * i;
+      const r = at(residuals + step * k, i);
+      if (k + 1 < outputs)
+        inline.always(
+          addFourRows(rows, stride, last, columns, r, g, next + stride * i, true, stride + 8, step),
+        );
+      else inline.always(addFourRows(rows, stride, last, columns, r, g, next + stride * i, false, 0, 0));
+    }
   }
 }
 
@@ -34,7 +61,7 @@ function sparseScores(design: Design, first: i32, count: i32, w: usize, scores: 
   for (let i = 0; i < count; i++) {
     const end = integerAt(design.indptr, first + i + 1);
     let k = integerAt(design.indptr, first + i);
-    let even = load<f64>(w);
+    let even = 0.0;
     let odd = 0.0;
     for (; k + 1 < end; k += 2) {
       even += load<f64>(at(data, k)) * load<f64>(at(w, integerAt(indices, k)), 8);
@@ -47,13 +74,7 @@ function sparseScores(design: Design, first: i32, count: i32, w: usize, scores: 
   for (let i = count; i & 3; i++) store<f64>(at(scores, i), 0);
 }
 
-export function addSparseGradient(
-  design: Design,
-  first: i32,
-  count: i32,
-  residuals: usize,
-  gradient: usize,
-): void {
+function addSparseGradient(design: Design, first: i32, count: i32, residuals: usize, gradient: usize): void {
   const data = design.data;
   const indices = design.indices;
   const slopes = gradient + 8;
@@ -82,14 +103,49 @@ export function blockScores(
   outputs: i32,
   scores: usize,
 ): usize {
+  const blockRows = design.blockRows;
   let x: usize = 0;
-  if (!design.indptr) x = denseRows(design, first, count, at(scores, (outputs + 1) * design.blockRows));
+  if (!design.indptr) {
+    x = denseRows(design, first, count, at(scores, (outputs + 1) * blockRows));
+    denseScores(design, x, count, coefficients, outputs, scores);
+  }
   for (let k = 0; k < outputs; k++) {
     const w = at(coefficients, k * (design.columns + 1));
-    if (design.indptr) sparseScores(design, first, count, w, at(scores, k * design.blockRows));
-    else denseScores(design, x, count, w, at(scores, k * design.blockRows));
+    const z = at(scores, k * blockRows);
+    if (design.indptr) sparseScores(design, first, count, w, z);
+    const intercept = v128.load64_splat(w);
+    for (let i = 0; i < ((count + 3) & ~3); i += 2)
+      v128.store(at(z, i), f64x2.add(v128.load(at(z, i)), intercept));
   }
   return x;
+}
+
+/**
+ * gradient += (1, X)ᵀ·residuals, for the block of which `blockScores` returned x. Residuals past `count` are 0.
+ * If `prefetch`, a whole block follows this one.
+ */
+export function addBlockGradient(
+  design: Design,
+  x: usize,
+  first: i32,
+  count: i32,
+  prefetch: bool,
+  residuals: usize,
+  outputs: i32,
+  gradient: usize,
+): void {
+  if (!design.indptr) {
+    const next = prefetch && !design.isFloat32 ? at(x, design.blockRows * design.columns) : x;
+    addDenseGradient(design, x, next, count, residuals, outputs, gradient);
+  }
+  for (let k = 0; k < outputs; k++) {
+    const g = at(gradient, k * (design.columns + 1));
+    const r = at(residuals, k * design.blockRows);
+    if (design.indptr) addSparseGradient(design, first, count, r, g);
+    let sum = f64x2.splat(0);
+    for (let i = 0; i < count; i += 2) sum = f64x2.add(sum, v128.load(at(r, i)));
+    addTo(g, inline.always(sumLanes(sum)));
+  }
 }
 
 /** The scores of rows `from` up to `to`, with those of each output `stride` apart. */
