@@ -1,7 +1,7 @@
 // Times thermologit on a saved task, in a fresh process, so that the first call and the peak memory are its own.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { withScratch } from "../../src/kernels/memory.js";
+import { reservedBytes } from "../../src/kernels/memory.js";
 import { runTasks } from "../../src/kernels/threads.js";
 import { crossValidate, fit, type Model, predictProba } from "../../src/logistic/index.js";
 import { lossAndGradient } from "../../src/logistic/objective.js";
@@ -26,7 +26,6 @@ export interface Measurements {
 const folder = process.argv[2];
 const { job, X, y, l1, l2 } = loadTask(folder);
 const peakBytes = () => process.resourceUsage().maxRSS * 1024;
-const kernelBytes = () => withScratch(() => zeros(0).buffer.byteLength);
 const coefficientsOf = ({ coefficients, intercepts }: Model) => ({ coefficients, intercepts });
 
 function prepare(): () => unknown {
@@ -56,9 +55,9 @@ async function timePass(): Promise<Pick<Measurements, "passMilliseconds" | "read
 const work = prepare();
 const before = peakBytes();
 const firstMilliseconds = await medianMilliseconds(work, 1);
-const [peak, reserved] = [peakBytes(), kernelBytes()];
+const [peak, reserved] = [peakBytes(), reservedBytes()];
 const milliseconds = await medianMilliseconds(work, Math.min(201, Math.ceil(1500 / firstMilliseconds)));
-const growthBytes = kernelBytes() - reserved;
+const growthBytes = reservedBytes() - reserved;
 
 const model = fit(X, y, { l1, l2 });
 const optimum = fit(X, y, { l1, l2, tolerance: 1e-12, start: model });

@@ -1,5 +1,5 @@
 import { InputError } from "../core/input-error.js";
-import { kernelInstance, MAXIMUM_PAGES, PAGE_BYTES } from "./instance.js";
+import { kernelInstance, kernels, MAXIMUM_PAGES, PAGE_BYTES } from "./instance.js";
 
 /** A byte offset into the kernels' memory. A typed array from here gives its own as `byteOffset`. */
 export type Pointer = number;
@@ -7,21 +7,35 @@ export type Pointer = number;
 const CACHE_LINE_BYTES = 64;
 /** A vector load may run this far past the end of the last block. */
 const OVERRUN_BYTES = 256;
+const SPARE_PAGES = 64;
 
 let top = 0;
 let holds = 0;
 /** Each growth gives the memory a new `buffer`, while views of the earlier ones stay valid. */
 const buffers = new WeakSet<ArrayBufferLike>();
-let latestBuffer: ArrayBufferLike | undefined;
+/** Kept here because asking the memory for them takes longer than the rest of an allocation. */
+let buffer: ArrayBuffer;
+let capacity = 0;
 
 /**
  * Takes uninitialised bytes from a stack, until the enclosing `withScratch` returns.
  * Blocks start on a cache line, so two threads never write to the same one.
  */
 export function allocate(bytes: number): Pointer {
-  const { memory, kernels } = kernelInstance();
-  const start = Math.ceil((top || kernels.firstFreeByte()) / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
-  const pages = Math.ceil((start + bytes + OVERRUN_BYTES) / PAGE_BYTES);
+  const start = Math.ceil((top || kernels().firstFreeByte()) / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+  if (start + bytes + OVERRUN_BYTES > capacity) growTo(start + bytes + OVERRUN_BYTES);
+  top = start + bytes;
+  return start;
+}
+
+/** How many bytes the memory has. It never shrinks. */
+export function reservedBytes(): number {
+  return capacity;
+}
+
+function growTo(bytes: number): void {
+  const { memory } = kernelInstance();
+  const pages = Math.ceil(bytes / PAGE_BYTES);
   if (pages > MAXIMUM_PAGES) {
     throw new InputError("too-large", {
       problem: `this needs ${(pages / 16_384).toFixed(1)} GiB of working memory, and WebAssembly has 4 GiB`,
@@ -29,9 +43,11 @@ export function allocate(bytes: number): Pointer {
     });
   }
   const missing = pages - memory.buffer.byteLength / PAGE_BYTES;
-  if (missing > 0) memory.grow(missing);
-  top = start + bytes;
-  return start;
+  // Growing is slow, and pages cost nothing until they are touched, so some are taken in advance.
+  if (missing > 0) memory.grow(missing + Math.min(SPARE_PAGES, MAXIMUM_PAGES - pages));
+  buffer = memory.buffer;
+  buffers.add(buffer);
+  capacity = buffer.byteLength;
 }
 
 /** Runs synchronous work, then frees all that it allocated. Copy results out before returning them. */
@@ -54,21 +70,18 @@ export function holdingScratch(work: () => void): void {
   }
 }
 
-interface ArrayKind<T> {
+export interface ArrayKind<T> {
   readonly BYTES_PER_ELEMENT: number;
   new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
 }
 
 export function view<T>(kind: ArrayKind<T>, pointer: Pointer, length: number): T {
-  const { buffer } = kernelInstance().memory;
-  if (buffer !== latestBuffer) buffers.add(buffer);
-  latestBuffer = buffer;
   return new kind(buffer, pointer, length);
 }
 
 /** Whether kernels can read an array where it is, at its `byteOffset`. */
-export function isInKernelMemory({ buffer }: ArrayBufferView): boolean {
-  return buffers.has(buffer) || buffer === kernelInstance().memory.buffer;
+export function isInKernelMemory(array: ArrayBufferView): boolean {
+  return buffers.has(array.buffer) || array.buffer === kernelInstance().memory.buffer;
 }
 
 /** An uninitialised typed array in the kernels' memory. */
@@ -78,7 +91,7 @@ export function allocateArray<T>(kind: ArrayKind<T>, length: number): T {
 
 export function allocateZeros<T>(kind: ArrayKind<T>, length: number): T {
   const pointer = allocate(length * kind.BYTES_PER_ELEMENT);
-  kernelInstance().kernels.clearBytes(pointer, length * kind.BYTES_PER_ELEMENT);
+  kernels().clearBytes(pointer, length * kind.BYTES_PER_ELEMENT);
   return view(kind, pointer, length);
 }
 

@@ -29,6 +29,7 @@ export function checkShape(X: Matrix): { rows: number; columns: number } {
   if (![rows, columns, data?.length].every((count) => Number.isInteger(count) && count >= 0)) {
     throw badMatrix("X lacks `rows`, `columns` or `data`");
   }
+  if (!ArrayBuffer.isView(data)) throw badMatrix("the `data` of X must be a Float64Array or a Float32Array");
   if (isSparse(X)) checkRowStarts(X);
   else if (data.length !== rows * columns) {
     throw badMatrix(`X has ${data.length} values, but ${rows} rows of ${columns} need ${rows * columns}`);
@@ -121,5 +122,16 @@ export function checkOption(name: string, value: unknown, isValid: boolean, expe
 export function checkNonNegative(options: Record<string, number | undefined>): void {
   for (const [name, value = 0] of Object.entries(options)) {
     checkOption(name, value, Number.isFinite(value) && value >= 0, "a finite number, 0 or more");
+  }
+}
+
+/** A misspelt penalty must not give an unpenalised fit. */
+export function checkOptionNames(options: object, known: readonly string[]): void {
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined || known.includes(name)) continue;
+    throw new InputError("bad-option", {
+      problem: `there is no option ${name}`,
+      remedy: `Choose from ${known.join(", ")}.`,
+    });
   }
 }

@@ -41,7 +41,7 @@ export function crossValidate<L extends Label>(
   options: CrossValidationOptions = {},
 ): CrossValidation<L> {
   const { folds = 5, seed = 1 } = options;
-  checkPathOptions(options);
+  checkPathOptions(options, ["folds", "seed"]);
   checkOption("seed", seed, Number.isInteger(seed), "a whole number");
   return withScratch(() => {
     const problem = loadProblem(X, y, options);

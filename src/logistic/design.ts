@@ -1,5 +1,14 @@
 import { kernels } from "../kernels/instance.js";
-import { allocate, allocateArray, allocateCopy, isInKernelMemory, type Pointer } from "../kernels/memory.js";
+import {
+  type ArrayKind,
+  allocate,
+  allocateArray,
+  allocateCopy,
+  isInKernelMemory,
+  type Pointer,
+  reservedBytes,
+} from "../kernels/memory.js";
+import { runTasks } from "../kernels/threads.js";
 import { badEntry, badIndex, checkRow, checkShape, isNested, isSparse } from "./checks.js";
 import type { DenseMatrix, Matrix } from "./matrix.js";
 import { zeros } from "./vectors.js";
@@ -20,12 +29,13 @@ export interface Design extends DenseMatrix {
 /** So many float64 numbers leave room in a first-level cache for the coefficients and the gradient. */
 const BLOCK_ENTRIES = 1024;
 const MOST_BLOCK_ROWS = 32;
+const BYTES_A_TASK = 2 ** 21;
 
 /** Checks X and copies it into the kernels' memory, unless it is there already. */
 export function loadDesign(X: Matrix): Design {
   const { rows, columns } = checkShape(X);
   if (isNested(X)) {
-    const data = allocateArray(Float64Array, rows * columns);
+    const data = allocateLarge(Float64Array, rows * columns);
     copyNestedRows(X, 0, rows, data);
     return describeDesign({ rows, columns, data });
   }
@@ -42,10 +52,23 @@ export function loadDesign(X: Matrix): Design {
 }
 
 function adopt<T extends Float64Array | Float32Array | Int32Array>(
-  kind: { BYTES_PER_ELEMENT: number; new (buffer: ArrayBuffer, byteOffset: number, length: number): T },
+  kind: ArrayKind<T>,
   values: ArrayLike<number>,
 ): T {
-  return values instanceof kind && isInKernelMemory(values) ? values : allocateCopy(kind, values);
+  if (values instanceof kind && isInKernelMemory(values)) return values;
+  const array = allocateLarge(kind, values.length);
+  array.set(values);
+  return array;
+}
+
+/** The first use of a page costs ten times as much as copying into it, and can be shared among threads. */
+function allocateLarge<T extends ArrayBufferView>(kind: ArrayKind<T>, length: number): T {
+  const reserved = reservedBytes();
+  const array = allocateArray(kind, length);
+  const fresh = Math.max(reserved, array.byteOffset);
+  const tasks = Math.floor((array.byteOffset + array.byteLength - fresh) / BYTES_A_TASK);
+  runTasks(tasks, ({ touchPages }, task) => touchPages(fresh + task * BYTES_A_TASK, BYTES_A_TASK));
+  return array;
 }
 
 /** Copies rows `from` up to `to` to the start of `target`. A typed array would turn null and "" into 0. */

@@ -1,5 +1,5 @@
 import { withScratch } from "../kernels/memory.js";
-import { checkNonNegative, checkOption } from "./checks.js";
+import { checkNonNegative, checkOption, checkOptionNames } from "./checks.js";
 import type { Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
 import { centreOverClasses, toCoefficients, toParameters } from "./parameters.js";
@@ -17,6 +17,9 @@ export interface FitOptions extends RowOptions, SolverOptions {
   readonly start?: Pick<Model, "coefficients" | "intercepts">;
 }
 
+/** The names of `RowOptions` and `SolverOptions`. */
+export const SHARED_OPTIONS = ["weights", "classWeights", "offsets", "tolerance", "maxIterations"];
+
 /** A model, with how it was reached. */
 export interface Fit<L extends Label = Label> extends Model<L> {
   /** The mean log-loss plus the penalties. */
@@ -32,6 +35,7 @@ export interface Fit<L extends Label = Label> extends Model<L> {
  */
 export function fit<L extends Label>(X: Matrix, y: ArrayLike<L>, options: FitOptions = {}): Fit<L> {
   const { l1 = 0, l2 = 0, tolerance, maxIterations, start } = options;
+  checkOptionNames(options, ["l1", "l2", "start", ...SHARED_OPTIONS]);
   checkNonNegative({ l1, l2, tolerance, maxIterations });
   return withScratch(() => {
     const problem = loadProblem(X, y, options);

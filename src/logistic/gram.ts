@@ -22,7 +22,7 @@ const MOST_TASKS = 8;
 
 /** The time that a row adds to a Gram matrix, counted in float64 multiplications. */
 export function gramRowCost({ columns }: Design, inFloat32 = false): number {
-  return (columns + 6) ** 2 / (inFloat32 ? 4 : 2) + 8 * columns + 100;
+  return (columns + 6) ** 2 / (inFloat32 ? 4 : 2) + 12 * columns + 200;
 }
 
 /**

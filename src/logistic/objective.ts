@@ -24,6 +24,7 @@ const STRONGEST = 1e250;
 /** About 50 µs, which is many times what it takes to hand a task to a thread. */
 const COST_OF_A_TASK = 400_000;
 const MOST_TASKS = 32;
+const OVERHEAD_OF_A_STEP = 150_000;
 
 /**
  * What `fit` minimises, as a function of the parameters θ of ./parameters.ts:
@@ -143,5 +144,5 @@ function splitPass(problem: Problem): number[] {
 /** The time of a pass, counted in the multiplications that a Gram matrix does meanwhile in float64. */
 export function passCost({ design, outputs }: Problem): number {
   const perEntry = design.indptr ? 12 * outputs : 2 + 3 * outputs;
-  return design.data.length * perEntry + design.rows * outputs * 60;
+  return design.data.length * perEntry + design.rows * outputs * 60 + OVERHEAD_OF_A_STEP;
 }

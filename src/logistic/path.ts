@@ -1,6 +1,6 @@
 import { withScratch } from "../kernels/memory.js";
-import { checkNonNegative, checkOption } from "./checks.js";
-import { describeFit, type Fit } from "./fit.js";
+import { checkNonNegative, checkOption, checkOptionNames } from "./checks.js";
+import { describeFit, type Fit, SHARED_OPTIONS } from "./fit.js";
 import type { Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
 import { logisticObjective, type Penalty } from "./objective.js";
@@ -21,6 +21,8 @@ export interface PathStep<L extends Label = Label> extends Penalty {
   readonly model: Fit<L>;
 }
 
+const DEFAULT_STRENGTHS = 20;
+
 /** Fits a model for each strength of penalty, strongest first. The data are loaded once. */
 export function fitPath<L extends Label>(
   X: Matrix,
@@ -38,12 +40,9 @@ export function fitPath<L extends Label>(
   });
 }
 
-export function checkPathOptions({
-  l1Ratio = 0,
-  strengths = 20,
-  tolerance,
-  maxIterations,
-}: PathOptions): void {
+export function checkPathOptions(options: PathOptions, furtherNames: readonly string[] = []): void {
+  const { l1Ratio = 0, strengths = DEFAULT_STRENGTHS, tolerance, maxIterations } = options;
+  checkOptionNames(options, ["l1Ratio", "strengths", ...furtherNames, ...SHARED_OPTIONS]);
   checkNonNegative({ l1Ratio, tolerance, maxIterations });
   checkOption("l1Ratio", l1Ratio, l1Ratio <= 1, "from 0 to 1");
   const isValid = Array.isArray(strengths)
@@ -65,7 +64,10 @@ export function solvePath(
   return solutions;
 }
 
-export function choosePenalties(problem: Problem, { l1Ratio = 0, strengths = 20 }: PathOptions): Penalty[] {
+export function choosePenalties(
+  problem: Problem,
+  { l1Ratio = 0, strengths = DEFAULT_STRENGTHS }: PathOptions,
+): Penalty[] {
   const chosen =
     typeof strengths === "number" ? geometricRange(strengthRange(problem, l1Ratio), strengths) : strengths;
   return chosen

@@ -118,7 +118,7 @@ function inPieces(
       load: (from, to) => copyNestedRows(X, from, to, data),
     };
   }
-  const source = ArrayBuffer.isView(X.data) ? X.data : Float64Array.from(X.data);
+  const source = X.data;
   const length = pieceRows * columns;
   const data =
     source instanceof Float32Array

@@ -1,5 +1,5 @@
 import { InputError } from "../core/input-error.js";
-import { allocateCopy, allocateZeros, type Pointer } from "../kernels/memory.js";
+import { allocateArray, allocateCopy, allocateZeros, type Pointer } from "../kernels/memory.js";
 import { startThreads } from "../kernels/threads.js";
 import {
   checkLength,
@@ -85,7 +85,10 @@ export function loadProblem<L extends Label>(
   const entries = isNested(X) ? rows * columns : X.data.length;
   if (entries * (classes.length - 1) >= WORK_FOR_THREADS) startThreads();
   const design = loadDesign(X);
-  const problem = describeProblem({ design, classes, labels, weights, offsets, norms: rowArray(rows) });
+  const problem = describeProblem(
+    { design, classes, labels, weights, offsets, norms: rowArray(rows) },
+    totals.filter((total) => total > 0),
+  );
   standardize(design, weights);
   measureRowNorms(design, problem.norms);
   if (!Number.isFinite(dot(problem.norms, weights))) throw explainNonFinite(X);
@@ -101,14 +104,16 @@ export function loadOffsets(offsets: ArrayLike<number>, rows: number, classes: n
 }
 
 /** Completes a problem, and scales its weights, in place, to a sum of 1. */
-export function describeProblem<L extends Label>(observations: Observations<L>): Problem<L> {
+export function describeProblem<L extends Label>(
+  observations: Observations<L>,
+  totals = classTotals({ classes: observations.classes, codes: observations.labels }, observations.weights),
+): Problem<L> {
   const { design, classes, labels, weights, offsets, norms } = observations;
-  const totals = classTotals({ classes, codes: labels }, weights);
   const total = totals.reduce((sum, value) => sum + value);
   checkOption("weights", total, Number.isFinite(total), "small enough to have a finite sum");
   for (let row = 0; row < weights.length; row++) weights[row] /= total;
   const outputs = classes.length === 2 ? 1 : classes.length;
-  const probabilities = zeros(outputs * weights.length);
+  const probabilities = allocateArray(Float64Array, outputs * weights.length);
   const arrays = [labels, weights, offsets, probabilities].map((array) => array?.byteOffset ?? 0);
   const pointer = allocateCopy(Uint32Array, [outputs, weights.length, ...arrays]).byteOffset;
   const shares = totals.map((value) => value / total);

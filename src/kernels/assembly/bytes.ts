@@ -11,3 +11,8 @@ export function clearBytes(target: usize, bytes: usize): void {
 export function copyBytes(target: usize, source: usize, bytes: usize): void {
   memory.copy(target, source, bytes);
 }
+
+/** Writes to every page of 4 KiB, which makes the system provide it. */
+export function touchPages(target: usize, bytes: usize): void {
+  for (let offset: usize = 0; offset < bytes; offset += 4096) store<u8>(target + offset, 0);
+}

@@ -4,6 +4,7 @@
 import { gramRowCost } from "../gram.js";
 import { hessianCost, hessianFits, pairCount } from "../hessian.js";
 import { type LogisticObjective, passCost } from "../objective.js";
+import type { Problem } from "../problem.js";
 import { diagonalGuide } from "./diagonal-guide.js";
 import { type HessianGuide, hessianGuide } from "./hessian-guide.js";
 import type { Guide, Point } from "./minimize.js";
@@ -13,21 +14,23 @@ const TRIVIAL_COST = 200_000;
 /** A first Hessian is built at once if it costs no more than this many passes, or a few milliseconds. */
 const AFFORDABLE_PASSES = 12;
 const AFFORDABLE_COST = 3e7;
-/** From m rows and q columns, a step leaves about q/m of the way, so fewer rows than this are of little use. */
+/** From m rows and q columns, a step leaves about q/m of the way, so only this range of m/q is worth having. */
 const LEAST_ROWS_A_COLUMN = 12;
+const MOST_ROWS_A_COLUMN = 600;
 /** The share of the way that a step is expected to leave after a new Hessian. */
 const RATE_WHEN_FRESH = 0.03;
 
 export function adaptiveGuide(objective: LogisticObjective, tolerance: number): Guide {
   const { problem, lasso } = objective;
-  const { design, width, classes } = problem;
+  const { design } = problem;
   const pass = passCost(problem);
   const isTrivial = hessianCost(problem, {}) <= TRIVIAL_COST;
-  const options = { inFloat32: !isTrivial && !lasso, sampleRows: design.rows, seed: 0 };
-  if (!isTrivial) {
-    const worthAPass = pass / (pairCount(problem) * gramRowCost(design, options.inFloat32));
-    options.sampleRows = Math.max(worthAPass, (LEAST_ROWS_A_COLUMN * width * 2) / classes.length);
-  }
+  const inFloat32 = !isTrivial && !lasso;
+  const options = {
+    inFloat32,
+    sampleRows: isTrivial ? design.rows : firstSampleRows(problem, inFloat32),
+    seed: 0,
+  };
   const passesAHessian = () =>
     hessianFits(problem) ? hessianCost(problem, options) / pass : Number.POSITIVE_INFINITY;
 
@@ -87,4 +90,13 @@ export function adaptiveGuide(objective: LogisticObjective, tolerance: number): 
       return mustRefresh;
     },
   };
+}
+
+/** As many rows for each pair of classes as make a Hessian cost about a pass. A class is in K − 1 pairs. */
+function firstSampleRows(problem: Problem, inFloat32: boolean): number {
+  const { design, width, classes } = problem;
+  const worthAPass = passCost(problem) / (pairCount(problem) * gramRowCost(design, inFloat32));
+  const columns = (2 * width) / classes.length;
+  const rows = Math.max(LEAST_ROWS_A_COLUMN * columns, Math.min(worthAPass, MOST_ROWS_A_COLUMN * columns));
+  return rows > design.rows / 2 ? design.rows : rows;
 }

@@ -48,6 +48,9 @@ export interface Minimum {
 
 const SUFFICIENT_DECREASE = 1e-4;
 const MOST_BACKTRACKS = 30;
+const MOST_IDLE_STEPS = 5;
+/** A step that gains this share of what its slope promised has met next to no curvature. */
+const NEARLY_STRAIGHT = 0.95;
 /** Where the loss is nearly straight, a Newton step is absurdly long. No trial multiplies the position by more. */
 const MOST_GROWTH = 10;
 /** A step this short stays where the model is accurate. */
@@ -58,7 +61,7 @@ export function newPoint(size: number): Point {
 }
 
 /**
- * Descends from an evaluated point, which it overwrites, by the guide's steps and a backtracking line search
+ * Descends from an evaluated point, which it overwrites, by the guide's steps and a line search
  * (Nocedal and Wright, Numerical Optimization, 2nd edition, chapter 3).
  */
 export function minimize(objective: Objective, guide: Guide, start: Point, limits: Limits): Minimum {
@@ -84,6 +87,8 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
       return stop(true);
     }
     if (values.length > maxIterations) return stop(false);
+    const isStuck = point.value >= (values.at(-1 - MOST_IDLE_STEPS) ?? Number.POSITIVE_INFINITY);
+    if (isStuck) return stop(decrease <= objective.roundingError(point));
     if (searchLine(objective, guide, point, { step, decrease }, trial)) {
       guide.learn(point, trial);
       [point, trial] = [trial, point];
@@ -96,7 +101,7 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
   return stop(true);
 }
 
-/** Shortens the step until the value falls enough (Armijo's condition), and leaves that point in `trial`. */
+/** Finds a length of step by which the value falls enough (Armijo's condition), and leaves that point in `trial`. */
 function searchLine(
   objective: Objective,
   guide: Guide,
@@ -105,17 +110,26 @@ function searchLine(
   trial: Point,
 ): boolean {
   const slope = -2 * decrease;
-  let length = Math.min(1, (MOST_GROWTH * (1 + largestMagnitude(point.position))) / largestMagnitude(step));
-  for (let attempt = 0; attempt < MOST_BACKTRACKS; attempt++) {
+  const changeAt = (length: number) => {
     combine(trial.position, point.position, length, step);
     guide.constrain?.(point, trial.position);
     objective.evaluate(trial);
-    const change = trial.value - point.value;
+    return trial.value - point.value;
+  };
+  const longest = (MOST_GROWTH * (1 + largestMagnitude(point.position))) / largestMagnitude(step);
+  let length = Math.min(1, longest);
+  let change = changeAt(length);
+  while (change < NEARLY_STRAIGHT * length * slope && change < 0 && 4 * length <= longest) {
+    length *= 4;
+    change = changeAt(length);
+  }
+  for (let attempt = 0; attempt < MOST_BACKTRACKS; attempt++) {
     if (change <= SUFFICIENT_DECREASE * length * slope) return true;
     // Values that differ only by rounding cannot judge a step, but the gradient that proposed it still can.
     if (Math.max(change, length * decrease) <= objective.roundingError(point)) return attempt === 0;
     const parabolaMinimum = (-slope * length ** 2) / (2 * (change - slope * length));
     length = Math.min(length / 2, Math.max(length / 10, parabolaMinimum || 0));
+    change = changeAt(length);
   }
   return false;
 }

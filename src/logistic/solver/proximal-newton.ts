@@ -4,9 +4,10 @@ import { addScaled, combine, copy, dot, rowsOf, zeros } from "../vectors.js";
 import type { Guide, Point } from "./minimize.js";
 
 const SWEEPS_A_ROUND = 8;
-const MOST_ROUNDS = 200;
-/** The model is solved once a sweep adds no more than this share to its decrease. */
-const NEGLIGIBLE_GAIN = 1e-6;
+const LEAPS_A_ROUND = 8;
+const MOST_ROUNDS = 30;
+/** The model is solved once a round adds only this share to its decrease, or a sweep the square of it. */
+const NEGLIGIBLE_GAIN = 1e-4;
 
 /**
  * Steps for an objective with an L1 penalty: each goes to the minimum of the model
@@ -45,6 +46,7 @@ export function proximalNewton(hessian: Float64Array, lasso: Float64Array): Guid
   /**
    * Sweeps find the zeros quickly, but crawl when columns are correlated. While signs hold the model is
    * quadratic, so this goes straight towards its minimum, as far as the first change of sign.
+   * True if it arrived.
    */
   function leap(): boolean {
     const active = Array.from(target.keys()).filter((j) => target[j] !== 0 || lasso[j] === 0);
@@ -69,16 +71,19 @@ export function proximalNewton(hessian: Float64Array, lasso: Float64Array): Guid
   function propose({ position, gradient }: Point, step: Float64Array): number {
     copy(target, position);
     copy(slope, gradient);
-    let total = 0;
+    let decrease = 0;
     for (let round = 0; round < MOST_ROUNDS; round++) {
-      for (let i = 0; i < SWEEPS_A_ROUND; i++) total += sweep();
-      const arrived = withScratch(leap);
-      if (sweep() <= NEGLIGIBLE_GAIN * total && arrived) break;
+      for (let i = 0; i < SWEEPS_A_ROUND; i++) sweep();
+      for (let i = 0; i < LEAPS_A_ROUND; i++) if (withScratch(leap)) break;
+      const gainLeft = sweep();
+      const before = decrease;
+      combine(step, target, -1, position);
+      decrease = -(dot(gradient, step) + dot(slope, step)) / 2;
+      for (let j = 0; j < size; j++) decrease -= lasso[j] * (Math.abs(target[j]) - Math.abs(position[j]));
+      if (gainLeft <= NEGLIGIBLE_GAIN ** 2 * decrease || decrease - before <= NEGLIGIBLE_GAIN * decrease)
+        break;
     }
-    combine(step, target, -1, position);
-    let change = (dot(gradient, step) + dot(slope, step)) / 2;
-    for (let j = 0; j < size; j++) change += lasso[j] * (Math.abs(target[j]) - Math.abs(position[j]));
-    return -change;
+    return decrease;
   }
 
   /** H ← H + yyᵀ/(yᵀs) − (Hs)(Hs)ᵀ/(sᵀHs) */

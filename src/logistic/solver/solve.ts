@@ -10,7 +10,7 @@ import { nullLoss, startingPoint } from "./start.js";
 export interface SolverOptions {
   /**
    * Stop when the objective is estimated to be within this share of its minimum. Default 1e-13, or 1e-8 for a
-   * penalised fit to more than 100,000 entries.
+   * penalised fit to more than 100,000 entries. Without a penalty, the fit goes on until separation is ruled out.
    */
   readonly tolerance?: number;
   /** Default 10,000. */

@@ -10,6 +10,7 @@ import { minimize, newPoint, type Point } from "./minimize.js";
 
 const SAMPLE_SHARE = 1 / 12;
 const LEAST_ROWS_A_PARAMETER = 15;
+const MOST_ROWS_A_PARAMETER = 800;
 /** Below this, a pass is too short for a sample to save anything. */
 const LEAST_PASS_COST = 1e7;
 /** A sample's optimum is about this far from the whole's anyway. */
@@ -47,10 +48,9 @@ export function startingPoint(objective: LogisticObjective, penalty: Penalty, gu
 
 /** The first steps, which are far from the optimum, need no precision: they are made on a part of the rows. */
 function fitSample(problem: Problem, penalty: Penalty): Float64Array | undefined {
-  const wanted = SAMPLE_SHARE * problem.design.rows;
-  const isWorthwhile =
-    wanted >= LEAST_ROWS_A_PARAMETER * problem.outputs * problem.width &&
-    passCost(problem) >= LEAST_PASS_COST;
+  const parameters = problem.outputs * problem.width;
+  const wanted = Math.min(SAMPLE_SHARE * problem.design.rows, MOST_ROWS_A_PARAMETER * parameters);
+  const isWorthwhile = wanted >= LEAST_ROWS_A_PARAMETER * parameters && passCost(problem) >= LEAST_PASS_COST;
   if (!isWorthwhile) return undefined;
   return withScratch(() => {
     const sample = sampleProblem(problem, wanted);
