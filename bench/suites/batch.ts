@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { COMMAND, inTemporaryFolder, runProgram, startTable } from "../harness.js";
+import { encodeLabels } from "thermologit/labels";
+import { COMMAND, inTemporaryFolder, runCommand, runProgram, startTable } from "../harness.js";
 
 // Words: `folders` or `video`; counts of frames (default 1000 10000 100000); `overlays` to write those too.
 // The frames are tiny, so that what is measured is the batch and not the segmenter.
@@ -18,14 +19,8 @@ export async function run(words: string[]): Promise<void> {
   for (const [layout, write] of Object.entries(layouts).filter(([name]) => isChosen(name))) {
     for (const frames of counts.length > 0 ? counts : [1000, 10_000, 100_000]) {
       await inTemporaryFolder((folder) => {
-        const command = [
-          "segment",
-          write(folder, frames),
-          "--only",
-          outputs,
-          "--out",
-          join(folder, "results"),
-        ];
+        const input = [write(folder, frames), "--model", trainModel(folder)];
+        const command = ["segment", ...input, "--only", outputs, "--out", join(folder, "results")];
         printRow(layout, frames, ...secondsAndPeak(command), ...secondsAndPeak(command));
       });
     }
@@ -38,13 +33,27 @@ function secondsAndPeak(words: string[]): string[] {
   return [seconds.toFixed(1), (kilobytes / 1024).toFixed(0)];
 }
 
+function trainModel(folder: string): string {
+  const [examples, model] = [join(folder, "examples"), join(folder, "model.json")];
+  mkdirSync(join(examples, "labels"), { recursive: true });
+  for (let frame = 0; frame < 420; frame += 70) {
+    const indexes = Uint8Array.from(movingSpot(frame), (degrees) => Number(degrees > 28));
+    writeFileSync(join(examples, `${frame}.npy`), still(frame));
+    writeFileSync(
+      join(examples, "labels", `${frame}.png`),
+      encodeLabels({ width: WIDTH, height: HEIGHT, indexes }),
+    );
+  }
+  runCommand("train", examples, "--labels", join(examples, "labels"), "--quick", "--out", model);
+  return model;
+}
+
 function writeFolders(folder: string, frames: number): string {
   const study = join(folder, "study");
   for (let frame = 0; frame < frames; frame++) {
     const day = join(study, `day${Math.floor(frame / FILES_A_FOLDER)}`);
     if (frame % FILES_A_FOLDER === 0) mkdirSync(day, { recursive: true });
-    const bytes = Buffer.concat([npyHeader([HEIGHT, WIDTH]), movingSpot(frame)]);
-    writeFileSync(join(day, `IR${frame % FILES_A_FOLDER}.npy`), bytes);
+    writeFileSync(join(day, `IR${frame % FILES_A_FOLDER}.npy`), still(frame));
   }
   return study;
 }
@@ -52,8 +61,12 @@ function writeFolders(folder: string, frames: number): string {
 function writeVideo(folder: string, frames: number): string {
   const path = join(folder, "video.npy");
   writeFileSync(path, npyHeader([frames, HEIGHT, WIDTH]));
-  for (let frame = 0; frame < frames; frame++) appendFileSync(path, movingSpot(frame));
+  for (let frame = 0; frame < frames; frame++) appendFileSync(path, Buffer.from(movingSpot(frame).buffer));
   return path;
+}
+
+function still(frame: number): Buffer {
+  return Buffer.concat([npyHeader([HEIGHT, WIDTH]), Buffer.from(movingSpot(frame).buffer)]);
 }
 
 function npyHeader(shape: number[]): Buffer {
@@ -61,11 +74,10 @@ function npyHeader(shape: number[]): Buffer {
   return Buffer.from(`\x93NUMPY\x01\x00\x76\x00${text}\n`, "latin1");
 }
 
-function movingSpot(frame: number): Uint8Array {
+function movingSpot(frame: number): Float32Array {
   const [x, y] = [12 + 5 * Math.sin(frame / 40), 9 + 3 * Math.cos(frame / 70)];
-  const values = new Float32Array(WIDTH * HEIGHT).map((_, pixel) => {
+  return new Float32Array(WIDTH * HEIGHT).map((_, pixel) => {
     const inside = Math.hypot((pixel % WIDTH) - x, Math.floor(pixel / WIDTH) - y) < 4;
     return (inside ? 34 : 21) + 0.1 * Math.sin(pixel * pixel + frame);
   });
-  return new Uint8Array(values.buffer);
 }

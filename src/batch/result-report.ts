@@ -11,6 +11,7 @@ export function formatReport(folder: string, { run, problems }: RunSummary): Pro
   return segmentationReport({
     frames: reportFrames(folder, run),
     problems: problems.length > 0 ? reportProblems(folder) : [],
+    notes: run.note ? [run.note] : [],
     settings: describeSettings(run),
     downloads: downloads.map((kind) => RESULT_FILES[kind]),
   });

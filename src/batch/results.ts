@@ -20,6 +20,8 @@ export interface RunRecord extends RunSettings {
   readonly model?: { readonly sha256: string; readonly heldOutIoU: number | null };
   /** Whether the user's corrections were looked for. */
   readonly corrections?: boolean;
+  /** A sentence about the inputs, for the top of the report. */
+  readonly note?: string;
   readonly shard?: Shard & { readonly inputs: Stamp };
 }
 

@@ -45,6 +45,8 @@ export interface BatchOptions extends Pick<Plan, "signal" | "onProgress"> {
   readonly read?: ReadOptions;
   readonly measure?: BatchMeasureOptions;
   readonly shard?: Shard;
+  /** A sentence about the inputs, for the top of the report. */
+  readonly note?: string;
   /** Default: one for each core, and none for a handful of frames. Results never depend on it. */
   readonly workers?: number;
 }
@@ -148,7 +150,7 @@ function describeRun(
     version: VERSION,
     command: masks === undefined ? "segment" : "measure",
     model: model && sha256 ? { sha256, heldOutIoU: model.heldOutIoU } : undefined,
-    ...{ find, classes, read, measure },
+    ...{ find, classes, read, measure, note: options.note },
     corrections: options.corrections === undefined ? undefined : true,
     outputs: OUTPUT_KINDS.filter((kind) => outputs.includes(kind)),
     shard: shard && { ...shard, inputs: stampOfInputs(options.inputs) },
@@ -157,7 +159,7 @@ function describeRun(
 }
 
 /** All that a frame's entry depends on, besides its own files. The table and the report are made afresh anyway. */
-function recipeOf({ outputs, shard, corrections, ...settings }: RunRecord): Stamp {
+function recipeOf({ outputs, shard, corrections, note, ...settings }: RunRecord): Stamp {
   const ofFrames = outputs.filter((kind) => kind === "coco" || RESULT_FOLDERS.includes(kind));
   return stampOf(JSON.stringify([settings, ofFrames]));
 }

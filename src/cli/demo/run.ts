@@ -12,21 +12,22 @@ import { formatColumns } from "../terminal.js";
 import { trainWithProgress } from "../train/run.js";
 
 const MODEL_FILE = "model.json";
+const SIMULATED =
+  "These scenes are simulated, not photographed: a hand on a sunlit desk, with a mug and a charger.";
 
 export async function demo(out: string): Promise<void> {
   const { train, test } = writeDemoScenes(out);
   const load = ({ images, labels }: typeof train) => loadExamples(listInputs([images]), labels);
   const [training, testing] = [await load(train), await load(test)];
-  console.log(
-    "These scenes are simulated, not photographed: a hand on a sunlit desk, with a mug and a charger.",
-  );
+  console.log(SIMULATED);
   console.log(
     `Training on ${training.examples.length} of them, then segmenting ${testing.examples.length} others.\n`,
   );
 
   const model = trainWithProgress(training, { quick: true });
   writeInto(openOutputFolder(out), MODEL_FILE, JSON.stringify(model));
-  const summary = await runWithProgress({ inputs: testing.examples.map(({ input }) => input), out, model });
+  const inputs = testing.examples.map(({ input }) => input);
+  const summary = await runWithProgress({ inputs, out, model, note: SIMULATED });
   if (!summary) return;
   if (summary.counts.failed > 0) return printRunSummary(out, summary);
 
