@@ -10,6 +10,7 @@ import { hasStamp, type Stamp, stampOf, startStamp } from "./stamps.js";
 /** The hidden folder, inside an output folder, where the tool keeps its own records. */
 export const STATE_FOLDER = ".thermologit";
 
+const LEDGER_FILE = "written";
 /** A name's stamp and its contents' stamp. */
 const ENTRY_BYTES = 2 * Float64Array.BYTES_PER_ELEMENT;
 
@@ -27,10 +28,14 @@ export function statePath(folder: string, ...names: string[]): string {
   return join(folder, STATE_FOLDER, ...names);
 }
 
+function readLedger(folder: string): Buffer {
+  const file = statePath(folder, LEDGER_FILE);
+  return existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
+}
+
 /** Reads what was written to a folder, and changes nothing. */
 export function readOutputFolder(path: string): OutputFolder {
-  const file = statePath(path, "written");
-  const bytes = existsSync(file) ? readFileSync(file) : new Uint8Array();
+  const bytes = readLedger(path);
   const whole = bytes.subarray(0, bytes.length - (bytes.length % ENTRY_BYTES));
   const shared = new SharedArrayBuffer(whole.length);
   new Uint8Array(shared).set(whole);
@@ -41,7 +46,7 @@ export function readOutputFolder(path: string): OutputFolder {
 export function openOutputFolder(path: string): OutputFolder {
   atFile(path, () => mkdirSync(statePath(path, "drafts"), { recursive: true }));
   const folder = readOutputFolder(path);
-  const file = statePath(path, "written");
+  const file = statePath(path, LEDGER_FILE);
   // A full disk may have cut the last entry short.
   if (existsSync(file) && statSync(file).size % ENTRY_BYTES) truncateSync(file, folder.ledger.byteLength);
   return folder;
@@ -61,7 +66,9 @@ export function currentStamp(folder: Pick<OutputFolder, "path">, name: string): 
 /** Whether nothing would be lost with this file: it is absent, empty, or just as the tool wrote it. */
 export function isReplaceable(folder: OutputFolder, name: string): boolean {
   const stamp = currentStamp(folder, name);
-  return stamp === undefined || hasStamp(folder.ledger, stamp) || stamp === stampOf(`${name}\0`);
+  if (stamp === undefined || hasStamp(folder.ledger, stamp) || stamp === stampOf(`${name}\0`)) return true;
+  // It may have been written since the folder was opened.
+  return readLedger(folder.path).includes(Buffer.from(Float64Array.of(stamp).buffer));
 }
 
 /**
@@ -88,7 +95,7 @@ export function writeInto(folder: OutputFolder, name: string, contents: Contents
       if (!isReplaceable(folder, name) && currentStamp(folder, name) !== stamp) throw foreignFileError(path);
       if (hasStamp(folder.ledger, stamp)) return;
       appendFileSync(
-        statePath(folder.path, "written"),
+        statePath(folder.path, LEDGER_FILE),
         new Uint8Array(Float64Array.of(stampOf(name), stamp).buffer),
       );
     },

@@ -42,7 +42,8 @@ test("an output folder replaces only its own unedited files, even after its ledg
   write("edited.txt", "one");
   appendFileSync(statePath(folder, "written"), "cut");
   write("ours.txt", "one");
-  write("ours.txt", "two");
+  const opened = openOutputFolder(folder);
+  for (const text of ["one and a half", "two"]) writeInto(opened, "ours.txt", text);
   writeFiles(folder, { "edited.txt": "edited" });
   expect(() => write("theirs.txt", "two")).toThrow(fails("output-exists"));
   expect(() => write("edited.txt", "two")).toThrow(fails("output-exists"));
