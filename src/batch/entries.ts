@@ -15,7 +15,9 @@ interface Place {
 }
 
 /** What a run found in one frame. */
-export interface FrameResult extends Place, Pick<Recording, "camera" | "gps" | "basis" | "settings"> {
+export interface FrameResult
+  extends Place,
+    Pick<Recording, "width" | "height" | "camera" | "gps" | "basis" | "settings"> {
   /** The name of its mask and overlay, without folder or extension. */
   readonly name: string;
   readonly regions: readonly Region[];

@@ -65,7 +65,12 @@ export function findLabels(
 }
 
 /** Refuses labels of which none belongs to an input. */
-export function checkSomeLabels(index: LabelIndex, inputs: readonly InputFile[], place: string): void {
+export function checkSomeLabels(
+  index: LabelIndex,
+  inputs: readonly InputFile[],
+  place: string,
+  hint = "",
+): void {
   if (inputs.some((input) => index.labelsOf(input).length > 0)) return;
   const [example] = index.unmatched;
   throw new InputError("no-labels", {
@@ -73,7 +78,7 @@ export function checkSomeLabels(index: LabelIndex, inputs: readonly InputFile[],
     problem: example
       ? `no label here is named after an image (one is "${example}")`
       : "there are no labels here",
-    remedy: `Save the labels of ${inputs[0].file} here as ${inputs[0].stem}.png, or paint them with \`thermologit studio\`.`,
+    remedy: `Save the labels of ${inputs[0].file} here as ${inputs[0].stem}.png, or paint them with \`thermologit studio\`.${hint}`,
   });
 }
 

@@ -57,7 +57,7 @@ async function processFrame(
   recording: Recording,
   job: Job,
 ): Promise<FrameResult> {
-  const { frames, camera, gps, basis, settings, warnings } = recording;
+  const { frames, width, height, camera, gps, basis, settings, warnings } = recording;
   const name = frameName(input.stem, job.frame, frames);
   const own = usersMask(setup, recording, job);
   const frame = await recording.frame(job.frame);
@@ -69,7 +69,7 @@ async function processFrame(
   return {
     ...{ file: input.file, frame: job.frame, frames, name, regions, confidence },
     corrected: own !== undefined && setup.command === "segment",
-    ...{ camera, gps, basis, settings, clipped: frame.clipped },
+    ...{ width, height, camera, gps, basis, settings, clipped: frame.clipped },
     ...(job.frame === 0 && warnings.length > 0 && { warnings }),
     origin: job.origin,
     ...writeFrameFiles(setup, { name, frame, basis, mask, probabilities }),

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { InputError } from "../core/input-error.js";
 import { nameParts, type PartSeries } from "../regions/index.js";
 import { type Entry, type FrameResult, isResult } from "./entries.js";
@@ -58,13 +58,16 @@ export function* readEntries(folder: string): Generator<Entry & { order: number 
 
 /** A finished run's frames in the order of its table, one at a time. Parts have their numbers in the series. */
 export function* readResults(folder: string): Generator<FrameResult> {
-  // A series is a video, or the stills of one folder, between which a subfolder's may come.
-  let open: { key: string; series: PartSeries }[] = [];
+  // A series is a video, or a folder's stills of one size. A subfolder's may come between them.
+  const open = new Map<string, Map<string, PartSeries>>();
   for (const entry of readEntries(folder)) {
     if (!isResult(entry)) continue;
-    const key = `${(entry.frames ?? 1) > 1 ? entry.file : posix.dirname(entry.file)}/`.replace(/^\.\/$/, "");
-    const { regions, series } = nameParts(entry.regions, open.find((other) => other.key === key)?.series);
-    open = [...open.filter((other) => other.key !== key && key.startsWith(other.key)), { key, series }];
+    const { file, frames = 1, width, height } = entry;
+    const place = frames > 1 ? `${file}/` : file.slice(0, file.lastIndexOf("/") + 1);
+    for (const other of open.keys()) if (!place.startsWith(other)) open.delete(other);
+    const bySize = open.get(place) ?? new Map<string, PartSeries>();
+    const { regions, series } = nameParts(entry.regions, bySize.get(`${width} ${height}`));
+    open.set(place, bySize.set(`${width} ${height}`, series));
     yield { ...entry, regions };
   }
 }

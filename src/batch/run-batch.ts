@@ -127,7 +127,12 @@ function findMasks({ inputs, masks, corrections }: BatchOptions): LabelIndex | u
   if (masks === undefined)
     return corrections && existsSync(corrections) ? findLabels(inputs, corrections) : undefined;
   const labels = findLabels(inputs, masks);
-  checkSomeLabels(labels, inputs, masks);
+  checkSomeLabels(
+    labels,
+    inputs,
+    masks,
+    " To use one mask for every frame, give its file instead of the folder.",
+  );
   return labels;
 }
 

@@ -23,7 +23,7 @@ export class WorkerPool<Task, Outcome> {
   readonly #size: number;
 
   constructor(script: URL, workerData: unknown, size: number) {
-    // A frame's garbage is short-lived. V8's default nursery would grow by 40 MB a thread and gain nothing.
+    // A task's garbage is short-lived, and V8's default nursery keeps growing through a long run.
     const resourceLimits = { maxYoungGenerationSizeMb: 8 };
     this.#start = () => new Worker(script, { workerData, resourceLimits });
     this.#size = size;

@@ -19,22 +19,31 @@ interface Card {
 export interface Gallery {
   readonly cards: Card[];
   frames: number;
+  limit?: number;
 }
 
 export function addCard(gallery: Gallery, frame: ReportFrame): void {
+  const order = gallery.frames++;
+  // Once the cards have been thinned, a frame no more doubtful than the last one kept can never be shown.
+  if (gallery.limit !== undefined && trustIn(frame) >= gallery.limit) return;
   const largest = frame.regions.toSorted((a, b) => b.pixels - a.pixels).slice(0, REGIONS_A_CARD);
   gallery.cards.push({
     frame: { ...frame, regions: frame.regions.filter((region) => largest.includes(region)) },
-    order: gallery.frames++,
+    order,
     moreRegions: frame.regions.length - largest.length,
     hottest: frame.regions.reduce((most, { max = -Infinity }) => Math.max(most, max), -Infinity),
   });
-  if (gallery.cards.length >= 1.5 * MOST_CARDS) keepDoubtful(gallery.cards);
+  if (gallery.cards.length < 1.1 * MOST_CARDS) return;
+  keepDoubtful(gallery.cards);
+  gallery.limit = trustIn(gallery.cards[MOST_CARDS - 1].frame);
+}
+
+function trustIn({ corrected, confidence }: ReportFrame): number {
+  return corrected ? 2 : (confidence ?? 1);
 }
 
 function keepDoubtful(cards: Card[]): void {
-  const trust = ({ frame }: Card) => (frame.corrected ? 2 : (frame.confidence ?? 1));
-  cards.sort((a, b) => trust(a) - trust(b) || a.order - b.order).splice(MOST_CARDS);
+  cards.sort((a, b) => trustIn(a.frame) - trustIn(b.frame) || a.order - b.order).splice(MOST_CARDS);
 }
 
 /** The first page is plain markup. The rest waits in a template, where it costs no layout and loads no image. */
