@@ -1,4 +1,5 @@
 import { toColumns } from "../logistic/columns.js";
+import { encodeLabels } from "../logistic/labels.js";
 import { type Metrics, probabilityColumns } from "../logistic/metrics/classification.js";
 import { boundaryChart } from "./charts/boundary.js";
 import { coefficientChart } from "./charts/coefficients.js";
@@ -10,6 +11,8 @@ import type { Chart } from "./render/chart.js";
 
 const MOST_DRAWN_TERMS = 40;
 const MOST_ROC_CURVES = 8;
+/** Below this, ten bins of calibration would show mostly chance. */
+const FEW_ROWS = 500;
 
 export interface Figure {
   readonly chart: Chart;
@@ -18,17 +21,22 @@ export interface Figure {
 
 /** The plots that suit the number of columns and classes. */
 export function reportFigures(fit: NamedFit, probabilities: ArrayLike<number>, metrics: Metrics): Figure[] {
-  const loss = fit.losses && { chart: lossChart(fit.losses), caption: "It flattens as the optimum nears." };
+  const loss = fit.losses && {
+    chart: lossChart(fit.losses),
+    caption: "It falls at every epoch, unless the learning rate is too large.",
+  };
   const figures = [
     dataFigure(fit),
     loss,
-    coefficientFigure(fit),
     ...qualityFigures(fit, probabilities, metrics),
+    coefficientFigure(fit),
   ];
   return figures.filter((figure) => figure !== undefined);
 }
 
 function dataFigure({ X, y, model, offsets, featureNames, classNames }: NamedFit): Figure | undefined {
+  // A class whose rows all have weight 0 is in the data, but not in the model.
+  if (featureNames.length > 2 || encodeLabels(y).classes.length !== classNames.length) return undefined;
   // With offsets, the probability is no function of the columns alone.
   const drawn = classNames.length === 2 && !offsets ? model : undefined;
   const title = "The data";
@@ -86,15 +94,19 @@ function qualityFigures(fit: NamedFit, probabilities: ArrayLike<number>, metrics
       chart: rocChart(outcomes(k), columns[k], { weights }),
       caption: `“${classNames[k]}” against the rest, at every threshold. The diagonal is chance.`,
     }));
+  const bins = y.length < FEW_ROWS ? 5 : 10;
   const note = "Honest probabilities lie on the diagonal; larger dots hold more rows.";
   if (classNames.length === 2) {
-    return [...curves, { chart: calibrationChart(outcomes(1), columns[1], { weights }), caption: note }];
+    return [
+      ...curves,
+      { chart: calibrationChart(outcomes(1), columns[1], { weights, bins }), caption: note },
+    ];
   }
   const likeliest = new Int32Array(y.length).map((_, i) =>
     columns.reduce((best, column, k) => (column[i] > columns[best][i] ? k : best), 0),
   );
   const isRight = likeliest.map((k, i) => Number(y[i] === model.classes[k]));
   const confidence = new Float64Array(y.length).map((_, i) => columns[likeliest[i]][i]);
-  const chart = calibrationChart(isRight, confidence, { weights });
+  const chart = calibrationChart(isRight, confidence, { weights, bins });
   return [...curves, { chart, caption: `The event is that the likeliest class is right. ${note}` }];
 }

@@ -82,9 +82,10 @@ const METHODS = {
   penalised: " Fitted with a penalty.",
 };
 
-function describeModel({ classNames, inference, target = "the class" }: NamedFit): string {
+function describeModel({ classNames, inference, losses, target = "the class" }: NamedFit): string {
   const [reference, event] = classNames;
-  const method = inference ? METHODS[inference.method] : "";
+  const steps = losses ? ` Fitted by ${losses.length - 1} gradient steps.` : "";
+  const method = inference ? METHODS[inference.method] : steps;
   if (classNames.length === 2)
     return `The log-odds that ${target} is “${event}” rather than “${reference}”.${method}`;
   const against = inference ? `, each as log-odds against “${reference}”` : "";

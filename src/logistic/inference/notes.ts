@@ -30,7 +30,7 @@ export function redundantNote(names: readonly string[]): Note {
 export function tooManyParametersNote(parameters: number, limit: number): Note {
   return {
     code: "too-many-parameters",
-    message: `The model has ${parameters} parameters and inference is given for up to ${limit}, so standard errors, p-values and intervals are left out.`,
+    message: `The model has ${parameters} parameters and inference is given for up to ${limit}, so standard errors, p-values and intervals are left out, and redundant columns are not looked for.`,
   };
 }
 

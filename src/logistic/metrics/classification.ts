@@ -42,7 +42,7 @@ export function classificationMetrics<L extends Label>(
   options: MetricsOptions<L> = {},
 ): Metrics<L> {
   const { weights, threshold = 0.5 } = options;
-  const { classes, actual } = matchLabels(y, options.classes);
+  const { classes, actual } = matchLabels(y, options);
   const columns = probabilityColumns(probabilities, y.length, classes.length);
   checkWeights(weights, y.length);
   checkOption("threshold", threshold, threshold >= 0 && threshold <= 1, "a number from 0 to 1");
@@ -85,7 +85,7 @@ export function classificationMetrics<L extends Label>(
 
 function matchLabels<L extends Label>(
   y: ArrayLike<L>,
-  known?: readonly L[],
+  { classes: known, weights }: MetricsOptions<L>,
 ): { classes: L[]; actual: Int32Array } {
   checkLengths(y.length, y.length);
   const found = encodeLabels(y);
@@ -97,11 +97,12 @@ function matchLabels<L extends Label>(
     });
   }
   const positions = found.classes.map((label) => classes.indexOf(label));
-  const unknown = positions.indexOf(-1);
-  if (unknown < 0) return { classes, actual: found.codes.map((index) => positions[index]) };
+  // A row of weight 0 is absent, so its label may be one that the model never saw.
+  const row = found.codes.findIndex((code, i) => positions[code] < 0 && weights?.[i] !== 0);
+  if (row < 0) return { classes, actual: found.codes.map((code) => Math.max(positions[code], 0)) };
   throw new InputError("unknown-label", {
-    at: { row: found.codes.indexOf(unknown) + 1 },
-    problem: `the label ${JSON.stringify(found.classes[unknown])} is not among ${JSON.stringify(classes)}`,
+    at: { row: row + 1 },
+    problem: `the label ${JSON.stringify(y[row])} is not among ${JSON.stringify(classes)}`,
     remedy: "Use the labels that the model was fitted to.",
   });
 }

@@ -96,6 +96,11 @@ test("a weight is a repeated row", () => {
   fc.assert(property, { seed: 3, numRuns: 40 });
 });
 
+test("a row of weight 0 may have a label that the model lacks", () => {
+  const options = { classes: [0, 1], weights: [1, 1, 1, 1, 1, 0] };
+  expect(classificationMetrics([...y, 7], [...p, 0.5], options)).toEqual(classificationMetrics(y, p));
+});
+
 test("calibration compares means within each bin", () => {
   expect(calibrationCurve([...y, 1], [...p, 1], { bins: 2 })).toEqual([
     { predicted: near(0.3), observed: near(1 / 3), count: 3 },
