@@ -36,15 +36,12 @@ export function factorCurvature(
   };
 }
 
-/** The curvature at the point where the problem was last evaluated. */
-export function curvatureHere(
-  problem: Problem,
-  held: readonly boolean[],
-  options?: CholeskyOptions,
-): Curvature {
+/** The curvature at the point where the problem was last evaluated, plus `damping` in every direction. */
+export function curvatureHere(problem: Problem, held: readonly boolean[], damping = 0): Curvature {
   const hessian = allocateArray(Float64Array, held.length ** 2);
   lossHessian(problem, hessian);
-  return factorCurvature(hessian, held, options);
+  for (let at = 0; at < hessian.length; at += held.length + 1) hessian[at] += damping;
+  return factorCurvature(hessian, held);
 }
 
 /** H⁻¹·vector, as a new vector. */

@@ -12,20 +12,28 @@ import { toCoefficients } from "../parameters.js";
 import { describeProblem, type Problem, rowArray } from "../problem.js";
 import { lbfgs } from "../solver/lbfgs.js";
 import { minimize, type Objective, type Point } from "../solver/minimize.js";
+import { solve } from "../solver/solve.js";
 import { nullParameters } from "../solver/start.js";
 import { addScaled, zeros } from "../vectors.js";
 import { heldParameters } from "./contrasts.js";
 import { type Curvature, curvatureHere, factorCurvature, solved } from "./curvature.js";
-import { evaluatedAt, NO_PENALTY, type Optimum, PRECISE } from "./optimum.js";
+import { evaluatedAt, NO_PENALTY, type Optimum } from "./optimum.js";
 
+const LIMITS = { tolerance: 1e-13, maxIterations: 1000 };
 const FEW_ROWS_A_PARAMETER = 50;
+/** Rows are multiplied by this many vectors while they are in the cache. */
+const VECTORS_A_PASS = 16;
 
 export function firthOptimum(problem: Problem, observations: number): Optimum {
   const held = heldParameters(problem);
   const objective = firthObjective(problem, held, observations);
-  const start = evaluatedAt(objective, nullParameters(problem));
+  const isSmall = problem.design.rows <= FEW_ROWS_A_PARAMETER * problem.width;
+  // With many rows the penalty changes little, and a few steps without it cost less than one with it.
+  const guess = isSmall ? nullParameters(problem) : solve(problem, NO_PENALTY, { maxIterations: 6 }).theta;
+  const guessed = evaluatedAt(objective, guess);
+  const start = Number.isFinite(guessed.value) ? guessed : evaluatedAt(objective, nullParameters(problem));
   const guide = lbfgs(objective.size, (vector) => objective.curvature.solve(vector));
-  const { position, converged, iterations } = minimize(objective, guide, start, PRECISE);
+  const { position, converged, iterations } = minimize(objective, guide, start, LIMITS);
   const point = evaluatedAt(objective, position);
   const { loss, passes } = objective;
   const status = converged ? "converged" : "iteration-limit";
@@ -33,7 +41,6 @@ export function firthOptimum(problem: Problem, observations: number): Optimum {
   // The objective's own curvature is overwritten by each evaluation.
   const curvature = curvatureHere(problem, held);
   // The penalty is not convex: in a small table, a row of high leverage can make a second valley.
-  const isSmall = problem.design.rows <= FEW_ROWS_A_PARAMETER * problem.width;
   const otherStarts = isSmall ? [point.position, nullParameters(problem)] : [];
   return { solution, problem, objective, point, loss, held, curvature, flat: [], otherStarts };
 }
@@ -80,16 +87,23 @@ function halfLogDeterminant({ factored }: Curvature, held: readonly boolean[]): 
 /** hᵢ = wᵢ·pᵢ(1 − pᵢ)·zᵢᵀH⁻¹zᵢ, where zᵀH⁻¹z = Σₖ (z·vₖ)² over the columns vₖ = H⁻¹·L·eₖ of L⁻ᵀ. */
 function leverages(problem: Problem, curvature: Curvature): Float64Array {
   const { design, width, pointer } = problem;
-  const { factored } = curvature;
-  const [sums, scores, coefficients] = [rowArray(design.rows), rowArray(design.rows), zeros(width)];
+  const vectors = zeros(width * width);
   for (let k = 0; k < width; k++) {
-    if (!Number.isFinite(factored[k * width + k])) continue;
-    const column = Array.from({ length: width }, (_, i) => (i < k ? 0 : factored[i * width + k]));
-    toCoefficients(design, solved(curvature, column), coefficients);
-    linearScores(problem, coefficients, scores);
-    for (let row = 0; row < design.rows; row++) sums[row] += scores[row] * scores[row];
+    const column = Array.from({ length: width }, (_, i) => (i < k ? 0 : curvature.factored[i * width + k]));
+    // A held parameter has an infinite pivot, and no part in the sum.
+    if (Number.isFinite(column[k]))
+      toCoefficients(design, solved(curvature, column), vectors.subarray(k * width));
   }
-  kernels().curvatureWeights(pointer, 0, 0, 0, scores.length, scores.byteOffset);
+  const sums = rowArray(design.rows);
+  const scores = zeros(Math.min(width, VECTORS_A_PASS) * sums.length);
+  for (let k = 0; k < width; k += VECTORS_A_PASS) {
+    const outputs = Math.min(VECTORS_A_PASS, width - k);
+    linearScores({ ...problem, outputs }, vectors.subarray(k * width), scores);
+    for (let start = 0; start < outputs * sums.length; start += sums.length) {
+      for (let row = 0; row < design.rows; row++) sums[row] += scores[start + row] * scores[start + row];
+    }
+  }
+  kernels().curvatureWeights(pointer, 0, 0, 0, sums.length, scores.byteOffset);
   for (let row = 0; row < design.rows; row++) sums[row] *= scores[row];
   return sums;
 }

@@ -17,7 +17,7 @@ import * as notes from "./notes.js";
 import { evaluatedAt, interceptOnlyMinimum, NO_PENALTY, type Optimum } from "./optimum.js";
 import { checkFirthApplies, checkInferOptions, type InferOptions, MOST_PARAMETERS } from "./options.js";
 import { originalModel, type Recoding, recode } from "./recoding.js";
-import type { Inference, IntervalMethod, Note } from "./result.js";
+import type { Inference, IntervalMethod, Note, Term } from "./result.js";
 import { bareEstimate, measureTerm, modelEstimates, nameTerms } from "./terms.js";
 
 /** Profiling is the default while it costs less than this: about half a second, in the unit of `passCost`. */
@@ -107,10 +107,14 @@ function fullInference<L extends Label>(study: Study<L>, recoding: Recoding<L>):
     withScratch(() => measureTerm(optimum, contrastOf(recoding, term), precision)),
   );
   const terms = nameTerms(figures, termNames, problem.classes);
-  const infinite = terms.filter(
+  const separated = namesOf(
+    terms,
     ({ estimate }, term) => estimate === null && !isRedundant[(term % problem.width) - 1],
   );
-  const separated = [...new Set(infinite.map(({ name }) => name))];
+  const unprofiled = namesOf(
+    terms,
+    ({ waldInterval, interval }) => waldInterval !== null && interval === null,
+  );
   const othersRemain = terms.some(({ estimate }) => estimate !== null);
 
   const intercepts = problem.classes.length - 1;
@@ -126,6 +130,7 @@ function fullInference<L extends Label>(study: Study<L>, recoding: Recoding<L>):
     notes: present(
       separated.length > 0 && notes.separatedNote(separated, othersRemain),
       redundant.length > 0 && notes.redundantNote(redundant),
+      unprofiled.length > 0 && notes.noProfileNote(unprofiled),
       !isSettled && notes.UNSETTLED,
       isReweighted && notes.CLASS_WEIGHTS,
       intervalMethod === "wald" && !study.intervals && othersRemain && notes.WALD_INTERVALS,
@@ -147,6 +152,10 @@ function affordableIntervals({ problem, parameters, observations, firth }: Study
 /** As in the R package logistf: the slopes are held at 0, under the whole model's penalty. */
 function penalisedFall({ problem, objective, point }: Optimum, observations: number): number {
   return 2 * observations * (interceptOnlyMinimum(problem, objective) - point.value);
+}
+
+function namesOf(terms: Term[], isChosen: (term: Term, index: number) => boolean): string[] {
+  return [...new Set(terms.filter(isChosen).map(({ name }) => name))];
 }
 
 function present(...candidates: (Note | false)[]): Note[] {

@@ -5,13 +5,14 @@
 import { seededRandom, uniform } from "../../core/random.js";
 import { allocateArray, allocateCopy } from "../../kernels/memory.js";
 import { lossHessian } from "../hessian.js";
-import { linearScores } from "../objective.js";
+import { linearScores, logisticObjective } from "../objective.js";
 import { toCoefficients } from "../parameters.js";
 import { describeProblem, type Problem } from "../problem.js";
 import type { Point } from "../solver/minimize.js";
 import { nullLoss } from "../solver/start.js";
 import { addScaled, largestMagnitude, zeros } from "../vectors.js";
 import { factorCurvature, solved } from "./curvature.js";
+import { evaluatedAt, NO_PENALTY } from "./optimum.js";
 
 export interface Limit {
   /** The data, with the impossible classes of each row switched off. */
@@ -33,8 +34,9 @@ const IMPOSSIBLE = -1e9;
 /** The limit that a precise fit, last evaluated at `point`, was heading for. Undefined if it is a true optimum. */
 export function findLimit(problem: Problem, point: Point, held: readonly boolean[]): Limit | undefined {
   const size = held.length;
+  const scale = Math.max(point.value, nullLoss(problem));
   const uncertain = allocateArray(Float64Array, size * size);
-  lossHessian(problem, uncertain, { cutoff: CERTAIN_CURVATURE * Math.max(point.value, nullLoss(problem)) });
+  lossHessian(problem, uncertain, { cutoff: CERTAIN_CURVATURE * scale });
   const curvature = factorCurvature(allocateCopy(Float64Array, uncertain), held, { tolerance: FLAT_SHARE });
   if (curvature.undetermined.length === 0) return undefined;
 
@@ -46,8 +48,12 @@ export function findLimit(problem: Problem, point: Point, held: readonly boolean
     for (let i = 0; i < size; i++) if (Math.abs(direction[i]) < noise) direction[i] = 0;
     return direction;
   });
+  const limit = describeProblem({ ...problem, offsets: limitOffsets(problem, flat) });
+  // Rows that are certain but wrong have no curvature either. They hold the optimum in place, however loosely.
+  const removedLoss = point.value - evaluatedAt(logisticObjective(limit, NO_PENALTY), point.position).value;
+  if (removedLoss > NOISE * scale) return undefined;
   return {
-    problem: describeProblem({ ...problem, offsets: limitOffsets(problem, flat) }),
+    problem: limit,
     held: held.map((isHeld, i) => isHeld || curvature.undetermined.includes(i)),
     flat,
   };

@@ -27,6 +27,13 @@ export function redundantNote(names: readonly string[]): Note {
   };
 }
 
+export function noProfileNote(names: readonly string[]): Note {
+  return {
+    code: "no-profile",
+    message: `The likelihood is too flat to find a profile interval for ${list(names)}: the data say almost nothing about them.`,
+  };
+}
+
 export function tooManyParametersNote(parameters: number, limit: number): Note {
   return {
     code: "too-many-parameters",

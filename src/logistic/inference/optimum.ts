@@ -25,7 +25,7 @@ export interface Optimum {
 }
 
 export const NO_PENALTY = { l1: 0, l2: 0 };
-export const PRECISE = { tolerance: 1e-15, maxIterations: 1000 };
+const PRECISE = { tolerance: 1e-15, maxIterations: 1000 };
 
 export function evaluatedAt(objective: Objective, theta: ArrayLike<number>): Point {
   const point = newPoint(objective.size);

@@ -17,6 +17,8 @@ const MOST_STEPS = 60;
 /** After this many steps of a held minimisation, the Hessian is out of date and is taken anew. */
 const STEPS_A_HESSIAN = 12;
 const MOST_HESSIANS = 40;
+/** Far out, most rows are certain and the Hessian all but vanishes. This much keeps its inverse accurate. */
+const DAMPING = 1e-10;
 
 /** The way along which the held minima lie: θ(t) ≈ θ̂ + t·tangent + t²·bend. */
 interface Trace {
@@ -105,7 +107,9 @@ function minimizeHeld({ optimum, observations, direction, tangent }: Trace, star
     const point = evaluatedAt(objective, position);
     if (!Number.isFinite(point.value)) return undefined;
     const curvature =
-      round === 0 ? optimum.curvature : curvatureHere(optimum.problem, optimum.held, { substitute: 1e-8 });
+      round === 0
+        ? optimum.curvature
+        : curvatureHere(optimum.problem, optimum.held, DAMPING * optimum.point.value);
     const guide = lbfgs(objective.size, holding(direction, curvature));
     const tolerance = Math.max(LIKELIHOOD_GAP / observations / point.value, 1e-15);
     const minimum = minimize(objective, guide, point, { tolerance, maxIterations: STEPS_A_HESSIAN });
@@ -121,6 +125,8 @@ function holding(a: Float64Array, curvature: Curvature): (vector: Float64Array) 
   const variance = dot(a, c);
   return (vector) => {
     curvature.solve(vector);
+    addScaled(vector, -dot(a, vector) / variance, c);
+    // That cancels large numbers. A second time removes what rounding left, so the coefficient cannot drift.
     addScaled(vector, -dot(a, vector) / variance, c);
   };
 }

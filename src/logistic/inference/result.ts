@@ -39,6 +39,7 @@ export type NoteCode =
   | "class-weights"
   | "too-many-parameters"
   | "iteration-limit"
+  | "no-profile"
   | "wald-intervals";
 
 /** Something that the reader of the table must know. Programs branch on `code`. */

@@ -232,6 +232,19 @@ describe("separation", () => {
     expectSame({ terms: result.terms.slice(0, 3) }, infer(data.X, data.y), 5);
   });
 
+  test("is not seen where rows are certain but wrong", () => {
+    // The first two rows pull against each other, and share a loss of 60 whatever the intercept is.
+    const result = infer([[0], [0], [1], [1]], [0, 1, 0, 1], { offsets: [60, 0, 0, 0], intervals: "wald" });
+    expect(result.separated).toEqual([]);
+    expect(result.deviance).toBeCloseTo(120 + 4 * Math.LN2, 6);
+  });
+
+  test("is not seen where the classes only just overlap", () => {
+    const result = infer([[0], [1], [2.0001], [2], [3], [4]], [0, 0, 0, 1, 1, 1]);
+    expect(result.model.status).toBe("converged");
+    expect(result.terms[1].standardError).toBeGreaterThan(100);
+  });
+
   test("is found among three classes of iris", () => {
     const result = infer(getNumbers(), getClasses());
     expect(result.model.status).toBe("separated");
@@ -266,6 +279,24 @@ test.each(reference.cases.map((recorded, number) => [number, recorded]))(
   },
 );
 
+test("a profile that ends at a fraction of a huge standard error is found", () => {
+  const columns = [
+    [1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 0, 1, 0, 0],
+    [1, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 0, 1, 1],
+    [1.36, -0.29, -1.73, -1.47, 0.98, -1.06, -0.39, 0.6, -1.06, 1.22, 1, 1.43, 0.61, 1.31],
+  ];
+  const labels = [0, 1, 1, 1, 0, 1, 0, 0, 1, 0, 0, 0, 1, 0];
+  const { terms } = infer(
+    labels.map((_, i) => columns.map((values) => values[i])),
+    labels,
+  );
+  // Table 78 of record_inference.py 120 2.
+  expect(terms[0]).toMatchObject({
+    standardError: near(218.5609, 2),
+    interval: [near(-3.19275, 2), near(98.3258, 1)],
+  });
+});
+
 describe("what cannot be trusted is withheld, with the reason", () => {
   const nothing = { standardError: null, z: null, p: null, interval: null, waldInterval: null };
 
@@ -295,6 +326,21 @@ describe("what cannot be trusted is withheld, with the reason", () => {
     expect(column(infer(wide, x), "estimate")).toEqual(Array(1001).fill(null));
     expect(() => infer(wide, y, { firth: true })).toThrow(code("too-many-parameters"));
   });
+});
+
+test("Firth's method on many columns adds a half to each count of a saturated model", () => {
+  // 20 groups of 60 rows, in which group g has g events.
+  const groups = Array.from({ length: 1200 }, (_, i) => i % 20);
+  const rows = groups.map((group) => Array.from({ length: 19 }, (_, j) => Number(group === j + 1)));
+  const result = infer(
+    toSparse(rows),
+    groups.map((group, i) => i < 20 * group),
+    { firth: true, intervals: "wald" },
+  );
+  const logOdds = (events) => Math.log((events + 0.5) / (60.5 - events));
+  expect(column(result, "estimate")).toEqual(
+    groups.slice(0, 20).map((g) => near(logOdds(g) - (g && logOdds(0)), 5)),
+  );
 });
 
 test("a large table gets Wald's intervals, and says so", () => {
