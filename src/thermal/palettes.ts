@@ -8,6 +8,9 @@ const STOPS = {
   "black-hot": "ffffff 000000",
   iron: `0:000008 7:01003b 13:020455 23:24007a 38:50009a 56:8000a9 85:ba1694 107:db3369 133:f45b36
     161:ff8c05 192:ffc100 208:ffd819 225:ffed4f 242:fafda8 255:faffff`,
+  // Iron as many FLIR cameras write it to JPEG: their table is in video range, and is not stretched.
+  "iron-muted": `0:001f25 7:001844 16:1d1167 27:3d0b86 38:560997 56:7f0da3 81:ac1e94 107:ce3a6a 133:e45d3d
+    161:f18812 189:f4b10a 205:f2c61b 223:efda49 233:eae371 242:e7e99e 255:e1efef`,
   ironbow: `0:00000a 2:000025 8:000052 17:0c0074 19:100078 27:280089 37:440095 53:71009d 64:8f009c
     79:b00198 88:bf0692 99:ce1780 111:db2e5a 121:e4411d 131:eb520a 151:f47300 173:fb9800
     200:fec901 211:ffda0e 220:ffe531 230:fff06a 242:fff7b3 255:fffef4`,

@@ -43,6 +43,11 @@ describe("decoding", () => {
     expect([...(await readFrame(bmp({ width: 1, height: -2, depth: 32, rows }))).values]).toEqual([10, 20]);
   });
 
+  test("a BMP whose channel claims all 32 bits is refused", async () => {
+    const bytes = fixture("rgb-565.bmp").fill(0xff, 54, 58);
+    await expect(readFrame(bytes)).rejects.toMatchObject({ code: "damaged-file" });
+  });
+
   test("a JPEG is read after a broken one, and a cut one is an error", async () => {
     const broken = Buffer.from(GREY_JPEG);
     broken[broken.indexOf(join("\xff\xc0")) + 4] = 3;

@@ -82,7 +82,8 @@ function copyChannel(
   const lowestBit = 31 - Math.clz32(mask & -mask);
   const [step, byte, shift] = [depth >> 3, lowestBit >> 3, lowestBit & 7];
   const largest = mask >>> lowestBit;
-  if (mask === 0 || largest << shift > 0xffff || lowestBit >= depth) throw damaged("its header is damaged");
+  if (mask === 0 || largest * 2 ** shift > 0xffff || lowestBit >= depth)
+    throw damaged("its header is damaged");
   const toByte = Uint8Array.from({ length: largest + 1 }, (_, value) => Math.round((255 * value) / largest));
   const next = largest << shift > 255 ? 1 : 0;
   for (let row = 0, to = 0; row < rows.length; row += stride) {

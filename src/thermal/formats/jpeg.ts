@@ -1,11 +1,14 @@
 import { jpegProvenance } from "../codecs/exif.js";
 import { checkComplete, isJpeg, jpegLayout, pictureSize } from "../codecs/jpeg-segments.js";
-import { checkGrid } from "../faults.js";
+import { checkGrid, cutShort } from "../faults.js";
 import type { Format } from "../format.js";
 import { once } from "../once.js";
 import { pictureContents } from "../pictures/picture-contents.js";
 
 const loadJpeg = once(() => import("../codecs/jpeg.js"));
+
+/** Each block of 8 × 8 pixels takes a bit at least. */
+const MOST_PIXELS_A_BYTE = 512;
 
 /** Any JPEG that no camera's format has claimed. */
 export const jpeg: Format = {
@@ -19,6 +22,7 @@ export const jpeg: Format = {
     checkComplete(layout);
     const { width, height } = pictureSize(layout);
     checkGrid(width, height);
+    if (width * height > MOST_PIXELS_A_BYTE * bytes.length) throw cutShort();
     const { decodeJpeg } = await loadJpeg();
     return { ...pictureContents(await decodeJpeg(bytes), options), ...(await jpegProvenance(layout)) };
   },

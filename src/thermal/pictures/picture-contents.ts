@@ -13,6 +13,7 @@ import { type Raster, toRgba } from "./raster.js";
 const BRIGHTENING: readonly PaletteName[] = [
   "white-hot",
   "iron",
+  "iron-muted",
   "ironbow",
   "inferno",
   "magma",

@@ -70,6 +70,7 @@ async function checkBlocks(page: GeoTIFFImage, uncompressed: boolean): Promise<v
   checkGrid(page.getTileWidth(), page.getTileHeight());
   const blocks = Math.ceil(width / page.getTileWidth()) * Math.ceil(height / page.getTileHeight());
   const bytes = blocks * blockBytes(page, page.getSamplesPerPixel());
+  if (!(bytes > 0)) throw damaged("its pixels have no samples");
   checkByteCount(bytes);
   const fileSize = page.source.fileSize ?? 0;
   if (bytes > fileSize * (uncompressed ? 2 : 4096) || blocks > fileSize) throw cutShort();
