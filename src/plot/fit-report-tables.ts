@@ -87,7 +87,7 @@ ${htmlFacts(shown.map(([name, value, decimals]) => [name, formatFixed(value, dec
 ${
   test &&
   html`<p>Likelihood-ratio test against the intercept alone: χ² = ${test.statistic.toFixed(2)},
-degrees of freedom ${test.degreesOfFreedom}, p ${formatP(test.p)}.</p>`
+degrees of freedom ${test.degreesOfFreedom}, p ${formatP(test.p).replace(/^(?=\d)/, "= ")}.</p>`
 }`;
 }
 
