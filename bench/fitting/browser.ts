@@ -8,16 +8,17 @@ const ISOLATED = {
   "Cross-Origin-Embedder-Policy": "require-corp",
 };
 const IN_WORKER = `new Promise((resolve, reject) => {
-  const worker = new Worker(URL.createObjectURL(new Blob([source + ";suite.timeFits().then(postMessage)"])));
+  const worker = new Worker(URL.createObjectURL(new Blob([source + ";suite.timeFits(scale).then(postMessage)"])));
   worker.onmessage = ({ data }) => resolve(data);
   worker.onerror = ({ message }) => reject(new Error(message));
 })`;
 
 /** `fit` in Chromium: on an ordinary page, which has one thread, and in a worker that may share memory. */
-export async function timeInBrowser(): Promise<void> {
+export async function timeInBrowser(scale: number): Promise<void> {
   const entryPoints = [join(import.meta.dirname, "in-browser.ts")];
-  const source = buildSync({ entryPoints, bundle: true, globalName: "suite", write: false }).outputFiles[0]
+  const bundle = buildSync({ entryPoints, bundle: true, globalName: "suite", write: false }).outputFiles[0]
     .text;
+  const source = `${bundle};const scale = ${scale}`;
   const browser = await launchChromium();
   const measure = async (headers: Record<string, string>, script: string) => {
     const page = await browser.newPage();
@@ -29,7 +30,7 @@ export async function timeInBrowser(): Promise<void> {
     return times;
   };
   try {
-    const onPage = await measure({}, `${source};suite.timeFits()`);
+    const onPage = await measure({}, `${source};suite.timeFits(scale)`);
     const inWorker = await measure(ISOLATED, `const source = ${JSON.stringify(source)};${IN_WORKER}`);
     const printRow = startTable("Chromium, awkward columns", "Page, ms", "Isolated worker, ms");
     for (const size of Object.keys(onPage))

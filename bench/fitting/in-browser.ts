@@ -2,13 +2,14 @@
 import { fit } from "../../src/logistic/index.js";
 import { awkward } from "./problems.js";
 
-export async function timeFits(): Promise<Record<string, number>> {
+export async function timeFits(scale: number): Promise<Record<string, number>> {
   const results: Record<string, number> = {};
-  for (const [rows, columns] of [
+  for (const [size, columns] of [
     [1000, 12],
     [100_000, 200],
     [1_000_000, 30],
   ]) {
+    const rows = Math.round(scale * size);
     const { X, y } = awkward({ rows, columns, seed: 1 });
     const times: number[] = [];
     for (let repeat = 0; repeat < 5; repeat++) {

@@ -6,7 +6,9 @@ within GAP of the optimum. It is stopped when one fit outlasts SECONDS, or is cl
 
 import json
 import multiprocessing
+import os
 import resource
+import signal
 import statistics
 import sys
 import time
@@ -119,13 +121,19 @@ def in_child(work, patience):
     """The first thing but None that `work` sends, unless it is silent for too long."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=work, args=(sender,))
+
+    def in_own_group():
+        # The workers of a cross-validation must end with it.
+        os.setpgrp()
+        work(sender)
+
+    child = context.Process(target=in_own_group)
     child.start()
     sender.close()
     message = None
     while message is None and receiver.poll(patience):
         message = receiver.recv()
-    child.kill()
+    os.killpg(child.pid, signal.SIGKILL)
     child.join()
     return message
 

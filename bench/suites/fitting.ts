@@ -31,7 +31,7 @@ export async function run(words: string[]): Promise<void> {
   await raceAll(cases.filter(({ group, name }) => isChosen(group, name)));
   if (isChosen("javascript"))
     await (await import("../fitting/javascript-peer.js")).compareWithJavaScriptPeer(setting("seed"));
-  if (isChosen("browser")) await (await import("../fitting/browser.js")).timeInBrowser();
+  if (isChosen("browser")) await (await import("../fitting/browser.js")).timeInBrowser(setting("scale"));
 }
 
 async function raceAll(cases: readonly Case[]): Promise<void> {
