@@ -1,6 +1,6 @@
 """FLIR JPEGs to degrees the usual way: one ExifTool process for the whole folder, then NumPy.
 
-Prints the seconds taken, without Python's own start-up, and the mean of the images' mean temperatures.
+Prints the seconds taken, without Python's own start-up, and as a check the mean of the images' last pixels.
 """
 
 import base64
@@ -45,5 +45,5 @@ def to_celsius(counts, tags):
 start = time.perf_counter()
 command = ["exiftool", "-q", "-q", "-json", "-n", "-b", "-fast2", *(f"-FLIR:{tag}" for tag in TAGS), sys.argv[1]]
 files = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-means = [float(to_celsius(read_counts(tags["RawThermalImage"]), tags).mean()) for tags in files]
-print(json.dumps({"seconds": time.perf_counter() - start, "mean": sum(means) / len(means)}))
+lasts = [float(to_celsius(read_counts(tags["RawThermalImage"]), tags)[-1, -1]) for tags in files]
+print(json.dumps({"seconds": time.perf_counter() - start, "mean": sum(lasts) / len(lasts)}))

@@ -12,7 +12,10 @@ export interface FrameSummary {
 }
 
 export function summarizeFrame({ values, clipped = 0 }: Frame): FrameSummary {
-  let [min, max, sum, count] = [Infinity, -Infinity, 0, 0];
+  let min = Infinity;
+  let max = -Infinity;
+  let sum = 0;
+  let count = 0;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (Number.isNaN(value)) continue;

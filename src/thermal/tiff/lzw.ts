@@ -12,7 +12,11 @@ const [CLEAR, END, FIRST_CODE, CODES] = [256, 257, 258, 4096];
 export function unpackLzw(packed: Uint8Array, size: number): Uint8Array {
   const bytes = new Uint8Array(size);
   const starts = new Int32Array(CODES + 1);
-  let [filled, next, width, held, heldBits] = [0, FIRST_CODE, 9, 0, 0];
+  let filled = 0;
+  let next = FIRST_CODE;
+  let width = 9;
+  let held = 0;
+  let heldBits = 0;
   for (let at = 0; at < packed.length && filled < size; at++) {
     held = (held << 8) | packed[at];
     heldBits += 8;
