@@ -14,7 +14,21 @@ const embedBinaries: Plugin = {
 export default defineConfig({
   plugins: [embedBinaries],
   test: {
-    include: ["test/**/*.test.ts"],
+    // The second project packs and installs the package, which takes a minute and needs the registry.
+    projects: [
+      {
+        extends: true,
+        test: { name: "source", include: ["test/**/*.test.ts"], exclude: ["test/installed/**"] },
+      },
+      {
+        extends: true,
+        test: {
+          name: "installed",
+          include: ["test/installed/*.test.ts"],
+          globalSetup: "test/installed/install.ts",
+        },
+      },
+    ],
     testTimeout: 120_000,
     hookTimeout: 180_000,
     server: { deps: { inline: [/\.(wasm|ttf)$/] } },

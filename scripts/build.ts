@@ -6,6 +6,7 @@ import { globSync } from "tinyglobby";
 import manifest from "../package.json";
 import { codecGlue } from "./codec-glue.js";
 import { compileKernels } from "./compile-kernels.js";
+import { writeThirdPartyNotices } from "./third-party-notices.js";
 
 await compileKernels();
 
@@ -18,7 +19,8 @@ for (const path of globSync("dist/*.js")) rmSync(path);
 
 // One flat folder, so that any chunk finds a worker's file beside itself. Libraries are bundled in their
 // browser form, which runs in Node too; only those that the command alone needs stay dependencies.
-await build({
+const main = await build({
+  metafile: true,
   entryPoints: [...libraries, ...workers, { in: "src/cli/main.ts", out: "cli" }],
   outdir: "dist",
   bundle: true,
@@ -34,7 +36,8 @@ await build({
 chmodSync("dist/cli.js", 0o755);
 
 // The studio's page, which its server finds beside the chunks.
-await build({
+const page = await build({
+  metafile: true,
   entryPoints: ["main.tsx", "index.html", "icon.svg"].map((name) => `src/studio/page/${name}`),
   outdir: "dist/studio",
   bundle: true,
@@ -44,3 +47,5 @@ await build({
   loader: { ".html": "copy", ".svg": "copy" },
   logLevel: "warning",
 });
+
+writeThirdPartyNotices([main.metafile, page.metafile], "dist/THIRD-PARTY-NOTICES.txt");

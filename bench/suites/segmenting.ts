@@ -8,19 +8,12 @@ import {
   rmSync,
 } from "node:fs";
 import { extname, join } from "node:path";
-import {
-  dataFolder,
-  inTemporaryFolder,
-  peerPython,
-  peerScript,
-  runCommand,
-  runProgram,
-  startTable,
-} from "../harness.js";
+import { dataFolder, inTemporaryFolder, peerPython, runCommand, startTable } from "../harness.js";
+import { runForest, SETS, setFolder, trainedModel } from "../segmentation-sets.js";
 
 // Words: any of the sets and `video`; `files=N`, `forest=N` (its files) and `frames=N`; `quick` for quick models.
 // Models are taken from the folder THERMOLOGIT_MODELS as SET.json, and trained there if they are missing.
-const SETS = ["udder", "motor", "sea-ice", "small-targets"];
+
 const LEAN = ["--only", "masks,table"];
 
 interface Bench {
@@ -92,33 +85,21 @@ function timeSegment({ scratch }: Bench, ...words: string[]): number {
 }
 
 function timeForest(bench: Bench, python: string, set: string, files: number): number {
-  const [script, model] = [peerScript("forest.py"), join(bench.scratch, "forest.pickle")];
-  const everyTarget = set === "small-targets" ? ["--every-target"] : [];
-  runProgram(python, [script, "train", ...trainingFolders(bench, set), model, ...everyTarget]);
-  const masks = join(bench.scratch, `forest-${set}`);
-  return runProgram(python, [script, "segment", copyImages(bench, set, files), model, masks]).seconds;
-}
-
-function modelOf(bench: Bench, set: string): string {
-  const path = join(
-    process.env.THERMOLOGIT_MODELS || bench.scratch,
-    `${set}${bench.quick ? "-quick" : ""}.json`,
+  return runForest(
+    python,
+    bench.data,
+    set,
+    copyImages(bench, set, files),
+    join(bench.scratch, `forest-${set}`),
   );
-  const [images, labels] = trainingFolders(bench, set);
-  const effort = bench.quick ? ["--quick"] : [];
-  if (!existsSync(path)) runCommand("train", images, "--labels", labels, "--out", path, ...effort);
-  return path;
 }
 
-function trainingFolders({ data }: Bench, set: string): string[] {
-  return ["images", "labels"].map((name) => join(data, "segmentation", set, "train", name));
+function modelOf({ data, scratch, quick }: Bench, set: string): string {
+  return trainedModel(data, scratch, set, quick ? "quick" : "default").path;
 }
 
 function copyImages({ data, scratch }: Bench, set: string, count: number): string {
-  const [source, target] = [
-    join(data, "segmentation", set, "test", "images"),
-    join(scratch, `${set}-${count}`),
-  ];
+  const [source, target] = [setFolder(data, set, "test", "images"), join(scratch, `${set}-${count}`)];
   if (existsSync(target)) return target;
   mkdirSync(target);
   const names = readdirSync(source).sort();

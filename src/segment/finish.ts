@@ -5,9 +5,12 @@ import type { LabelMap } from "../labels/label-map.js";
 import { connectedParts, holesOf } from "../regions/components.js";
 import { countPixels, paintRuns, runsByClass } from "../regions/runs.js";
 import { type Canvas, eachPlane, newPlanes, type Plane, planeAt, roundUp } from "./features/canvas.js";
+import { guided } from "./features/filters.js";
 
 /** How log-odds become a mask. Training chooses it on held-out images. */
 export interface Finish {
+  /** Whether log-odds are first averaged among nearby pixels that are equally warm, which draws outlines to edges. */
+  readonly snap: boolean;
   /** Added to each class's log-odds: this moves the threshold. */
   readonly biases: readonly number[];
   /** A part of a class that is smaller than this share of its largest part becomes background. */
@@ -17,15 +20,20 @@ export interface Finish {
 }
 
 export function plainFinish(classes: number): Finish {
-  return { biases: new Array(classes).fill(0), leastPart: 0, largestHole: 0 };
+  return { snap: false, biases: new Array(classes).fill(0), leastPart: 0, largestHole: 0 };
 }
 
-export function withBiases(canvas: Canvas, scores: Plane, { biases }: Finish): Plane {
-  const biased = newPlanes(canvas, biases.length);
+const SNAP_REACH = 0.1;
+
+/** The log-odds, snapped and biased. */
+export function adjusted(canvas: Canvas, scores: Plane, level: Plane, { snap, biases }: Finish): Plane {
+  const result = newPlanes(canvas, biases.length);
   for (const [k, plane] of eachPlane(canvas, scores, biases.length).entries()) {
-    canvas.kernels.mixPlanes(planeAt(canvas, biased, k), canvas.pixels, plane, 1, plane, 0, biases[k]);
+    // The first plane is all zeros.
+    const source = snap && k > 0 ? guided(canvas, plane, level, SNAP_REACH, 1, 2, 4, 8) : plane;
+    canvas.kernels.mixPlanes(planeAt(canvas, result, k), canvas.pixels, source, 1, source, 0, biases[k]);
   }
-  return biased;
+  return result;
 }
 
 /** Each pixel gets the number of the plane that scores highest; then stray parts and holes go. */

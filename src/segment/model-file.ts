@@ -30,9 +30,19 @@ const schema = v.object({
   unit: v.picklist(["celsius", "relative"]),
   pictures: v.boolean(),
   labelledShare: between(0, 1),
-  scale: v.object({ pixels: whole(64, MOST_PIXELS), enlarge: v.boolean(), leastRange: between(0, 1e30) }),
+  scale: v.object({
+    pixels: whole(64, MOST_PIXELS),
+    enlarge: v.boolean(),
+    extremes: v.boolean(),
+    leastRange: between(0, 1e30),
+  }),
   heldOutIoU: v.nullable(between(0, 1)),
-  finish: v.object({ biases: numbers, leastPart: between(0, 1), largestHole: between(0, 1) }),
+  finish: v.object({
+    snap: v.boolean(),
+    biases: numbers,
+    leastPart: between(0, 1),
+    largestHole: between(0, 1),
+  }),
   familiarity: v.object({
     means: v.pipe(numbers, v.length(TRAIT_COUNT)),
     deviations: listOf(between(1e-6, 1e6), TRAIT_COUNT, TRAIT_COUNT),

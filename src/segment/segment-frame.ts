@@ -6,7 +6,7 @@ import type { Frame } from "../thermal/frame.js";
 import { checkFrame } from "./checks.js";
 import { expectedIoU, likeness, traitsOf } from "./confidence.js";
 import { canvasOf, type Plane, roundUp } from "./features/canvas.js";
-import { maskOf, withBiases } from "./finish.js";
+import { adjusted, maskOf } from "./finish.js";
 import { scoreScene } from "./score-scene.js";
 import type { Segmentation, SegmentOptions } from "./segmentation.js";
 import type { Segmenter } from "./segmenter.js";
@@ -30,7 +30,7 @@ export function segmentFrame(model: Segmenter, frame: Frame, options: SegmentOpt
     const scene = sceneOf(frame, model.scale);
     const canvas = canvasOf(kernels(), scene);
     const { scores, opinions } = scoreScene(canvas, scene, classes, model);
-    const biased = withBiases(canvas, scores, model.finish);
+    const biased = adjusted(canvas, scores, scene.level, model.finish);
     const enlarged = enlargeToFrame(biased, classes, frame, shrinkFor(model.scale, frame));
     return {
       mask: withClassIndexes(maskOf(enlarged, frame, model.finish), model.seenClasses),

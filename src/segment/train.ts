@@ -3,21 +3,18 @@ import { kernels } from "../kernels/instance.js";
 import { withScratch } from "../kernels/memory.js";
 import { startThreads } from "../kernels/threads.js";
 import type { ClassNames } from "../labels/label-map.js";
-import { meanStage, scoreCascade } from "./cascade/stage.js";
+import { meanStage } from "./cascade/stage.js";
 import { trainCascades } from "./cascade/train-cascade.js";
 import type { Example } from "./checks.js";
 import { familiarityOf, traitsOf } from "./confidence.js";
-import { canvasOf, newPlanes } from "./features/canvas.js";
-import { plainFinish } from "./finish.js";
-import { SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter } from "./segmenter.js";
-import { chooseFinish, heldOutIoU } from "./training/choose-finish.js";
-import { FULL, LIVE, QUICK } from "./training/efforts.js";
-import { forEachScene } from "./training/for-each-scene.js";
+import { canvasOf } from "./features/canvas.js";
+import { SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter, STROKES_SHARE } from "./segmenter.js";
+import { addLearnedFilters } from "./training/add-learned-filters.js";
+import { type Effort, FULL, LIVE, QUICK } from "./training/efforts.js";
+import { assess } from "./training/held-out.js";
+import { orientationsOf } from "./training/symmetry.js";
 import { trainingSetOf } from "./training/training-set.js";
 import { UPRIGHT } from "./training/views.js";
-
-const ORIENTATIONS = [UPRIGHT];
-const CASCADE_STRENGTH = 0.5;
 
 export interface TrainOptions {
   /** Names by class index. Default: `background`, `class 1`, … */
@@ -31,43 +28,53 @@ export interface TrainOptions {
   readonly onProgress?: (fraction: number, phase: string) => void;
 }
 
+/** A regression cannot follow the distortions that a network needs. */
+const CASCADE_STRENGTH = 0.5;
+
 /** Learns from labelled frames which class each pixel belongs to. It is synchronous, and uses all cores. */
-export function trainSegmenter(given: readonly Example[], options: TrainOptions = {}): Segmenter {
+export function trainSegmenter(examples: readonly Example[], options: TrainOptions = {}): Segmenter {
+  return trainWithEffort(examples, options, options.live ? LIVE : options.quick ? QUICK : FULL);
+}
+
+export function trainWithEffort(
+  examples: readonly Example[],
+  options: TrainOptions,
+  effort: Effort,
+): Segmenter {
   const { seed = 1, onProgress = () => {} } = options;
-  const effort = options.live ? LIVE : options.quick ? QUICK : FULL;
   const random = seededRandom(seed);
+  const cascadeShare = effort.networkPixels > 0 ? 0.04 : 0.85;
   return withScratch(() => {
     startThreads();
-    const { outline, examples, images } = trainingSetOf(given, options.classes, effort.mostPixels);
+    const set = trainingSetOf(examples, options.classes, effort.mostPixels);
+    const { outline, images } = set;
     const classes = outline.seenClasses.length;
-    const folds = Math.min(effort.cascade.folds, images.length);
-    const variation = { classes, orientations: ORIENTATIONS, strength: CASCADE_STRENGTH };
-    const cascades = trainCascades(images, variation, { ...effort.cascade, folds }, random, (fraction) =>
-      onProgress(0.9 * fraction, "fitting the cascade"),
+    const plan = { ...effort.cascade, folds: Math.min(effort.cascade.folds, images.length) };
+    const orientations = plan.folds > 1 ? orientationsOf(images, classes, random) : [UPRIGHT];
+    const variation = { classes, orientations, strength: CASCADE_STRENGTH };
+    const cascades = trainCascades(images, variation, plan, random, (fraction) =>
+      onProgress(cascadeShare * fraction, "fitting the cascade"),
     );
-
-    const heldOut =
-      folds < 2
-        ? []
-        : images.map((image, index) => ({
-            ...image,
-            labels: examples[index].labels,
-            scores: newPlanes(image, classes),
-          }));
-    forEachScene(heldOut, (canvas, image, index) =>
-      scoreCascade(canvas, image, cascades[index % folds], image.scores),
-    );
-    const finish = folds < 2 ? plainFinish(classes) : chooseFinish(heldOut, outline);
-    const model: Segmenter = {
+    // Strokes hold little, and a network has soon learned it all.
+    const networkPixels = effort.networkPixels / (outline.labelledShare < STROKES_SHARE ? 2 : 1);
+    const verdict =
+      networkPixels > 0
+        ? addLearnedFilters(set, cascades, variation, networkPixels, random, (fraction) =>
+            onProgress(cascadeShare + (1 - cascadeShare) * fraction, "learning filters"),
+          )
+        : assess(
+            set,
+            cascades.map((cascade) => ({ cascade })),
+            plan.folds,
+          );
+    onProgress(1, "done");
+    return {
       format: SEGMENTER_FORMAT,
       version: SEGMENTER_VERSION,
       ...outline,
-      heldOutIoU: folds < 2 ? null : heldOutIoU(heldOut, finish, outline),
-      finish,
       familiarity: familiarityOf(images.map((image) => traitsOf(canvasOf(kernels(), image), image))),
+      ...verdict,
       cascade: cascades[0].map((_, index) => meanStage(cascades.map((stages) => stages[index]))),
     };
-    onProgress(1, "done");
-    return model;
   });
 }

@@ -6,7 +6,7 @@ import { type Grid, newPlanes, type Plane, planeAt, roundUp } from "./features/c
 import type { Scene } from "./features/scene.js";
 import { shrinkFor, type WorkingScale } from "./working-scale.js";
 
-/** The span between a frame's 1st and 99th percentiles, in its unit. */
+/** The values of a frame that become 0 and 1, in its unit. */
 export interface Span {
   readonly low: number;
   readonly range: number;
@@ -14,7 +14,22 @@ export interface Span {
 
 const SPAN_SAMPLES = 4096;
 
-export function spanOf({ values }: Frame): Span {
+export function spanOf({ values }: Frame, { extremes }: Pick<WorkingScale, "extremes">): Span {
+  return extremes ? extremeSpan(values) : percentileSpan(values);
+}
+
+function extremeSpan(values: Float32Array): Span {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < low && values[i] > -Infinity) low = values[i];
+    if (values[i] > high && values[i] < Infinity) high = values[i];
+  }
+  return low <= high ? { low, range: high - low } : { low: 0, range: 0 };
+}
+
+/** From the 1st to the 99th percentile, so that a hot lamp or a dead pixel changes nothing. */
+function percentileSpan(values: Float32Array): Span {
   const count = Math.min(SPAN_SAMPLES, values.length);
   const sample = new Float32Array(count);
   let found = 0;
@@ -42,7 +57,7 @@ function shrinkInto(target: Plane, source: Plane, size: Grid, shrink: number, fi
 /** The frame at the working scale, with its span mapped to 0 … 1. Pixels with no temperature count as cold. */
 export function sceneOf(frame: Frame, scale: WorkingScale): Scene {
   const shrink = shrinkFor(scale, frame);
-  const span = spanOf(frame);
+  const span = spanOf(frame, scale);
   const { low } = span;
   const range = Math.max(span.range, frame.unit === "celsius" ? scale.leastRange : 0) || 1;
   const grid = gridOf(frame, shrink);

@@ -8,32 +8,36 @@ export interface WorkingScale {
   readonly pixels: number;
   /** Whether a smaller frame is enlarged to it, so that regions keep their working size. If not, it keeps its pixels. */
   readonly enlarge: boolean;
+  /** Whether levels run from the coldest pixel to the hottest: percentiles would miss a tiny region. */
+  readonly extremes: boolean;
   /** In degrees: a frame with a narrower range is not stretched further. 0 where the training frames had none. */
   readonly leastRange: number;
 }
 
-/** The narrowest class should be about this many working pixels across. */
-const WORKING_BREADTH = 8;
+type Resolution = Pick<WorkingScale, "pixels" | "enlarge">;
+
+/** Times √breadth: a class 5 pixels across keeps 3, and one 40 across keeps 8, with room to see what lies around it. */
+const SHRINK_PER_ROOT = 0.8;
 /** Fewer pixels than these cost too little to be worth a coarser outline. */
 const FEWEST_PIXELS = 128 * 96;
 export const MOST_PIXELS = 1280 * 1024;
 
-export function shrinkFor(
-  { pixels, enlarge }: Omit<WorkingScale, "leastRange">,
-  { width, height }: Size,
-): number {
+export function shrinkFor({ pixels, enlarge }: Resolution, { width, height }: Size): number {
   // A frame of a few rows would otherwise become one row of any length.
   const shrink = Math.max(Math.sqrt((width * height) / pixels), (4 * Math.max(width, height)) / pixels);
   return enlarge ? shrink : Math.max(1, shrink);
 }
 
 /** The coarsest scale that keeps the narrowest class whole. */
-export function chooseScale(maps: readonly LabelMap[], mostPixels: number): Omit<WorkingScale, "leastRange"> {
+export function chooseScale(maps: readonly LabelMap[], mostPixels: number): Resolution {
   const typicalPixels = maps.map(({ width, height }) => width * height).sort((a, b) => a - b)[
     maps.length >> 1
   ];
-  const shrink = Math.min(narrowestBreadth(maps) / WORKING_BREADTH, Math.sqrt(typicalPixels / FEWEST_PIXELS));
-  if (shrink < 1.25) return { pixels: mostPixels, enlarge: false };
+  const shrink = Math.min(
+    SHRINK_PER_ROOT * Math.sqrt(narrowestBreadth(maps)),
+    Math.sqrt(typicalPixels / FEWEST_PIXELS),
+  );
+  if (shrink < 1.5) return { pixels: mostPixels, enlarge: false };
   return { pixels: Math.min(mostPixels, Math.round(typicalPixels / shrink ** 2)), enlarge: true };
 }
 

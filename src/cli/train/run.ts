@@ -2,6 +2,7 @@ import { type LoadedExamples, loadExamples } from "../../batch/examples.js";
 import { checkOutput, writeOutput } from "../../batch/output-file.js";
 import { counted } from "../../core/counted.js";
 import { type Segmenter, trainSegmenter } from "../../segment/index.js";
+import { STROKES_SHARE } from "../../segment/segmenter.js";
 import { findInputs } from "../batch-run.js";
 import { type FrameFlags, readOptionsFrom } from "../frame-options.js";
 import { startProgress } from "../progress.js";
@@ -13,9 +14,6 @@ interface TrainFlags extends FrameFlags {
   readonly quick?: boolean;
   readonly seed?: number;
 }
-
-/** With fewer of the pixels labelled than this, the labels are strokes, which keep to the easy places. */
-const STROKES_SHARE = 0.5;
 
 export async function train(paths: string[], flags: TrainFlags): Promise<void> {
   const inputs = findInputs(paths, flags.labels);

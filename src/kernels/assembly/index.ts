@@ -1,6 +1,7 @@
 // Every kernel that TypeScript may call. Pointers are byte offsets into the one shared memory.
 export * from "./bytes";
 export * from "./image/filters";
+export { lineBytes } from "./image/lanes";
 export {
   bendPlane,
   contrastPlane,

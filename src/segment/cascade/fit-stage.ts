@@ -1,11 +1,9 @@
 import type { Random } from "../../core/random.js";
 import { allocateArray, allocateCopy, withScratch } from "../../kernels/memory.js";
-import { fit } from "../../logistic/fit.js";
-import type { Model } from "../../logistic/model.js";
 import type { Canvas } from "../features/canvas.js";
 import { countFeatures, type Feature, featureTable } from "../features/feature.js";
-import { sum } from "../training/anchors.js";
 import { forEachScene } from "../training/for-each-scene.js";
+import { fitFolds } from "./fit-folds.js";
 import { expandHinges, stageOf } from "./hinge-design.js";
 import { type ScoredView, samplePixels } from "./sample-pixels.js";
 import type { Stage } from "./stage.js";
@@ -15,20 +13,19 @@ export interface StagePlan {
   /** With two or more, there is a regression for each, which has not seen that fold's views. */
   readonly folds: number;
   readonly rows: number;
-  /** The L2 penalty, as a share of the labels' entropy, so that it weighs alike on rare and common regions. */
-  readonly penalty: number;
+  /** To choose from, the strongest first. See `fitFolds`. */
+  readonly penalties: readonly number[];
 }
 
-/** Masks no longer change once the objective is this near its optimum. */
-const TOLERANCE = 3e-3;
+const SPARE_ROW_WEIGHT = 0.01;
 
 /** Fits logistic regressions to the labels of `views`, sampled by how wrong their present scores are. */
 export function fitStage<View extends ScoredView>(
   views: readonly View[],
   featuresOf: (canvas: Canvas, view: View) => Feature[],
-  { classes, folds, rows, penalty }: StagePlan,
+  { classes, folds, rows, penalties }: StagePlan,
   random: Random,
-): Stage[] {
+): { stages: Stage[]; penalty: number } {
   return withScratch(() => {
     const sample = samplePixels(views, classes, rows, random);
     const matrix = gather(views, featuresOf, sample.pixels, classes);
@@ -37,16 +34,10 @@ export function fitStage<View extends ScoredView>(
     const labels = [...sample.labels, ...Array(classes).keys()];
     matrix.data.fill(0, sample.labels.length * matrix.columns);
     const rowFolds = views.flatMap(({ fold }, index) => sample.pixels[index].map(() => fold));
-    const l2 = penalty * entropy(sample.labels, sample.weights, classes);
-
-    let start: Model<number> | undefined;
-    return Array.from({ length: folds }, (_, fold) => {
-      const weights = Float64Array.from(labels, (_, row) =>
-        folds > 1 && rowFolds[row] === fold ? 0 : (sample.weights[row] ?? 0.01),
-      );
-      start = fit(matrix, labels, { l2, weights, start, tolerance: TOLERANCE });
-      return stageOf(start, basis);
-    });
+    rowFolds.push(...Array(classes).fill(-1));
+    const weights = [...sample.weights, ...Array(classes).fill(SPARE_ROW_WEIGHT)];
+    const { models, penalty } = fitFolds({ matrix, labels, weights, rowFolds, classes, folds }, penalties);
+    return { stages: models.map((model) => stageOf(model, basis)), penalty };
   });
 }
 
@@ -79,11 +70,4 @@ function gather<View extends ScoredView>(
     );
   });
   return { rows, columns, data };
-}
-
-function entropy(labels: readonly number[], weights: readonly number[], classes: number): number {
-  const areas = new Array<number>(classes).fill(0.01);
-  for (const [row, label] of labels.entries()) areas[label] += weights[row];
-  const total = sum(areas);
-  return -sum(areas.map((area) => (area / total) * Math.log(area / total)));
 }

@@ -1,5 +1,5 @@
 import { allocateCopy, withScratch } from "../../kernels/memory.js";
-import { type Canvas, type Plane, planeAt } from "../features/canvas.js";
+import { type Canvas, newLines, type Plane, planeAt } from "../features/canvas.js";
 import { contextFeatures } from "../features/context.js";
 import { type Feature, featureTable } from "../features/feature.js";
 import { fixedFeatures } from "../features/fixed.js";
@@ -35,6 +35,7 @@ export function scoreStage(canvas: Canvas, stage: Stage, features: readonly Feat
       knots,
       weights,
       intercept,
+      newLines(canvas),
     );
   }
 }

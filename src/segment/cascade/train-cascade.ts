@@ -30,10 +30,13 @@ export function trainCascades(
     const { classes } = variation;
     const views = drawScoredViews(images, variation, plan, random);
     const cascades: Stage[][] = Array.from({ length: plan.folds }, () => []);
+    let { penalties } = plan;
     for (let index = 0; index < plan.stages; index++) {
       const featuresOf = (canvas: Canvas, view: ScoredView) =>
         stageFeatures(canvas, view, classes, index ? view.scores : undefined);
-      const stages = fitStage(views, featuresOf, { ...plan, classes }, random);
+      const { stages, penalty } = fitStage(views, featuresOf, { ...plan, classes, penalties }, random);
+      // From the second stage on the features are of one kind, and so is the penalty that suits them.
+      if (index > 0) penalties = [penalty];
       for (const [fold, stage] of stages.entries()) cascades[fold].push(stage);
       if (index + 1 < plan.stages) {
         forEachScene(views, (canvas, view) =>

@@ -1,4 +1,4 @@
-import type { Kernels } from "../../kernels/instance.js";
+import { kernels as directKernels, type Kernels } from "../../kernels/instance.js";
 import { allocate, type Pointer } from "../../kernels/memory.js";
 
 /** Row-major float32 in the kernels' memory. Several planes of one size may lie end to end. */
@@ -34,4 +34,9 @@ export function planeAt({ width, height }: Grid, first: Plane, index: number): P
 
 export function eachPlane(grid: Grid, first: Plane, count: number): Plane[] {
   return Array.from({ length: count }, (_, index) => planeAt(grid, first, index));
+}
+
+/** The scratch in which a kernel extends rows past their ends. */
+export function newLines({ width }: Grid): Pointer {
+  return allocate(3 * directKernels().lineBytes(width));
 }

@@ -1,5 +1,4 @@
-import { allocate } from "../../kernels/memory.js";
-import { type Canvas, eachPlane, newPlanes, type Plane } from "./canvas.js";
+import { type Canvas, eachPlane, newLines, newPlanes, type Plane } from "./canvas.js";
 
 // Each function returns new planes. The formulas are with the kernels.
 
@@ -14,9 +13,7 @@ export function smooth(canvas: Canvas, source: Plane, ...steps: number[]): Plane
   const { kernels, width, height } = canvas;
   return steps.reduce(
     (plane, step) =>
-      filled(canvas, (target) =>
-        kernels.smoothPlane(target, plane, width, height, step, allocate(width * 4)),
-      ),
+      filled(canvas, (target) => kernels.smoothPlane(target, plane, width, height, step, newLines(canvas))),
     source,
   );
 }
@@ -34,7 +31,7 @@ export function extreme(canvas: Canvas, source: Plane, sign: number, ...steps: n
   return steps.reduce(
     (plane, step) =>
       filled(canvas, (target) =>
-        kernels.extremePlane(target, plane, width, height, step, sign, allocate(width * 4)),
+        kernels.extremePlane(target, plane, width, height, step, sign, newLines(canvas)),
       ),
     source,
   );
@@ -42,7 +39,7 @@ export function extreme(canvas: Canvas, source: Plane, sign: number, ...steps: n
 
 export function derivatives(canvas: Canvas, source: Plane, step: number, gain: number) {
   const first = newPlanes(canvas, 5);
-  canvas.kernels.derivativePlanes(first, source, canvas.width, canvas.height, step, gain);
+  canvas.kernels.derivativePlanes(first, source, canvas.width, canvas.height, step, gain, newLines(canvas));
   const [dx, dy, slope, valley, ridge] = eachPlane(canvas, first, 5);
   return { dx, dy, slope, valley, ridge };
 }
@@ -57,7 +54,9 @@ export function guided(
   const { kernels, width, height } = canvas;
   return steps.reduce(
     (plane, step) =>
-      filled(canvas, (target) => kernels.guidedPlane(target, plane, guide, width, height, step, reach)),
+      filled(canvas, (target) =>
+        kernels.guidedPlane(target, plane, guide, width, height, step, reach, newLines(canvas)),
+      ),
     source,
   );
 }

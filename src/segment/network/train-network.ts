@@ -8,6 +8,7 @@ import type { TrainingImage } from "../training/anchors.js";
 import { paintView, placeView, type Variation } from "../training/views.js";
 import { type Backward, type Network, networkInput, planesOfTensor, runNetwork } from "./encoder-decoder.js";
 import type { Architecture, Layer } from "./layers.js";
+
 import { descend } from "./optimiser.js";
 import { type Tensor, tensorOfPlanes } from "./tensor.js";
 
@@ -39,9 +40,15 @@ export function addLossGradient(
   backward: Backward,
 ): void {
   const { scores } = runNetwork(canvas.kernels, network, input);
-  const probabilities = softmax(canvas, planesOfTensor(canvas, scores.output, shares.length), shares.length);
+  const classes = shares.length;
+  const probabilities = eachPlane(
+    canvas,
+    softmax(canvas, planesOfTensor(canvas, scores.output, classes), classes),
+    classes,
+  );
+
   const labelled = shares.reduce((total, share) => mix(canvas, total, 1, share, 1));
-  const deltas = eachPlane(canvas, probabilities, shares.length).map((probability, k) =>
+  const deltas = probabilities.map((probability, k) =>
     mix(canvas, product(canvas, probability, labelled), 1, shares[k], -1),
   );
   scores.back(tensorOfPlanes(canvas.kernels, canvas, deltas), backward);
@@ -94,8 +101,8 @@ export function trainNetwork(
     for (const rate of rates) {
       runTasks(BATCH_VIEWS, (kernels, task) => {
         const image = images[Math.floor(random() * images.length)];
-        const scene = placeView(image, viewSize(image), variation.classes, random);
-        paintView(kernels, scene, image, variation, random);
+        const scene = placeView(image, viewSize(image), variation, random);
+        paintView(kernels, scene, variation, random);
         const canvas = canvasOf(kernels, scene);
         kernels.clearBytes(gradients[task], 4 * weightCount);
         const shares = eachPlane(scene, scene.shares, variation.classes);

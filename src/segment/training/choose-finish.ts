@@ -5,7 +5,8 @@ import { compareMask, poolComparisons } from "../../labels/score.js";
 import { connectedParts } from "../../regions/components.js";
 import { countPixels, runsByClass } from "../../regions/runs.js";
 import { canvasOf, type Grid, type Plane } from "../features/canvas.js";
-import { type Finish, maskOf, plainFinish, withBiases } from "../finish.js";
+import { adjusted, type Finish, maskOf, plainFinish } from "../finish.js";
+import { STROKES_SHARE } from "../segmenter.js";
 import { enlargeToFrame } from "../working-image.js";
 import { shrinkFor } from "../working-scale.js";
 import type { Outline } from "./training-set.js";
@@ -13,6 +14,7 @@ import type { Outline } from "./training-set.js";
 /** A training image, scored by a model that had not seen it. */
 export interface HeldOut extends Grid {
   readonly scores: Plane;
+  readonly level: Plane;
   readonly labels: LabelMap;
 }
 
@@ -25,6 +27,9 @@ const LEAST_GAIN = 0.002;
 /** Tries one change after another, and keeps each that raises the held-out IoU. */
 export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline): Finish {
   const classes = outline.seenClasses.length;
+  // Strokes say nothing of outlines or of what share of a frame a class takes, so they cannot judge a finish.
+  if (outline.labelledShare < STROKES_SHARE) return { ...plainFinish(classes), snap: true };
+  if (heldOut.length === 0) return plainFinish(classes);
   const coarse = heldOut.map((image) => ({
     ...image,
     labels: onWorkingGrid(image, shrinkFor(outline.scale, image.labels)),
@@ -37,10 +42,11 @@ export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline): Fin
     const iou = iouOf({ ...best, ...change });
     if (iou > bestIoU + LEAST_GAIN) [best, bestIoU] = [{ ...best, ...change }, iou];
   };
+  consider({ snap: true });
   if (outline.classes[outline.seenClasses[0]] === BACKGROUND) {
     // Clean-up may never remove what the labels themselves hold.
     const least = leastLabelledPart(heldOut);
-    for (const leastPart of LEAST_PARTS) if (leastPart < least) consider({ leastPart });
+    for (const leastPart of LEAST_PARTS) if (leastPart < least / 2) consider({ leastPart });
     consider({ largestHole: LARGEST_HOLE });
   }
   for (let k = classes === 2 ? 1 : 0; k < Math.min(classes, 6); k++) {
@@ -61,9 +67,9 @@ function pooledIoU(
   finish: Finish,
   resize: (scores: Plane, labels: LabelMap) => Plane,
 ): number {
-  const comparisons = heldOut.map(({ scores, labels, ...grid }) =>
+  const comparisons = heldOut.map(({ scores, level, labels, ...grid }) =>
     withScratch(() => {
-      const biased = withBiases(canvasOf(kernels(), grid), scores, finish);
+      const biased = adjusted(canvasOf(kernels(), grid), scores, level, finish);
       return compareMask({ mask: maskOf(resize(biased, labels), labels, finish), labels });
     }),
   );

@@ -8,15 +8,17 @@ export interface Effort {
   /** The pixels that the networks see in all. 0 for no learned filters. */
   readonly networkPixels: number;
 }
+const PENALTIES = [0.15, 0.03, 0.006, 0.0012];
+
 export const LIVE: Effort = {
   mostPixels: 320 * 240,
-  cascade: { stages: 2, folds: 1, pixels: 220_000, rows: 4_000, penalty: 0.01 },
+  cascade: { stages: 2, folds: 1, pixels: 220_000, rows: 4_000, penalties: [0.01] },
   networkPixels: 0,
 };
 
 export const QUICK: Effort = {
   mostPixels: MOST_PIXELS,
-  cascade: { stages: 3, folds: 3, pixels: 2e6, rows: 24_000, penalty: 0.003 },
+  cascade: { stages: 3, folds: 3, pixels: 2e6, rows: 24_000, penalties: PENALTIES },
   networkPixels: 0,
 };
 

@@ -3,7 +3,7 @@ import type { ScoredView } from "../cascade/sample-pixels.js";
 import { newPlanes, planeAt } from "../features/canvas.js";
 import { sum, type TrainingImage } from "./anchors.js";
 import { forEachScene } from "./for-each-scene.js";
-import { paintView, placeView, type Variation, viewSize } from "./views.js";
+import { paintView, placeView, type Variation, type View, viewSize } from "./views.js";
 
 /** Wide enough for the features that look farthest. */
 const VIEW_SIDE = 160;
@@ -18,19 +18,19 @@ export function drawScoredViews(
 ): ScoredView[] {
   const { classes } = variation;
   const order = shuffledIndexes(images.length, random);
-  const views: (ScoredView & { readonly image: TrainingImage })[] = [];
+  const views: (ScoredView & View)[] = [];
   for (let drawn = 0; drawn < pixels && views.length < MOST_ROUNDS * images.length; ) {
     const index = order[views.length % images.length];
     const image = images[index];
-    const view = placeView(image, viewSize(image, VIEW_SIDE), classes, random);
-    views.push({ ...view, image, scores: newPlanes(view, classes), fold: index % folds });
+    const view = placeView(image, viewSize(image, VIEW_SIDE), variation, random);
+    views.push({ ...view, scores: newPlanes(view, classes), fold: index % folds });
     drawn += view.width * view.height;
   }
   const logAreas = Array.from({ length: classes }, (_, k) =>
     Math.log(1 + sum(images.map(({ areas }) => areas[k]))),
   );
   forEachScene(views, ({ kernels }, view) => {
-    paintView(kernels, view, view.image, variation, random);
+    paintView(kernels, view, variation, random);
     for (const [k, logArea] of logAreas.entries())
       kernels.rampPlane(planeAt(view, view.scores, k), view.width, view.height, logArea, 0, 0);
   });

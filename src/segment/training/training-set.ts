@@ -1,11 +1,12 @@
 import { completeClassNames } from "../../labels/class-names.js";
-import { type ClassNames, type LabelMap, UNLABELLED } from "../../labels/label-map.js";
+import { BACKGROUND, type ClassNames, type LabelMap, UNLABELLED } from "../../labels/label-map.js";
 import { countPixels, runsByClass } from "../../regions/runs.js";
 import { checkExample, checkSeenClasses, type Example } from "../checks.js";
-import type { Segmenter } from "../segmenter.js";
+import { type Segmenter, STROKES_SHARE } from "../segmenter.js";
 import { sceneOf, sharesOf, spanOf } from "../working-image.js";
 import { chooseScale, shrinkFor } from "../working-scale.js";
 import { sum, type TrainingImage, withAnchors } from "./anchors.js";
+import { growStrokes } from "./grow-strokes.js";
 
 /** What the labels alone say of a model. */
 export type Outline = Pick<
@@ -23,6 +24,7 @@ export interface TrainingSet {
 
 /** A frame may have this much less contrast than the faintest training frame before it counts as fainter. */
 const FAINTEST = 1 / 3;
+const TINY_SHARE = 0.005;
 
 export function trainingSetOf(
   given: readonly Example[],
@@ -36,16 +38,25 @@ export function trainingSetOf(
   checkSeenClasses(seenClasses, classes, given);
 
   const examples = given
-    .filter((_, i) => areas[i].length > 0)
-    .map((example) => ({ ...example, labels: renumbered(example.labels, seenClasses) }));
+    .map((example, i) => ({
+      ...example,
+      labels: renumbered(example.labels, seenClasses),
+      share: sum(areas[i]) / example.frame.values.length,
+    }))
+    .filter(({ share }) => share > 0);
   const frames = examples.map(({ frame }) => frame);
   const degrees = frames.every(({ unit }) => unit === "celsius");
+  const classAreas = seenClasses.map((index) => sum(areas.map((area) => area[index] ?? 0)));
+  const extremes = Math.min(...classAreas) < TINY_SHARE * sum(classAreas);
   const scale = {
+    extremes,
     ...chooseScale(
       examples.map(({ labels }) => labels),
       mostPixels,
     ),
-    leastRange: degrees ? FAINTEST * Math.min(...frames.map((frame) => spanOf(frame).range)) : 0,
+    leastRange: degrees
+      ? FAINTEST * Math.min(...frames.map((frame) => spanOf(frame, { extremes }).range))
+      : 0,
   };
   const outline: Outline = {
     classes,
@@ -56,9 +67,11 @@ export function trainingSetOf(
     labelledShare: sum(areas.map(sum)) / sum(frames.map(({ values }) => values.length)),
     scale,
   };
-  const images = examples.map(({ frame, labels }) => {
+  const images = examples.map(({ frame, labels, share }) => {
     const shares = sharesOf(labels, shrinkFor(scale, frame), seenClasses.length);
-    return withAnchors({ ...sceneOf(frame, scale), shares }, seenClasses.length);
+    const scene = { ...sceneOf(frame, scale), shares };
+    if (share < STROKES_SHARE) growStrokes(scene, seenClasses.length, classes[seenClasses[0]] === BACKGROUND);
+    return withAnchors(scene, seenClasses.length);
   });
   return { outline, examples, images };
 }

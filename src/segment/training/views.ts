@@ -33,13 +33,28 @@ export function viewSize(image: Grid, side: number): Grid {
   return { width: Math.min(image.width, side), height: Math.min(image.height, side) };
 }
 
+/** A window on a training image, still to be painted. */
+export interface View extends LabelledScene {
+  readonly image: TrainingImage;
+  readonly orientation: Orientation;
+}
+
 /** Room for a view, placed at random over one of the image's labelled pixels. */
-export function placeView(image: TrainingImage, size: Grid, classes: number, random: Random): LabelledScene {
+export function placeView(
+  image: TrainingImage,
+  size: Grid,
+  { classes, orientations }: Variation,
+  random: Random,
+): View {
+  const orientation = orientations[Math.floor(random() * orientations.length)];
   const anchor = drawAnchor(image, random);
   const place = (at: number, side: number, whole: number) =>
     Math.max(0, Math.min(whole - side, at - Math.floor(random() * side)));
   return {
     ...size,
+    image,
+    orientation,
+    mirrored: orientation === MIRRORED,
     left: place(anchor % image.width, size.width, image.width),
     top: place(Math.floor(anchor / image.width), size.height, image.height),
     whole: image.whole,
@@ -49,13 +64,8 @@ export function placeView(image: TrainingImage, size: Grid, classes: number, ran
 }
 
 /** Fills a view with the image as another camera, pose or day might have shown it. */
-export function paintView(
-  kernels: Kernels,
-  view: LabelledScene,
-  image: TrainingImage,
-  variation: Variation,
-  random: Random,
-): void {
+export function paintView(kernels: Kernels, view: View, variation: Variation, random: Random): void {
+  const { image } = view;
   const canvas = canvasOf(kernels, view);
   const [xs, ys] = sourceCoordinates(canvas, view, variation, random);
   const warp = (target: Plane, source: Plane, outside: number) =>
@@ -71,12 +81,7 @@ export function paintView(
   kernels.mixPlanes(view.level, canvas.pixels, product(canvas, view.level, shading), 1, drift, 1, 0);
 }
 
-function sourceCoordinates(
-  canvas: Canvas,
-  view: LabelledScene,
-  { orientations, strength }: Variation,
-  random: Random,
-): Plane[] {
+function sourceCoordinates(canvas: Canvas, view: View, { strength }: Variation, random: Random): Plane[] {
   // Interpolation blurs, so a third of the views keep their pixels whole.
   const bending = random() < 1 / 3 ? 0 : strength;
   const vary = (amount: number) => bending * uniform(random, -amount, amount);
@@ -84,7 +89,7 @@ function sourceCoordinates(
   const [zoomX, zoomY] = [Math.exp(zoom + vary(0.12)), Math.exp(zoom + vary(0.12))];
   const angle = vary(0.25);
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  const [a, b, c, d] = orientations[Math.floor(random() * orientations.length)];
+  const [a, b, c, d] = view.orientation;
   const axes = [
     {
       origin: view.left,

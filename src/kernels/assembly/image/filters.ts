@@ -1,79 +1,71 @@
-import { hypotenuse, loadFour, rowAt, scaled } from "./lanes";
+import { extendedRow, extendLine, hypotenuse, lineAt, rowAt, scaled } from "./lanes";
 import { soften } from "./pointwise";
 
 // Each filter reads a few taps that lie `step` pixels apart. Doubling the step from one pass to the next
-// (the à trous scheme) gives any radius at a constant cost a pixel.
+// (the à trous scheme) gives any radius at a constant cost a pixel. `lines` is scratch for three lines.
 
-function binomial(farBefore: v128, before: v128, centre: v128, after: v128, farAfter: v128): v128 {
-  const sides = f32x4.add(
-    scaled(f32x4.add(farBefore, farAfter), 0.0625),
-    scaled(f32x4.add(before, after), 0.25),
-  );
-  return f32x4.add(sides, scaled(centre, 0.375));
+function binomialRow(target: usize, width: i32, a: usize, b: usize, c: usize, d: usize, e: usize): void {
+  for (let at = 0; at < width * 4; at += 16) {
+    const far = scaled(f32x4.add(v128.load(a + at), v128.load(e + at)), 0.0625);
+    const near = scaled(f32x4.add(v128.load(b + at), v128.load(d + at)), 0.25);
+    v128.store(target + at, f32x4.add(f32x4.add(far, near), scaled(v128.load(c + at), 0.375)));
+  }
 }
 
-/** Taps (1 4 6 4 1)/16 both ways, which adds step² to the variance of a Gaussian. `line` is one row of scratch. */
+/** Taps (1 4 6 4 1)/16 both ways, which adds step² to the variance of a Gaussian. */
 export function smoothPlane(
   target: usize,
   source: usize,
   width: i32,
   height: i32,
   step: i32,
-  line: usize,
+  lines: usize,
 ): void {
-  for (let y = 0; y < height; y++) {
+  const line = lineAt(lines, width, 0);
+  for (let y = 0; y < height; y++, target += width * 4) {
     const top = rowAt(source, width, height, y - 2 * step);
     const above = rowAt(source, width, height, y - step);
-    const row = rowAt(source, width, height, y);
     const below = rowAt(source, width, height, y + step);
     const bottom = rowAt(source, width, height, y + 2 * step);
-    for (let at: usize = 0; at < <usize>width * 4; at += 16) {
-      const column = inline.always(
-        binomial(
-          v128.load(top + at),
-          v128.load(above + at),
-          v128.load(row + at),
-          v128.load(below + at),
-          v128.load(bottom + at),
-        ),
-      );
-      v128.store(line + at, column);
-    }
-    for (let x = 0; x < width; x += 4, target += 16) {
-      const farLeft = inline.always(loadFour(line, x - 2 * step, width));
-      const left = inline.always(loadFour(line, x - step, width));
-      const right = inline.always(loadFour(line, x + step, width));
-      const farRight = inline.always(loadFour(line, x + 2 * step, width));
-      v128.store(target, inline.always(binomial(farLeft, left, v128.load(line + x * 4), right, farRight)));
-    }
+    binomialRow(line, width, top, above, rowAt(source, width, height, y), below, bottom);
+    extendLine(line, width, 2 * step);
+    binomialRow(target, width, line - 8 * step, line - 4 * step, line, line + 4 * step, line + 8 * step);
   }
 }
 
-/** The largest (sign 1) or smallest (sign −1) of 3 × 3 taps. `line` is one row of scratch. */
+function extremeRow(target: usize, width: i32, a: usize, b: usize, c: usize, largest: bool): void {
+  for (let at = 0; at < width * 4; at += 16) {
+    const x = v128.load(a + at);
+    const y = v128.load(b + at);
+    const z = v128.load(c + at);
+    v128.store(target + at, largest ? f32x4.pmax(f32x4.pmax(x, y), z) : f32x4.pmin(f32x4.pmin(x, y), z));
+  }
+}
+
+/** The largest (sign 1) or smallest (sign −1) of 3 × 3 taps. */
 export function extremePlane(
   target: usize,
   source: usize,
   width: i32,
   height: i32,
   step: i32,
-  sign: f32,
-  line: usize,
+  sign: i32,
+  lines: usize,
 ): void {
-  for (let y = 0; y < height; y++) {
+  const line = lineAt(lines, width, 0);
+  for (let y = 0; y < height; y++, target += width * 4) {
     const above = rowAt(source, width, height, y - step);
-    const row = rowAt(source, width, height, y);
     const below = rowAt(source, width, height, y + step);
-    for (let at: usize = 0; at < <usize>width * 4; at += 16) {
-      const outer = f32x4.pmax(scaled(v128.load(above + at), sign), scaled(v128.load(below + at), sign));
-      v128.store(line + at, f32x4.pmax(outer, scaled(v128.load(row + at), sign)));
-    }
-    for (let x = 0; x < width; x += 4, target += 16) {
-      const outer = f32x4.pmax(
-        inline.always(loadFour(line, x - step, width)),
-        inline.always(loadFour(line, x + step, width)),
-      );
-      v128.store(target, scaled(f32x4.pmax(outer, v128.load(line + x * 4)), sign));
-    }
+    extremeRow(line, width, above, rowAt(source, width, height, y), below, sign > 0);
+    extendLine(line, width, step);
+    extremeRow(target, width, line - 4 * step, line, line + 4 * step, sign > 0);
+  }
+}
+
+/** Fills three lines with the rows `step` above, at and below y. */
+function extendThreeRows(lines: usize, source: usize, width: i32, height: i32, y: i32, step: i32): void {
+  for (let tap = 0; tap < 3; tap++) {
+    extendedRow(lineAt(lines, width, tap), rowAt(source, width, height, y + (tap - 1) * step), width, step);
   }
 }
 
@@ -88,45 +80,71 @@ export function derivativePlanes(
   height: i32,
   step: i32,
   gain: f32,
+  lines: usize,
 ): void {
-  const planeBytes = <usize>width * <usize>height * 4;
+  const planeBytes = width * height * 4;
+  const aside = 4 * step;
+  const above = lineAt(lines, width, 0);
+  const row = lineAt(lines, width, 1);
+  const below = lineAt(lines, width, 2);
   for (let y = 0; y < height; y++) {
-    const above = rowAt(source, width, height, y - step);
-    const row = rowAt(source, width, height, y);
-    const below = rowAt(source, width, height, y + step);
-    for (let x = 0; x < width; x += 4, target += 16) {
-      const left = inline.always(loadFour(row, x - step, width));
-      const right = inline.always(loadFour(row, x + step, width));
-      const up = v128.load(above + x * 4);
-      const down = v128.load(below + x * 4);
+    extendThreeRows(lines, source, width, height, y, step);
+    for (let at = 0; at < width * 4; at += 16, target += 16) {
+      const left = v128.load(row + at - aside);
+      const right = v128.load(row + at + aside);
+      const up = v128.load(above + at);
+      const down = v128.load(below + at);
       const dx = scaled(f32x4.sub(right, left), gain);
       const dy = scaled(f32x4.sub(down, up), gain);
-      v128.store(target, soften(dx));
-      v128.store(target + planeBytes, soften(dy));
-      v128.store(target + 2 * planeBytes, soften(hypotenuse(dx, dy)));
+      v128.store(target, inline.always(soften(dx)));
+      v128.store(target + planeBytes, inline.always(soften(dy)));
+      v128.store(target + 2 * planeBytes, inline.always(soften(inline.always(hypotenuse(dx, dy)))));
 
       const across = f32x4.add(left, right);
       const along = f32x4.add(up, down);
-      const slopeBelow = f32x4.sub(
-        inline.always(loadFour(below, x + step, width)),
-        inline.always(loadFour(below, x - step, width)),
-      );
-      const slopeAbove = f32x4.sub(
-        inline.always(loadFour(above, x + step, width)),
-        inline.always(loadFour(above, x - step, width)),
-      );
-      const mean = f32x4.sub(scaled(f32x4.add(across, along), 0.5), scaled(v128.load(row + x * 4), 2));
-      const spread = hypotenuse(
-        scaled(f32x4.sub(across, along), 0.5),
-        scaled(f32x4.sub(slopeBelow, slopeAbove), 0.25),
-      );
-      v128.store(target + 3 * planeBytes, soften(scaled(f32x4.add(mean, spread), gain)));
-      v128.store(target + 4 * planeBytes, soften(scaled(f32x4.sub(mean, spread), gain)));
+      const slopeBelow = f32x4.sub(v128.load(below + at + aside), v128.load(below + at - aside));
+      const slopeAbove = f32x4.sub(v128.load(above + at + aside), v128.load(above + at - aside));
+      const mean = f32x4.sub(scaled(f32x4.add(across, along), 0.5), scaled(v128.load(row + at), 2));
+      const twist = scaled(f32x4.sub(slopeBelow, slopeAbove), 0.25);
+      const spread = inline.always(hypotenuse(scaled(f32x4.sub(across, along), 0.5), twist));
+      v128.store(target + 3 * planeBytes, inline.always(soften(scaled(f32x4.add(mean, spread), gain))));
+      v128.store(target + 4 * planeBytes, inline.always(soften(scaled(f32x4.sub(mean, spread), gain))));
     }
   }
 }
 
-/** The mean of 3 × 3 taps, weighted by max(0, 1 − |Δguide|/reach)²: it blurs within a surface, not across its edge. */
+/** max(0, reach − |guide − centre|)² */
+function nearness(guide: usize, centre: v128, reach: f32): v128 {
+  const gap = f32x4.abs(f32x4.sub(v128.load(guide), centre));
+  const rest = f32x4.pmax(f32x4.sub(f32x4.splat(reach), gap), f32x4.splat(0));
+  return f32x4.mul(rest, rest);
+}
+
+/** The pixel's mean with the taps at the byte offsets `before` and `after`, weighted by their nearness in the guide. */
+function guidedRow(
+  target: usize,
+  width: i32,
+  source: usize,
+  guide: usize,
+  before: i32,
+  after: i32,
+  reach: f32,
+): void {
+  for (let at = 0; at < width * 4; at += 16) {
+    const centre = v128.load(guide + at);
+    const own = f32x4.splat(reach * reach);
+    const first = inline.always(nearness(guide + at + before, centre, reach));
+    const second = inline.always(nearness(guide + at + after, centre, reach));
+    const sides = f32x4.add(
+      f32x4.mul(first, v128.load(source + at + before)),
+      f32x4.mul(second, v128.load(source + at + after)),
+    );
+    const total = f32x4.add(f32x4.add(first, second), own);
+    v128.store(target + at, f32x4.div(f32x4.add(sides, f32x4.mul(own, v128.load(source + at))), total));
+  }
+}
+
+/** Three taps down, then three across, of which those count little that differ in the guide: it blurs within a surface, not across its edge. */
 export function guidedPlane(
   target: usize,
   source: usize,
@@ -135,23 +153,16 @@ export function guidedPlane(
   height: i32,
   step: i32,
   reach: f32,
+  lines: usize,
 ): void {
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x += 4, target += 16) {
-      const centre = v128.load(rowAt(guide, width, height, y) + x * 4);
-      let sum = f32x4.splat(0);
-      let total = f32x4.splat(0);
-      for (let tapY = y - step; tapY <= y + step; tapY += step) {
-        const row = rowAt(0, width, height, tapY);
-        for (let tapX = x - step; tapX <= x + step; tapX += step) {
-          const gap = f32x4.abs(f32x4.sub(inline.always(loadFour(guide + row, tapX, width)), centre));
-          const nearness = f32x4.pmax(f32x4.sub(f32x4.splat(reach), gap), f32x4.splat(0));
-          const weight = f32x4.mul(nearness, nearness);
-          sum = f32x4.add(sum, f32x4.mul(weight, inline.always(loadFour(source + row, tapX, width))));
-          total = f32x4.add(total, weight);
-        }
-      }
-      v128.store(target, f32x4.div(sum, total));
-    }
+  const line = lineAt(lines, width, 0);
+  for (let y = 0; y < height; y++, target += width * 4) {
+    const row = y * width * 4;
+    const above = <i32>rowAt(0, width, height, y - step) - row;
+    const below = <i32>rowAt(0, width, height, y + step) - row;
+    guidedRow(line, width, source + row, guide + row, above, below, reach);
+    extendLine(line, width, step);
+    const guideLine = extendedRow(lineAt(lines, width, 1), guide + row, width, step);
+    guidedRow(target, width, line, guideLine, -4 * step, 4 * step, reach);
   }
 }

@@ -1,27 +1,40 @@
 // A plane is row-major float32, with a width that is a multiple of 4. Beyond its edge, the edge repeats.
 
+/** The farthest that a kernel reads to the side of a pixel. A line is scratch for a row and two such margins. */
+const MARGIN = 64;
+
+export function lineBytes(width: i32): i32 {
+  return (width + 2 * MARGIN) * 4;
+}
+
+/** Where pixel 0 lies in line number `index` of `lines`. */
+export function lineAt(lines: usize, width: i32, index: i32): usize {
+  return lines + index * lineBytes(width) + MARGIN * 4;
+}
+
+/** Repeats a line's end pixels `reach` times, so that the loop that reads it needs no test for the edge. */
+export function extendLine(line: usize, width: i32, reach: i32): void {
+  const first = v128.load32_splat(line);
+  const last = v128.load32_splat(line + (width - 1) * 4);
+  for (let at = 0; at < reach * 4; at += 16) {
+    v128.store(line - 16 - at, first);
+    v128.store(line + width * 4 + at, last);
+  }
+}
+
+/** Copies a row into a line, extends it, and returns the line. */
+export function extendedRow(line: usize, row: usize, width: i32, reach: i32): usize {
+  for (let at = 0; at < width * 4; at += 16) v128.store(line + at, v128.load(row + at));
+  extendLine(line, width, reach);
+  return line;
+}
+
 export function clampIndex(index: i32, count: i32): i32 {
   return max(0, min(index, count - 1));
 }
 
 export function rowAt(plane: usize, width: i32, height: i32, y: i32): usize {
-  return plane + <usize>clampIndex(y, height) * <usize>width * 4;
-}
-
-function loadAcrossEdge(row: usize, x: i32, width: i32): v128 {
-  return f32x4(
-    load<f32>(row + clampIndex(x, width) * 4),
-    load<f32>(row + clampIndex(x + 1, width) * 4),
-    load<f32>(row + clampIndex(x + 2, width) * 4),
-    load<f32>(row + clampIndex(x + 3, width) * 4),
-  );
-}
-
-/** Pixels x … x + 3 of a row. */
-export function loadFour(row: usize, x: i32, width: i32): v128 {
-  if (<u32>x <= <u32>(width - 4)) return v128.load(row + x * 4);
-  if (x <= -3 || x >= width - 1) return v128.load32_splat(x < 0 ? row : row + (width - 1) * 4);
-  return inline.always(loadAcrossEdge(row, x, width));
+  return plane + clampIndex(y, height) * width * 4;
 }
 
 export function scaled(values: v128, factor: f32): v128 {

@@ -1,4 +1,4 @@
-import { clampIndex, loadFour, rowAt } from "./lanes";
+import { clampIndex, extendedRow, lineAt, rowAt } from "./lanes";
 
 // A feature is three int32: a plane, and the columns and rows by which it is read away from the pixel.
 const FEATURE_BYTES = 12;
@@ -61,26 +61,28 @@ export function scoreFeatures(
   knots: usize,
   weights: usize,
   intercept: f32,
+  lines: usize,
 ): void {
   for (let y = 0; y < height; y++, target += width * 4) {
     for (let x = 0; x < width; x += 4) v128.store(target + x * 4, f32x4.splat(intercept));
     for (let f = 0; f < count; f++) {
       const feature = features + f * FEATURE_BYTES;
-      const row = rowAt(load<usize>(feature), width, height, y + load<i32>(feature, 8));
+      let row = rowAt(load<usize>(feature), width, height, y + load<i32>(feature, 8));
       const right = load<i32>(feature, 4);
+      if (right != 0) row = extendedRow(lineAt(lines, width, 0), row, width, abs(right)) + right * 4;
       const lowKnot = v128.load32_splat(knots + f * 4);
       const highKnot = v128.load32_splat(knots + (count + f) * 4);
       const slope = v128.load32_splat(weights + f * 4);
       const lowSlope = v128.load32_splat(weights + (count + f) * 4);
       const highSlope = v128.load32_splat(weights + (2 * count + f) * 4);
-      for (let x = 0; x < width; x += 4) {
-        const value = inline.always(loadFour(row, x + right, width));
+      for (let at = target; at < target + width * 4; at += 16, row += 16) {
+        const value = v128.load(row);
         const hinges = f32x4.add(
           f32x4.mul(f32x4.pmax(value, lowKnot), lowSlope),
           f32x4.mul(f32x4.pmax(value, highKnot), highSlope),
         );
         const term = f32x4.add(f32x4.mul(value, slope), hinges);
-        v128.store(target + x * 4, f32x4.add(v128.load(target + x * 4), term));
+        v128.store(at, f32x4.add(v128.load(at), term));
       }
     }
   }
@@ -109,7 +111,7 @@ export function softmaxPlanes(target: usize, scores: usize, pixels: i32, classes
       largest = f32x4.pmax(largest, v128.load(scores + at));
     let total = f32x4.splat(0);
     for (let at = first; at < end; at += planeBytes) {
-      const power = exponential(f32x4.sub(v128.load(scores + at), largest));
+      const power = inline.always(exponential(f32x4.sub(v128.load(scores + at), largest)));
       v128.store(target + at, power);
       total = f32x4.add(total, power);
     }

@@ -1,0 +1,44 @@
+import { withScratch } from "../../kernels/memory.js";
+import { newPlanes } from "../features/canvas.js";
+
+import { scoreScene } from "../score-scene.js";
+import type { Scorer, Segmenter } from "../segmenter.js";
+import { chooseFinish, heldOutIoU } from "./choose-finish.js";
+import { forEachScene } from "./for-each-scene.js";
+import type { TrainingSet } from "./training-set.js";
+
+/** Enough to judge by, and a bound on the time that judging takes. */
+const MOST_HELD_OUT_PIXELS = 4.5e6;
+
+/**
+ * Chooses the finish and measures the IoU. Image i is in fold i mod `folds`, and `scorers[fold]` has not seen
+ * it. Folds without a scorer are left out.
+ */
+export function assess(
+  { outline, images, examples }: TrainingSet,
+  scorers: readonly Scorer[],
+  folds: number,
+): Pick<Segmenter, "finish" | "heldOutIoU"> {
+  const classes = outline.seenClasses.length;
+  if (folds < 2) return { finish: chooseFinish([], outline), heldOutIoU: null };
+  return withScratch(() => {
+    const unseen = [...images.keys()].filter((index) => index % folds < scorers.length);
+    const pixels = unseen.reduce((total, index) => total + images[index].width * images[index].height, 0);
+    const count = Math.min(unseen.length, Math.ceil((unseen.length * MOST_HELD_OUT_PIXELS) / pixels));
+    const heldOut = Array.from({ length: count }, (_, i) => {
+      const index = unseen[Math.floor((i * unseen.length) / count)];
+      return {
+        ...images[index],
+        labels: examples[index].labels,
+        scorer: scorers[index % folds],
+        scores: newPlanes(images[index], classes),
+      };
+    });
+    forEachScene(heldOut, (canvas, image) => {
+      const { scores } = scoreScene(canvas, image, classes, image.scorer);
+      canvas.kernels.copyBytes(image.scores, scores, 4 * canvas.pixels * classes);
+    });
+    const finish = chooseFinish(heldOut, outline);
+    return { finish, heldOutIoU: heldOutIoU(heldOut, finish, outline) };
+  });
+}

@@ -1,0 +1,60 @@
+import type { Random } from "../../core/random.js";
+import type { Grid } from "../features/canvas.js";
+import type { Network } from "../network/encoder-decoder.js";
+import { architectureOf } from "../network/layers.js";
+import { BATCH_VIEWS, newNetwork, trainNetwork } from "../network/train-network.js";
+import { sum, type TrainingImage } from "./anchors.js";
+import { type Variation, viewSize } from "./views.js";
+
+/** Channels from the finest level to the coarsest, in blocks of eight. */
+export const WIDTHS = [1, 2, 4, 4, 4];
+/** A frame up to this wide is seen whole; a larger one through windows. */
+const WHOLE_SIDE = 144;
+const WINDOW_SIDE = 64;
+/** All networks together may score this many pixels of a frame, unless one alone needs more. */
+const ENSEMBLE_PIXELS = 60_000;
+const WARM_UP_STEPS = 20;
+
+/** Networks that each left out another fold err in different places, so their mean is better than any one. */
+export function newNetworks(
+  images: readonly TrainingImage[],
+  classes: number,
+  folds: number,
+  random: Random,
+): Network[] {
+  const pixels = sum(images.map(({ width, height }) => width * height)) / images.length;
+  const count = Math.max(1, Math.min(folds, Math.floor(ENSEMBLE_PIXELS / pixels)));
+  const areas = Array.from({ length: classes }, (_, k) => 1 + sum(images.map((image) => image.areas[k])));
+  const logAreas = areas.map((area) => Math.log(area / sum(areas)));
+  return Array.from({ length: count }, () => newNetwork(architectureOf(WIDTHS, classes), logAreas, random));
+}
+
+export interface Course {
+  readonly images: readonly TrainingImage[];
+  readonly variation: Variation;
+  /** The total size of the views to learn from. */
+  readonly pixels: number;
+  /** The rate rises to this, then falls in a line to 0. */
+  readonly peakRate: number;
+}
+
+export function teach(
+  network: Network,
+  { images, variation, pixels, peakRate }: Course,
+  random: Random,
+  onProgress: (fraction: number) => void,
+): void {
+  const sizeOf = (image: Grid) =>
+    viewSize(image, Math.max(image.width, image.height) <= WHOLE_SIDE ? WHOLE_SIDE : WINDOW_SIDE);
+  const viewPixels = sum(images.map(sizeOf).map(({ width, height }) => width * height)) / images.length;
+  // Tiny frames would otherwise get a huge number of steps, whose fixed cost then outweighs their pixels.
+  const steps = Math.ceil(pixels / BATCH_VIEWS / Math.max(viewPixels, WINDOW_SIDE ** 2));
+  const rates = Array.from(
+    { length: steps },
+    (_, step) => peakRate * Math.min((step + 1) / WARM_UP_STEPS, 1 - step / steps),
+  );
+  let done = 0;
+  trainNetwork(network, { images, variation, viewSize: sizeOf, rates }, random, () =>
+    onProgress(++done / steps),
+  );
+}
