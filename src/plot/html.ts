@@ -17,7 +17,8 @@ export function trusted(markup: string): Html {
 
 /** A template whose values stay text, in elements and in quoted attributes: html`<td>${name}</td>`. */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
-  return trusted(parts.reduce((markup, part, i) => markup + toMarkup(values[i - 1]) + part));
+  // `join` gives one flat string, where `+` would keep every piece alive.
+  return trusted(parts.flatMap((part, i) => [toMarkup(values[i - 1]), part]).join(""));
 }
 
 function toMarkup(content: Content): string {

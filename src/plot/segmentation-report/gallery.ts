@@ -10,15 +10,16 @@ const CARDS_A_PAGE = 24;
 const REGIONS_A_CARD = 4;
 
 interface Card {
-  readonly frame: ReportFrame;
   readonly order: number;
-  readonly moreRegions: number;
-  readonly hottest: number;
+  readonly trust: number;
+  /** Made at once, since it is smaller than the regions that it shows. */
+  readonly content: Html;
 }
 
 export interface Gallery {
   readonly cards: Card[];
   frames: number;
+  rated?: boolean;
   limit?: number;
 }
 
@@ -26,16 +27,11 @@ export function addCard(gallery: Gallery, frame: ReportFrame): void {
   const order = gallery.frames++;
   // Once the cards have been thinned, a frame no more doubtful than the last one kept can never be shown.
   if (gallery.limit !== undefined && trustIn(frame) >= gallery.limit) return;
-  const largest = frame.regions.toSorted((a, b) => b.pixels - a.pixels).slice(0, REGIONS_A_CARD);
-  gallery.cards.push({
-    frame: { ...frame, regions: frame.regions.filter((region) => largest.includes(region)) },
-    order,
-    moreRegions: frame.regions.length - largest.length,
-    hottest: frame.regions.reduce((most, { max = -Infinity }) => Math.max(most, max), -Infinity),
-  });
+  gallery.cards.push({ order, trust: trustIn(frame), content: card(frame, order) });
+  gallery.rated ||= typeof frame.confidence === "number";
   if (gallery.cards.length < 1.1 * MOST_CARDS) return;
   keepDoubtful(gallery.cards);
-  gallery.limit = trustIn(gallery.cards[MOST_CARDS - 1].frame);
+  gallery.limit = gallery.cards[MOST_CARDS - 1].trust;
 }
 
 function trustIn({ corrected, confidence }: ReportFrame): number {
@@ -43,14 +39,14 @@ function trustIn({ corrected, confidence }: ReportFrame): number {
 }
 
 function keepDoubtful(cards: Card[]): void {
-  cards.sort((a, b) => trustIn(a.frame) - trustIn(b.frame) || a.order - b.order).splice(MOST_CARDS);
+  cards.sort((a, b) => a.trust - b.trust || a.order - b.order).splice(MOST_CARDS);
 }
 
 /** The first page is plain markup. The rest waits in a template, where it costs no layout and loads no image. */
-export function gallerySection({ cards, frames }: Gallery): Html | false {
+export function gallerySection({ cards, frames, rated }: Gallery): Html | false {
   if (frames === 0) return false;
   keepDoubtful(cards);
-  const rated = cards.some(({ frame }) => typeof frame.confidence === "number");
+  const contents = cards.map(({ content }) => content);
   const which = rated ? "least confident" : "first";
   return html`<h2>${rated ? "Masks to check first" : "Frames"}</h2>
 ${rated && html`<p class="muted">Confidence runs from 0 to 1. It says which masks to look at; it is not an accuracy.</p>`}
@@ -61,18 +57,22 @@ ${frames > cards.length && html`<p class="muted">These are the ${formatCount(car
 <span id="position" class="muted" aria-live="polite"></span>
 <button id="back" type="button">Previous</button><button id="forward" type="button">Next</button>
 </div>
-<div id="cards">${cards.slice(0, CARDS_A_PAGE).map(card)}</div>
-<template id="waiting">${cards.slice(CARDS_A_PAGE).map(card)}</template>`;
+<div id="cards">${contents.slice(0, CARDS_A_PAGE)}</div>
+<template id="waiting">${contents.slice(CARDS_A_PAGE)}</template>`;
 }
 
-function card({ frame, order, moreRegions, hottest }: Card): Html {
+function card(frame: ReportFrame, order: number): Html {
+  const largest = frame.regions.toSorted((a, b) => b.pixels - a.pixels).slice(0, REGIONS_A_CARD);
+  const shown = frame.regions.filter((region) => largest.includes(region));
+  const moreRegions = frame.regions.length - shown.length;
+  const hottest = frame.regions.reduce((most, { max = -Infinity }) => Math.max(most, max), -Infinity);
   const url = frame.overlay && relativeUrl(frame.overlay);
   const heat = Number.isFinite(hottest) && html` data-heat="${hottest.toPrecision(6)}"`;
   const picture = url && html`<a href="${url}"><img loading="lazy" src="${url}" alt="Overlay"></a>`;
   const more = moreRegions > 0 && html`<li class="muted">and ${formatCount(moreRegions)} more in the table`;
   const unsure = frame.basis === "assumed" || frame.basis === "estimated";
   const doubt = unsure && html`<li><mark>Degrees are ${frame.basis}</mark>`;
-  return html`<article data-order="${order}"${heat}>${picture}<header><h3>${frameTitle(frame)}</h3>${badge(frame)}</header><ul>${frame.regions.map(regionLine)}${more}${doubt}</ul></article>\n`;
+  return html`<article data-order="${order}"${heat}>${picture}<header><h3>${frameTitle(frame)}</h3>${badge(frame)}</header><ul>${shown.map(regionLine)}${more}${doubt}</ul></article>\n`;
 }
 
 function badge({ corrected, confidence }: ReportFrame): Html | false {
