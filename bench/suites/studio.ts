@@ -1,15 +1,16 @@
 // Stroke to mask, in real Chromium: from the pointer's release to the screen update that shows the new mask.
-import { linkSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { seededRandom } from "../../src/core/random.js";
-import type { LabelMap } from "../../src/labels/label-map.js";
+import { encodeLabels, type LabelMap, UNLABELLED } from "thermologit/labels";
+import { type Random, seededRandom } from "../../src/core/random.js";
 import { simulateScenes } from "../../src/segment/simulated-scenes.js";
+import { sweepDisc } from "../../src/studio/page/label/brush.js";
 import { encodeTiff } from "../../src/thermal/tiff/encode-tiff.js";
 import { launchChromium } from "../../test/support/browser.js";
 import { inTemporaryFolder, startTable } from "../harness.js";
 import { drawStroke, launchStudio, settled } from "../studio/drive.js";
-import { paintFromTruth, strokeInside } from "../studio/strokes.js";
+import { strokeInside } from "../studio/strokes.js";
 
 interface Case {
   readonly name: string;
@@ -50,8 +51,14 @@ export async function run(words: string[]): Promise<void> {
 async function timeCase(page: Page, folder: string, { width, labelled, images }: Case): Promise<number[]> {
   const scenes = simulateScenes(labelled, { width, seed: 5 });
   const pathOf = (number: number) => join(folder, `${number}.tif`);
-  for (const [number, { frame }] of scenes.entries())
+  mkdirSync(join(folder, "labels"));
+  for (const [number, { frame, labels }] of scenes.entries()) {
     writeFileSync(pathOf(number), encodeTiff(frame, "Simulated"));
+    writeFileSync(
+      join(folder, "labels", `${number}.png`),
+      encodeLabels(strokeLabels(labels, seededRandom(number))),
+    );
+  }
   for (let number = labelled; number < images; number++) linkSync(pathOf(number % labelled), pathOf(number));
 
   const start = performance.now();
@@ -60,15 +67,23 @@ async function timeCase(page: Page, folder: string, { width, labelled, images }:
     await page.goto(studio.address);
     await page.locator("canvas.thermal").waitFor();
     const opening = performance.now() - start;
-    const random = seededRandom(1);
-    for (const [number, { labels }] of scenes.entries()) {
-      if (number > 0) await page.keyboard.press("ArrowDown");
-      await paintFromTruth(page, labels, [1, 0, 0], random);
-    }
-    return [opening, ...(await timeStrokes(page, scenes[labelled - 1].labels))];
+    await settled(page);
+    return [opening, ...(await timeStrokes(page, scenes[0].labels))];
   } finally {
     await studio.kill();
   }
+}
+
+/** One stroke in the region and two in the background. */
+function strokeLabels(truth: LabelMap, random: Random): LabelMap {
+  const indexes = new Uint8Array(truth.indexes.length).fill(UNLABELLED);
+  for (const index of [1, 0, 0]) {
+    const [from, to] = strokeInside(truth, index, random).points;
+    sweepDisc(truth, from, to, truth.width / 100, (pixel) => {
+      indexes[pixel] = index;
+    });
+  }
+  return { ...truth, indexes };
 }
 
 async function timeStrokes(page: Page, truth: LabelMap): Promise<number[]> {
