@@ -232,10 +232,10 @@ describe("a model file of version 1", () => {
 
   const changed = (changes) => JSON.stringify({ ...model, ...changes });
   test.each([
-    ["newer-model", changed({ version: 2, coefficients: "packed" })],
-    ["bad-model", text.slice(0, 99)],
-    ["bad-model", "null"],
-    ["bad-model", changed({ format: "thermologit-segmenter" })],
+    ["model-too-new", changed({ version: 2, coefficients: "packed" })],
+    ["not-a-model", text.slice(0, 99)],
+    ["not-a-model", "null"],
+    ["not-a-model", changed({ format: "thermologit-segmenter" })],
     ["bad-model", changed({ coefficients: [[0.5, -1]] })],
     ["bad-model", changed({ classes: ["a", "b", "c"] })],
     ["bad-model", text.replace("[-1]", "[1e999]")],

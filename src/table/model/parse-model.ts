@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { InputError } from "../../core/input-error.js";
+import { type ModelKind, readModelJson } from "../../core/model-header.js";
 import { termNames } from "../design/encode.js";
-import { quote } from "../wording.js";
 import { MODEL_FORMAT, MODEL_VERSION, type TableModel } from "./table-model.js";
 
 /** Room for several million coefficients. */
@@ -32,39 +32,25 @@ const SCHEMA = v.object({
   letterCase: v.optional(v.picklist(["keep", "ignore"])),
 });
 
-const REFIT = "Make the model again with thermologit fit TABLE --out MODEL.";
+const KIND: ModelKind = {
+  format: MODEL_FORMAT,
+  version: MODEL_VERSION,
+  description: "a model of a table",
+  remedy: "Give a file that thermologit fit --out wrote. A model of images goes to thermologit segment.",
+};
 
 export function checkModelSize(bytes: number, file?: string): void {
   if (bytes <= MAXIMUM_MODEL_BYTES) return;
   const problem = `this is over ${MAXIMUM_MODEL_BYTES / 1e6} MB, more than a model file may be`;
-  throw new InputError("too-large", { at: { file }, problem, remedy: "Check that this is the model." });
+  throw new InputError("model-too-large", { at: { file }, problem, remedy: "Check that this is the model." });
 }
 
 /** Reads a model file, and refuses one that is malformed, oversized or from a newer thermologit. */
 export function parseTableModel(text: string, file?: string): TableModel {
   checkModelSize(text.length, file);
-  const refuse = (problem: string, remedy = REFIT, code = "bad-model") =>
-    new InputError(code, { at: { file }, problem, remedy });
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch {
-    throw refuse("this is not a model file, or it is cut short: it is not valid JSON");
-  }
-  if (!v.is(v.object({ format: v.string(), version: v.number() }), data)) {
-    throw refuse('this is not a model file: it has no "format" and "version"');
-  }
-  if (data.format !== MODEL_FORMAT) {
-    throw refuse(
-      `its format is ${quote(data.format)}, not that of a table's model`,
-      `A model for images goes to thermologit segment. ${REFIT}`,
-    );
-  }
-  if (data.version > MODEL_VERSION) {
-    const problem = `the model has format version ${data.version}, and this thermologit reads up to ${MODEL_VERSION}`;
-    throw refuse(problem, "Update thermologit.", "newer-model");
-  }
-  const result = v.safeParse(SCHEMA, data, { abortEarly: true });
+  const refuse = (problem: string) =>
+    new InputError("bad-model", { at: { file }, problem, remedy: KIND.remedy });
+  const result = v.safeParse(SCHEMA, readModelJson(text, KIND, file), { abortEarly: true });
   if (!result.success) {
     throw refuse(
       `the model is damaged at ${v.getDotPath(result.issues[0])} (${result.issues[0].message.slice(0, 120)})`,
