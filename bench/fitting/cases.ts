@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type DesignOptions, designMatrix } from "../../src/table/design/design.js";
+import { designMatrix } from "../../src/table/design/design.js";
+import type { DesignOptions } from "../../src/table/design/options.js";
 import { readTable } from "../../src/table/read/read-table.js";
 import type { Task } from "./files.js";
 import { awkward, correlated, type Data, independent, sparse } from "./problems.js";

@@ -1,7 +1,14 @@
 import type { Inference, Term } from "../logistic/inference/result.js";
 import type { Metrics } from "../logistic/metrics/classification.js";
 import type { NamedFit } from "./fit-report.js";
-import { formatFixed, formatInterval, formatNumber, formatP } from "./format-statistics.js";
+import {
+  formatFixed,
+  formatInterval,
+  formatLevel,
+  formatNumber,
+  formatP,
+  stateP,
+} from "./format-statistics.js";
 import { type Content, type Html, html, htmlFacts, htmlTable } from "./html.js";
 
 /** Longer tables are not read, and make the page slow. */
@@ -58,7 +65,7 @@ function coefficientColumns({ inference, classNames }: NamedFit): Column[] {
   ];
   if (classNames.length > 2) columns.unshift(["Class", (term) => term.class]);
   if (!inference?.terms.some(({ standardError }) => standardError !== null)) return columns;
-  const percent = `${Number((100 * inference.level).toPrecision(10))}%`;
+  const percent = formatLevel(inference.level);
   const method = inference.intervalMethod === "profile" ? "profile" : "Wald";
   return [
     ...columns,
@@ -87,7 +94,7 @@ ${htmlFacts(shown.map(([name, value, decimals]) => [name, formatFixed(value, dec
 ${
   test &&
   html`<p>Likelihood-ratio test against the intercept alone: χ² = ${test.statistic.toFixed(2)},
-degrees of freedom ${test.degreesOfFreedom}, p ${formatP(test.p).replace(/^(?=\d)/, "= ")}.</p>`
+degrees of freedom ${test.degreesOfFreedom}, ${stateP(test.p)}.</p>`
 }`;
 }
 

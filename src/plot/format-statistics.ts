@@ -23,3 +23,13 @@ export function formatInterval(interval: Interval | null): string {
 export function formatFixed(value: number | null, decimals: number): string {
   return value === null ? WITHHELD : value.toFixed(decimals);
 }
+
+/** `p = 0.03`, or `p <1e-16`. */
+export function stateP(p: number): string {
+  return `p ${formatP(p).replace(/^(?=\d)/, "= ")}`;
+}
+
+/** A confidence level as `95%`. */
+export function formatLevel(level: number): string {
+  return `${Number((100 * level).toPrecision(10))}%`;
+}

@@ -1,3 +1,5 @@
+import { shortList } from "../core/short-list.js";
+
 const LONGEST_QUOTE = 40;
 
 /** A name or a cell for a message: text is quoted, escaped and cut short, and a number is bare. */
@@ -8,6 +10,10 @@ export function quote(value: string | number): string {
 
 /** `"a", "b" and 3 more` */
 export function quoteList(values: readonly (string | number)[], most = 12): string {
-  const shown = values.slice(0, most).map(quote).join(", ");
-  return values.length > most ? `${shown} and ${values.length - most} more` : shown;
+  return shortList(values, most, quote);
+}
+
+/** `"age" (177), "fare" (2)` */
+export function describeMissing(missing: readonly { column: string; rows: number }[]): string {
+  return shortList(missing, 8, ({ column, rows }) => `${quote(column)} (${rows})`);
 }

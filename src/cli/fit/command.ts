@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { FitTableOptions } from "../../table/model/fit-table.js";
+import type { FitTableOptions } from "../../table/model/fit-options.js";
 import { integerOption, listOption, numberOption } from "../option-parsers.js";
 import { addTableOptions, type TableFlags } from "../table-options.js";
 

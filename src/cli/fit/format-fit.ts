@@ -1,10 +1,17 @@
 import { counted } from "../../core/counted.js";
 import type { Term } from "../../logistic/index.js";
-import { formatFixed, formatInterval, formatNumber, formatP } from "../../plot/format-statistics.js";
-import { describeMissing } from "../../table/design/design.js";
+import {
+  formatFixed,
+  formatInterval,
+  formatLevel,
+  formatNumber,
+  formatP,
+  stateP,
+} from "../../plot/format-statistics.js";
 import type { FitSummary } from "../../table/model/fit-summary.js";
 import type { TableFit } from "../../table/model/fit-table.js";
 import { formatColumns, printable } from "../terminal.js";
+import { describeDropped, describeMethod } from "./remarks.js";
 
 /** A longer table would scroll everything else out of a terminal. */
 const MOST_TERMS = 400;
@@ -42,44 +49,6 @@ function heading(summary: FitSummary, { model, climb }: TableFit): string[] {
   ];
 }
 
-export function describeDropped({ rowsDropped, missing }: FitSummary): string[] {
-  return rowsDropped > 0
-    ? [`${counted(rowsDropped, "row")} dropped for missing values, in ${describeMissing(missing)}.`]
-    : [];
-}
-
-export function describeMethod({ method, l1, l2, standardized, crossValidation }: FitSummary): string[] {
-  if (method === "firth") return ["Fitted with Firth's bias reduction."];
-  if (method !== "penalised") return [];
-  const penalty = Object.entries({ l1, l2 })
-    .flatMap(([name, value]) => (value > 0 ? `--${name} ${Number(value.toPrecision(4))}` : []))
-    .concat(standardized ? "--standardize" : [])
-    .join(" ");
-  if (!crossValidation) return [`Penalty: ${penalty}`];
-  const { folds, logLoss, standardError } = crossValidation;
-  return [
-    `Penalty: ${penalty}, by ${folds}-fold cross-validation (held-out log-loss ${formatNumber(logLoss)} ± ${formatNumber(standardError, 2)})`,
-  ];
-}
-
-/** What the reader must know before trusting the table, each with the option that helps. */
-export function remarksOn(summary: FitSummary, { climb }: TableFit): string[] {
-  if (climb?.diverged)
-    return ["The loss grew: the steps overshoot, and these estimates mean nothing. Lower --learning-rate."];
-  if (climb)
-    return summary.status === "converged"
-      ? []
-      : ["This is not yet the optimum. Raise --epochs, or leave out --solver for the exact fit."];
-  const advice: Record<string, string> = {
-    "wald-intervals": " --intervals profile asks for them anyway.",
-    separated:
-      summary.positive === null
-        ? " For finite estimates, add a penalty (--l2 or --cv), or fit one class with --positive and --firth."
-        : " For finite estimates, use --firth.",
-  };
-  return summary.notes.map(({ code, message }) => message + (advice[code] ?? ""));
-}
-
 function coefficientTables(summary: FitSummary): string[] {
   const { terms, reference, positive } = summary;
   if (terms.length > MOST_TERMS) {
@@ -102,7 +71,7 @@ function coefficientTable(
   terms: readonly Term[],
   { level, intervalMethod, separated, redundant }: FitSummary,
 ): string {
-  const share = `${Number(((level ?? 0) * 100).toPrecision(6))}%`;
+  const share = formatLevel(level ?? 0);
   const estimates = aligned(terms.map((term) => term.estimate));
   const errors = aligned(terms.map((term) => term.standardError));
   const columns: [heading: string, field: keyof Term, format: (term: Term, row: number) => string][] = [
@@ -156,7 +125,7 @@ function likelihoodLines({
   };
   const test =
     likelihoodRatio &&
-    `likelihood-ratio test: χ² = ${likelihoodRatio.statistic.toFixed(2)} on ${likelihoodRatio.degreesOfFreedom} df, p ${formatP(likelihoodRatio.p).replace(/^(?!<)/, "= ")}`;
+    `likelihood-ratio test: χ² = ${likelihoodRatio.statistic.toFixed(2)} on ${likelihoodRatio.degreesOfFreedom} df, ${stateP(likelihoodRatio.p)}`;
   const second = [listFigures({ "McFadden's R²": mcFaddenR2 }, 4), test].filter(Boolean).join("; ");
   return [listFigures(figures, 2), second].filter(Boolean);
 }

@@ -8,10 +8,11 @@ import type { Table } from "../../table/table.js";
 import { inputPaths, loadTable } from "../load-table.js";
 import { warn } from "../terminal.js";
 import type { FitFlags } from "./command.js";
-import { describeDropped, describeMethod, formatFit, remarksOn } from "./format-fit.js";
+import { formatFit } from "./format-fit.js";
+import { describeDropped, describeMethod, remarksOn } from "./remarks.js";
 
 export async function runFit(path: string, flags: FitFlags): Promise<void> {
-  const { out, report } = flags;
+  const { out, report, json, case: letterCase, delimiter, decimal, header, skip, sheet, ...options } = flags;
   const inputs = inputPaths(path);
   const modelRules = {
     inputs,
@@ -27,13 +28,13 @@ export async function runFit(path: string, flags: FitFlags): Promise<void> {
   if (out) checkOutput(out, modelRules);
   if (report) checkOutput(report, { inputs });
 
-  const table = await loadTable(path, flags);
-  const fit = fitTable(table, { ...flags, letterCase: flags.case });
+  const table = await loadTable(path, { delimiter, decimal, header, skip, sheet });
+  const fit = fitTable(table, { ...options, letterCase });
   const summary = summarizeFit(fit);
   const remarks = remarksOn(summary, fit);
   for (const note of fit.design.notes) warn(note);
   if (out) writeOutput(out, `${JSON.stringify(fit.model, null, 2)}\n`, modelRules);
-  if (flags.json) {
+  if (json) {
     for (const note of [...describeDropped(summary), ...remarks]) warn(note);
     console.log(JSON.stringify(summary, null, 2));
   } else {

@@ -1,17 +1,13 @@
+import { shortList } from "../../core/short-list.js";
 import type { Note } from "./result.js";
 
 const MOST_NAMES = 12;
-
-function list(names: readonly string[]): string {
-  const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
-  return names.slice(0, MOST_NAMES).join(", ") + more;
-}
 
 /** `names` is empty when there are too many parameters to tell which are affected. */
 export function separatedNote(names: readonly string[], othersRemain: boolean): Note {
   const withheld =
     names.length > 0
-      ? `No finite estimate exists for ${list(names)}`
+      ? `No finite estimate exists for ${shortList(names, MOST_NAMES)}`
       : "Some estimates are infinite, so all are withheld";
   const others = othersRemain ? " The other estimates are their finite limits." : "";
   return {
@@ -23,14 +19,14 @@ export function separatedNote(names: readonly string[], othersRemain: boolean): 
 export function redundantNote(names: readonly string[]): Note {
   return {
     code: "redundant",
-    message: `Set aside as constant, or as a combination of earlier columns: ${list(names)}.`,
+    message: `Set aside as constant, or as a combination of earlier columns: ${shortList(names, MOST_NAMES)}.`,
   };
 }
 
 export function noProfileNote(names: readonly string[]): Note {
   return {
     code: "no-profile",
-    message: `The likelihood is too flat to find a profile interval for ${list(names)}: the data say almost nothing about them.`,
+    message: `The likelihood is too flat to find a profile interval for ${shortList(names, MOST_NAMES)}: the data say almost nothing about them.`,
   };
 }
 

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/input-error.js";
-import { checkNonNegative, checkOption } from "../checks.js";
+import { checkNonNegative, checkOption, checkOptionNames } from "../checks.js";
 import { checkTwoClasses } from "../outcomes.js";
 import type { RowOptions } from "../problem.js";
 import type { IntervalMethod } from "./result.js";
@@ -22,7 +22,10 @@ export interface InferOptions extends RowOptions {
   readonly l2?: number;
 }
 
+const NAMES = ["termNames", "level", "intervals", "firth", "l1", "l2", "weights", "classWeights", "offsets"];
+
 export function checkInferOptions(options: InferOptions, columns: number): void {
+  checkOptionNames(options, NAMES);
   const { termNames, level = 0.95, intervals = "wald", firth, l1, l2 } = options;
   checkNonNegative({ l1, l2 });
   checkOption(

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/input-error.js";
-import { checkOption } from "../checks.js";
+import { checkOption, checkOptionNames } from "../checks.js";
 import { encodeLabels } from "../labels.js";
 import type { Label } from "../model.js";
 import { checkLengths, checkProbabilities, checkWeights } from "../outcomes.js";
@@ -41,6 +41,7 @@ export function classificationMetrics<L extends Label>(
   probabilities: ArrayLike<number>,
   options: MetricsOptions<L> = {},
 ): Metrics<L> {
+  checkOptionNames(options, ["classes", "threshold", "weights"]);
   const { weights, threshold = 0.5 } = options;
   const { classes, actual } = matchLabels(y, options);
   const columns = probabilityColumns(probabilities, y.length, classes.length);
@@ -49,7 +50,10 @@ export function classificationMetrics<L extends Label>(
 
   const isBinary = classes.length === 2;
   const confusion = classes.map(() => classes.map(() => 0));
-  let [total, right, logLoss, squares] = [0, 0, 0, 0];
+  let total = 0;
+  let right = 0;
+  let logLoss = 0;
+  let squares = 0;
   for (let i = 0; i < y.length; i++) {
     const weight = weights?.[i] ?? 1;
     let predicted = 0;

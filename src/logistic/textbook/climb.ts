@@ -1,7 +1,7 @@
 import { checkOption } from "../checks.js";
 
-/** What is seen from a point: which way is up, and a loss that falls as the climb succeeds. */
-export type Survey = (theta: readonly number[]) => { slope: number[]; loss: number };
+/** What a hill shows at a point: which way is up, and a loss that falls as the climb succeeds. */
+export type Hill = (theta: readonly number[]) => { slope: number[]; loss: number };
 
 export interface ClimbOptions {
   readonly start: readonly number[];
@@ -20,7 +20,7 @@ export interface Climb {
 }
 
 /** The one update loop, θ ← θ + rate · slope(θ). To descend a loss is to climb its negative. */
-export function climb(survey: Survey, { start, learningRate, steps, tolerance = -1 }: ClimbOptions): Climb {
+export function climb(hill: Hill, { start, learningRate, steps, tolerance = -1 }: ClimbOptions): Climb {
   checkOption(
     "learningRate",
     learningRate,
@@ -36,14 +36,14 @@ export function climb(survey: Survey, { start, learningRate, steps, tolerance = 
   checkOption("start", start, start.every(Number.isFinite), "finite numbers");
 
   let theta = [...start];
-  let here = survey(theta);
+  let here = hill(theta);
   const losses = [here.loss];
   for (let step = 0; step < steps; step++) {
     const next = theta.map((value, j) => value + learningRate * here.slope[j]);
     if (!next.every(Number.isFinite)) return { theta, losses, status: "diverged" };
     const hasSettled = next.every((value, j) => Math.abs(value - theta[j]) <= tolerance);
     theta = next;
-    here = survey(theta);
+    here = hill(theta);
     losses.push(here.loss);
     if (hasSettled) return { theta, losses, status: "converged" };
   }

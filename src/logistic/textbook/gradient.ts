@@ -1,7 +1,8 @@
 import { seededRandom } from "../../core/random.js";
+import { checkOptionNames } from "../checks.js";
 import type { Matrix } from "../matrix.js";
 import type { Label } from "../model.js";
-import { climb, type Survey } from "./climb.js";
+import { climb, type Hill } from "./climb.js";
 import { dot, type Lesson, prepareLesson, type TextbookFit, toTextbookFit } from "./lesson.js";
 import { logLoss } from "./loss.js";
 import { sigmoid } from "./sigmoid.js";
@@ -21,11 +22,12 @@ export function gradientDescent<L extends Label>(
   y: ArrayLike<L>,
   options: GradientOptions & { /** Of the random start. Default 0. */ readonly seed?: number } = {},
 ): TextbookFit<L> {
+  checkOptionNames(options, ["learningRate", "epochs", "start", "seed"]);
   const lesson = prepareLesson(X, y, options.start);
   const random = seededRandom(options.seed ?? 0);
   const { learningRate = 0.2, epochs = 1000, start = lesson.rows[0].map(() => random()) } = options;
-  const survey = likelihoodSurvey(lesson, y.length);
-  return toTextbookFit(lesson, climb(survey, { start, learningRate, steps: epochs }));
+  const hill = likelihoodHill(lesson, y.length);
+  return toTextbookFit(lesson, climb(hill, { start, learningRate, steps: epochs }));
 }
 
 /** Gradient ascent on the summed log-likelihood:  w ← w + rate · Xᵀ(y − σ(Xw)). */
@@ -34,14 +36,15 @@ export function gradientAscent<L extends Label>(
   y: ArrayLike<L>,
   options: GradientOptions = {},
 ): TextbookFit<L> {
+  checkOptionNames(options, ["learningRate", "epochs", "start"]);
   const lesson = prepareLesson(X, y, options.start);
   const { learningRate = 0.001, epochs = 500, start = lesson.rows[0].map(() => 1) } = options;
-  const survey = likelihoodSurvey(lesson, 1);
-  return toTextbookFit(lesson, climb(survey, { start, learningRate, steps: epochs }));
+  const hill = likelihoodHill(lesson, 1);
+  return toTextbookFit(lesson, climb(hill, { start, learningRate, steps: epochs }));
 }
 
 /** The log-likelihood's gradient Xᵀ(y − σ(Xθ)), over `divisor`, and the log-loss. */
-function likelihoodSurvey({ rows, outcomes }: Lesson, divisor: number): Survey {
+function likelihoodHill({ rows, outcomes }: Lesson, divisor: number): Hill {
   return (theta) => {
     const p = rows.map((row) => sigmoid(dot(row, theta)));
     const gradient = theta.map(() => 0);

@@ -1,4 +1,4 @@
-import { checkNonNegative } from "../checks.js";
+import { checkNonNegative, checkOptionNames } from "../checks.js";
 import { type Climb, climb } from "./climb.js";
 
 export interface MaximizeOptions {
@@ -21,6 +21,7 @@ export interface Maximum {
 /** Gradient ascent on a function of one variable, given its derivative:  x ← x + rate · f′(x). */
 export function maximize(derivative: (x: number) => number, options: MaximizeOptions = {}): Maximum {
   const { start = 0, learningRate = 0.01, tolerance = 1e-5, maxSteps = 100_000 } = options;
+  checkOptionNames(options, ["start", "learningRate", "tolerance", "maxSteps"]);
   checkNonNegative({ tolerance });
   const { theta, losses, status } = climb(
     ([x]) => {

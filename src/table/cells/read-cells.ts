@@ -1,5 +1,5 @@
 import { checkDelimiter, guessDelimiter, splitRows } from "./delimited.js";
-import { type UnpackOptions, unpack } from "./unpack.js";
+import { type TableContents, type UnpackOptions, unpack } from "./unpack.js";
 
 export interface CellOptions extends UnpackOptions {
   /** One character; a space stands for any run of spaces and tabs. Default: found from the first lines. */
@@ -14,7 +14,7 @@ export interface Cells {
 }
 
 /** Splits delimited text (UTF-8, UTF-16 or Windows-1252; gzipped or not) or an xlsx sheet into cells. */
-export async function readCells(input: Uint8Array | string, options: CellOptions = {}): Promise<Cells> {
+export async function readCells(input: TableContents, options: CellOptions = {}): Promise<Cells> {
   const content = await unpack(input, options);
   if (typeof content !== "string") return { rows: content.rows };
   const delimiter = options.delimiter ?? guessDelimiter(content);

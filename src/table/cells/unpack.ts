@@ -4,6 +4,9 @@ import { InputError } from "../../core/input-error.js";
 /** A little under the longest string that JavaScript engines hold. */
 export const MAXIMUM_TABLE_BYTES = 500_000_000;
 
+/** A file's bytes, or its text. */
+export type TableContents = Uint8Array | ArrayBuffer | string;
+
 export interface UnpackOptions {
   /** The file's name, for messages. */
   readonly name?: string;
@@ -21,12 +24,11 @@ export interface Worksheet {
 const startsWith = (bytes: Uint8Array, ...magic: number[]) => magic.every((byte, i) => bytes[i] === byte);
 
 /** The text of a file, gzipped or not, or the cells of an xlsx workbook. The content decides, not the name. */
-export async function unpack(
-  input: Uint8Array | string,
-  options: UnpackOptions,
-): Promise<string | Worksheet> {
+export async function unpack(input: TableContents, options: UnpackOptions): Promise<string | Worksheet> {
   if (typeof input === "string") return checkedText(input.replace(/^\ufeff/, ""), options.name);
-  const bytes = startsWith(input, 0x1f, 0x8b) ? await gunzip(input, options.name) : input;
+  const stored = input instanceof ArrayBuffer ? new Uint8Array(input) : input;
+  if (!ArrayBuffer.isView(stored)) throw notContents("neither bytes nor text");
+  const bytes = startsWith(stored, 0x1f, 0x8b) ? await gunzip(stored, options.name) : stored;
   checkTableSize(bytes.length, options.name);
   if (startsWith(bytes, 0x50, 0x4b, 3, 4)) return (await import("./workbook.js")).readSheet(bytes, options);
   if (startsWith(bytes, 0xd0, 0xcf, 0x11, 0xe0)) {
@@ -37,6 +39,13 @@ export async function unpack(
     });
   }
   return checkedText(ensureString(bytes), options.name);
+}
+
+export function notContents(given: string): InputError {
+  return new InputError("not-contents", {
+    problem: `the table was given as ${given}`,
+    remedy: "Pass the file's contents, such as readFileSync(path) or await file.arrayBuffer().",
+  });
 }
 
 export function checkTableSize(bytes: number, file: string | undefined): void {

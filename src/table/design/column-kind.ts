@@ -4,37 +4,60 @@ export type ColumnKind = "numbers" | "categories" | "identifiers" | "dates" | "e
 
 const IDENTIFIER_NAME =
   /(^|[\W_])(id|ID|Id)$|[a-z](Id|ID)$|^(id|ID)[\W_]|^(#|[Ii]ndex|Unnamed: 0|[Rr]ow_?names?)$/;
+/** `No.`, `subject`, `case number`; but not `number of cases`. */
+const NUMBERING_NAME =
+  /^(no|nr|num|row|obs|observation|serial|case|record|sample|subject|patient|participant|respondent|customer|student)\.?$|^(row|serial|case|record|sample|subject|patient|participant|respondent|customer|student|account|order|s|sl|sr)[\W_]*(no|nr|num|number|#)\.?$/i;
 const MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
 const DATE = new RegExp(
   `^(\\d{1,4}([-/.])\\d\\d?\\2\\d{2,4}|\\d\\d?:\\d\\d(:\\d\\d)?( ?[ap]m)?$|\\d\\d?[-. ]+${MONTH}[-, ]+\\d|${MONTH} \\d\\d?, \\d)`,
   "i",
 );
 
+/** In a shorter table, any measurement is likely to differ in every row. */
+const FEWEST_IDS = 20;
+
 /** A number with a qualifier or a unit: `<0.5`, `72 kg`, `1.5*`. */
 const QUANTITY = /^([<>≤≥~≈]=? ?)?[-+]?\d[\d.,]*( \D{1,12}|[a-zµ°*][^\d]{0,5})?$/;
 
 /** What a column is, for a model. A few words among numbers leave it numbers, so that they are reported. */
 export function kindOf(survey: Survey): ColumnKind {
-  const { table, column, words, numberCount, wordCount } = survey;
+  const { words, numberCount, wordCount } = survey;
   const present = numberCount + wordCount;
   if (present === 0) return "empty";
-  const isUnnamedFirst = table.header && column === table.columns[0] && column.name === "c1";
-  if (
-    (isUnnamedFirst || IDENTIFIER_NAME.test(column.name)) &&
-    distinctValues(survey, present) > Math.max(3, 0.9 * present)
-  ) {
+  if (isHeadedAsIds(survey) && distinctValues(survey, present) > Math.max(3, 0.9 * present))
     return "identifiers";
-  }
   if (wordCount === 0) return "numbers";
   if (words.filter(({ text }) => DATE.test(text)).length > words.length / 2 && wordCount > numberCount)
     return "dates";
   if (wordCount > present / 5 && isVaried(words.length, wordCount)) {
     const isMeasured = words.filter(({ text }) => QUANTITY.test(text)).length > words.length / 2;
-    return isMeasured || survey.plain.some((value) => Math.abs(value % 1) > 0) ? "numbers" : "identifiers";
+    return isMeasured || hasFractions(survey) ? "numbers" : "identifiers";
   }
   if (numberCount >= wordCount) return "numbers";
   // Such as concentrations, most of which read "<LOD".
   return words.length <= 2 && distinctValues(survey, 20) > words.length + 10 ? "numbers" : "categories";
+}
+
+/** Fractions under such a heading are a measurement: a refractive index, or an inner diameter. */
+function isHeadedAsIds(survey: Survey): boolean {
+  const { table, column } = survey;
+  const isUnnamedFirst = table.header && column === table.columns[0] && column.name === "c1";
+  const isNamed = IDENTIFIER_NAME.test(column.name) || NUMBERING_NAME.test(column.name);
+  return (isUnnamedFirst || isNamed) && !hasFractions(survey);
+}
+
+/** Whether a first column of whole numbers, nearly all different, counts the rows or holds long codes. */
+export function mayBeIds(survey: Survey): boolean {
+  const { table, column, plain } = survey;
+  if (column !== table.columns[0] || table.columns.length < 3 || table.rows < FEWEST_IDS) return false;
+  if (plain.every((value, row) => value === plain[0] + row) && (plain[0] === 0 || plain[0] === 1))
+    return true;
+  const isLong = !table.header && plain.every((value) => Number.isInteger(value) && value >= 1000);
+  return isLong && distinctValues(survey, table.rows) > 0.9 * table.rows;
+}
+
+export function hasFractions({ plain }: Survey): boolean {
+  return plain.some((value) => Math.abs(value % 1) > 0);
 }
 
 function isVaried(distinct: number, cells: number): boolean {

@@ -1,8 +1,8 @@
 import type { Table } from "../table.js";
 import { categoriesOf, type Level } from "./categories.js";
 import { kindOf } from "./column-kind.js";
-import type { CellMeanings } from "./design.js";
 import { findColumns } from "./find-columns.js";
+import type { CellMeanings } from "./options.js";
 import { numbersOf, surveyColumn } from "./survey.js";
 
 /** A column's numbers or words, as a model would see them, with `null` for what is missing. */

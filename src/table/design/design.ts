@@ -2,8 +2,8 @@ import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
 import type { DenseMatrix, SparseMatrix } from "../../logistic/matrix.js";
 import { type Column, pick, type Table } from "../table.js";
-import { quote } from "../wording.js";
-import { categoriesOf, keepRows, type LetterCase, type Level } from "./categories.js";
+import { describeMissing, quote } from "../wording.js";
+import { categoriesOf, keepRows } from "./categories.js";
 import { kindOf } from "./column-kind.js";
 import {
   completeRows,
@@ -16,32 +16,10 @@ import {
   type Variable,
 } from "./encode.js";
 import { readFeature } from "./features.js";
-import { columnFinder, findColumns, noSuchColumn } from "./find-columns.js";
+import type { DesignOptions } from "./options.js";
+import { assignRoles, choosePairFeatures } from "./roles.js";
 import { numbersOf, type Survey, surveyColumn } from "./survey.js";
-import { checkHoldsClasses, guessTarget, type Outcome, outcomeOf } from "./target.js";
-
-export interface CellMeanings {
-  /** Further cells that mean "missing", such as `-999` or `unknown`. */
-  readonly missing?: readonly string[];
-  /** Default: `Male` and `male` are one category, and `AA` beside `Aa` is refused as ambiguous. */
-  readonly letterCase?: LetterCase;
-}
-
-export interface DesignOptions extends CellMeanings {
-  /** The column of classes. Default: the last, if it has two values or is the only one of text. */
-  readonly target?: string;
-  /** Default: every other column, but for names, ids and dates. */
-  readonly features?: readonly string[];
-  readonly exclude?: readonly string[];
-  /** Columns to take as categories whatever they hold. */
-  readonly categorical?: readonly string[];
-  /** The class to fit against the rest. */
-  readonly positive?: Level;
-  /** The column that says how many cases each row stands for. */
-  readonly weights?: string;
-  /** The column that is added to the log-odds as it is. */
-  readonly offset?: string;
-}
+import { checkHoldsClasses, noteLoneClass, type Outcome, outcomeOf } from "./target.js";
 
 /** A table's complete rows, as `fit` and `infer` take them. */
 export interface Design extends Outcome {
@@ -58,14 +36,6 @@ export interface Design extends Outcome {
   readonly missing: MissingCount[];
   /** What was chosen or left out, in sentences for the user. */
   readonly notes: string[];
-}
-
-interface Roles {
-  readonly target: Column;
-  readonly weights?: Column;
-  readonly offset?: Column;
-  readonly features: Column[];
-  readonly categorical: ReadonlySet<Column>;
 }
 
 /** Chooses the target and the features, turns categories into terms, and drops the incomplete rows. */
@@ -101,8 +71,10 @@ export function designMatrix(table: Table, options: DesignOptions = {}): Design 
     ? choosePairFeatures(table, pairFeatures(table.pairs), options)
     : variables.map(({ name, levels }) => (levels ? { name, levels } : { name }));
   if (features.length === 0) throw noFeatures(table, notes);
+  const outcome = outcomeOf(keepRows(classes, rows), rows, options.positive, survey(roles.target));
+  if (!weights) noteLoneClass(outcome, pick(table.rowNumbers, rows), notes);
   return {
-    ...outcomeOf(keepRows(classes, rows), rows, options.positive, survey(roles.target)),
+    ...outcome,
     X: table.pairs ? encodePairs(table.pairs, features, rows) : encodeVariables(variables, rows),
     termNames: termNames(features),
     features,
@@ -114,46 +86,6 @@ export function designMatrix(table: Table, options: DesignOptions = {}): Design 
     missing,
     notes,
   };
-}
-
-function assignRoles(
-  table: Table,
-  options: DesignOptions,
-  survey: (column: Column) => Survey,
-  notes: string[],
-): Roles {
-  const one = (name?: string) => (name === undefined ? undefined : findColumns(table, [name])[0]);
-  const [named, weights, offset] = [options.target, options.weights, options.offset].map(one);
-  if (table.pairs) {
-    if (weights || offset || options.categorical) {
-      throw new InputError("bad-option", {
-        at: { file: table.name },
-        problem: "a LIBSVM file has no categories, weights or offsets",
-        remedy: "Leave out --categorical, --weights and --offset.",
-      });
-    }
-    return { target: table.columns[0], features: [], categorical: new Set() };
-  }
-  const listed = options.features && new Set(findColumns(table, options.features));
-  const excluded = new Set(findColumns(table, options.exclude));
-  const free = table.columns.filter(
-    (column) => !excluded.has(column) && column !== weights && column !== offset,
-  );
-  const target = named ?? guessTarget(table, free, survey);
-  if (!named) notes.push(`The target is the last column, ${quote(target.name)}; --target chooses another.`);
-  const twice =
-    [weights, offset].includes(target) || listed?.has(target)
-      ? target
-      : [weights, offset].find((column) => column && listed?.has(column));
-  if (twice) {
-    throw new InputError("bad-option", {
-      at: { file: table.name, column: twice.name },
-      problem: "the column is given two roles",
-      remedy: "Name it in only one of --target, --features, --weights and --offset.",
-    });
-  }
-  const features = free.filter((column) => column !== target && (listed?.has(column) ?? true));
-  return { target, weights, offset, features, categorical: new Set(findColumns(table, options.categorical)) };
 }
 
 function readTarget(survey: Survey, isDeclared: boolean, options: DesignOptions, notes: string[]) {
@@ -194,26 +126,6 @@ function withUsedLevels(variable: Variable, rows: Int32Array, notes: string[]): 
   if (used.levels.length > 1) return [{ name, ...used }];
   notes.push(`Left out ${quote(name)}, which is always ${quote(used.levels[0])}.`);
   return [];
-}
-
-function choosePairFeatures(table: Table, all: Feature[], { features, exclude }: DesignOptions): Feature[] {
-  if (!features && !exclude) return all;
-  const find = columnFinder(all);
-  const require = (name: string) => {
-    const feature = find(name);
-    if (!feature) throw noSuchColumn(table, name, all);
-    return feature;
-  };
-  const [listed, excluded] = [new Set(features?.map(require) ?? all), new Set(exclude?.map(require))];
-  return all.filter((feature) => listed.has(feature) && !excluded.has(feature));
-}
-
-/** `"age" (177), "fare" (2)` */
-export function describeMissing(missing: readonly MissingCount[]): string {
-  const shown = missing.slice(0, 8).map(({ column, rows }) => `${quote(column)} (${rows})`);
-  return (
-    shown.join(", ") + (missing.length > shown.length ? ` and ${missing.length - shown.length} more` : "")
-  );
 }
 
 function noCompleteRows(table: Table, missing: readonly MissingCount[]): InputError {

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/input-error.js";
 import { quote } from "../wording.js";
 import { categoriesOf, type LetterCase } from "./categories.js";
-import { kindOf } from "./column-kind.js";
+import { kindOf, mayBeIds } from "./column-kind.js";
 import type { Variable } from "./encode.js";
 import { numbersOf, type Survey } from "./survey.js";
 
@@ -28,6 +28,10 @@ export function readFeature(survey: Survey, request: FeatureRequest, notes: stri
   const found = kindOf(survey);
   const isWantedNumber = request.listed && found === "identifiers" && survey.wordCount === 0;
   const kind = request.categorical && found !== "empty" ? "categories" : isWantedNumber ? "numbers" : found;
+  if (kind === "numbers" && !request.listed && mayBeIds(survey))
+    notes.push(
+      `${quote(name)} is used as a measurement, but may hold ids. If so, leave it out with --exclude.`,
+    );
   if (kind === "numbers") return { name, values: numbersOf(survey, { couldBeCategories: true }) };
   if (kind === "categories") {
     const categories = categoriesOf(survey, request.letterCase, notes);

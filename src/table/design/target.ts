@@ -2,7 +2,7 @@ import { InputError } from "../../core/input-error.js";
 import type { Column, Table } from "../table.js";
 import { quote, quoteList } from "../wording.js";
 import { type Categories, type Level, levelFinder } from "./categories.js";
-import { distinctValues, kindOf } from "./column-kind.js";
+import { distinctValues, hasFractions, kindOf } from "./column-kind.js";
 import type { Survey } from "./survey.js";
 
 /** More different numbers than this are a measurement, and more different words are names. */
@@ -49,7 +49,7 @@ export function guessTarget(
 /** Refuses a target that is a measurement or a name, before each of its values becomes a class. */
 export function checkHoldsClasses(survey: Survey): void {
   const distinct = distinctValues(survey, MOST_CLASSES + 1);
-  const isMeasured = distinct > 10 && survey.plain.some((value) => value % 1 > 0);
+  const isMeasured = distinct > 10 && hasFractions(survey);
   const isVaried = distinct > MOST_CLASSES || (distinct >= 10 && distinct > survey.table.rows / 2);
   if (!isMeasured && !isVaried) return;
   throw new InputError("too-many-classes", {
@@ -63,7 +63,7 @@ export function checkHoldsClasses(survey: Survey): void {
 export function outcomeOf(
   { levels, values }: Categories,
   rows: Int32Array,
-  positive: Level | undefined,
+  positive: Level | boolean | undefined,
   { table, column }: Survey,
 ): Outcome {
   const at = { file: table.name, column: column.name };
@@ -76,15 +76,25 @@ export function outcomeOf(
   }
   const y = rows.map((row) => values[row]);
   if (positive === undefined) return { classes: levels, y, againstRest: false };
-  const event = levelFinder(levels)(positive);
+  const event = levelFinder(levels)(String(positive));
   if (event < 0) {
     throw new InputError("no-such-class", {
       at,
-      problem: `no row has the class ${quote(positive)}`,
+      problem: `no row has the class ${JSON.stringify(positive)}`,
       remedy: `Give --positive one of ${quoteList(levels)}.`,
     });
   }
   const againstRest = levels.length > 2;
   const reference = againstRest ? `not ${levels[event]}` : levels[1 - event];
   return { classes: [reference, levels[event]], y: y.map((index) => Number(index === event)), againstRest };
+}
+
+/** One slip of the keyboard turns a model of two classes into one of three. */
+export function noteLoneClass({ classes, y }: Outcome, rowNumbers: Int32Array, notes: string[]): void {
+  if (classes.length === 2) return;
+  const lone = classes.findIndex((_, index) => y.indexOf(index) === y.lastIndexOf(index));
+  if (lone < 0) return;
+  notes.push(
+    `Only row ${rowNumbers[y.indexOf(lone)]} has the class ${quote(classes[lone])}. Check its spelling.`,
+  );
 }

@@ -5,43 +5,18 @@ import {
   gradientAscent,
   gradientDescent,
   type Inference,
-  type IntervalMethod,
   infer,
   type Metrics,
   type Model,
   predictProba,
 } from "../../logistic/index.js";
 import { levelFinder } from "../design/categories.js";
-import { type Design, type DesignOptions, designMatrix } from "../design/design.js";
+import { type Design, designMatrix } from "../design/design.js";
 import type { Table } from "../table.js";
 import { quote, quoteList } from "../wording.js";
+import { checkFitOptions, checkOptionsSuitClasses, type FitTableOptions } from "./fit-options.js";
 import { type TableModel, toLogisticModel, toTableModel } from "./table-model.js";
 import { toOriginalUnits, toUnitSpread } from "./unit-spread.js";
-
-export interface FitTableOptions extends DesignOptions {
-  readonly l1?: number;
-  readonly l2?: number;
-  readonly firth?: boolean;
-  /** `balanced`, or a weight for each class that is not to have 1. */
-  readonly classWeights?: "balanced" | Readonly<Record<string, number>>;
-  /** With two classes, the probability from which a row is given the event. Default 0.5. */
-  readonly threshold?: number;
-  /** The intervals' confidence level. Default 0.95. */
-  readonly level?: number;
-  readonly intervals?: IntervalMethod;
-  /** Chooses `l1` and `l2` by cross-validation with this many folds. */
-  readonly cv?: number;
-  /** L1's share of the penalty that `cv` chooses: 0 (default) is ridge, 1 the lasso. */
-  readonly l1Ratio?: number;
-  /** Whether a penalty applies to columns scaled to a standard deviation of 1. Default: with `cv` only. */
-  readonly standardize?: boolean;
-  /** For the folds of `cv` and the start of gradient descent. */
-  readonly seed?: number;
-  /** A textbook method, in place of the exact fit. It takes no penalty, weights or offset. */
-  readonly solver?: "gradient-descent" | "gradient-ascent";
-  readonly learningRate?: number;
-  readonly epochs?: number;
-}
 
 export interface PenaltyChoice {
   readonly folds: number;
@@ -71,8 +46,9 @@ type Solution = Pick<TableFit, "inference" | "penalty" | "crossValidation" | "cl
 
 /** Fits a table's classes to its other columns, with the statistics that `thermologit fit` prints. */
 export function fitTable(table: Table, options: FitTableOptions = {}): TableFit {
+  checkFitOptions(options);
   const design = designMatrix(table, options);
-  checkOptions(options, design, table);
+  checkOptionsSuitClasses(options, design, table.name);
   const { fitted, ...solution } = options.solver
     ? solveByTextbook(design, options)
     : solveExactly(design, options);
@@ -86,35 +62,6 @@ export function fitTable(table: Table, options: FitTableOptions = {}): TableFit 
     weights,
   });
   return { model, design, metrics, ...solution };
-}
-
-const CONFLICTS: readonly [keyof FitTableOptions, (keyof FitTableOptions)[]][] = [
-  ["solver", ["l1", "l2", "firth", "cv", "weights", "classWeights", "offset"]],
-  ["cv", ["l1", "l2", "firth"]],
-];
-
-function checkOptions(options: FitTableOptions, { classes, target }: Design, table: Table): void {
-  for (const [option, others] of CONFLICTS) {
-    const other = options[option] ? others.find((name) => options[name]) : undefined;
-    if (other)
-      throw new InputError("bad-option", {
-        problem: `the option ${option} does not go with ${other}`,
-        remedy: "Leave one of them out.",
-      });
-  }
-  const binaryOnly = (["solver", "firth", "offset", "threshold"] as const).find(
-    (name) => (options[name] ?? false) !== false,
-  );
-  if (classes.length > 2 && binaryOnly)
-    throw needsTwoClasses(binaryOnly, classes.length, { file: table.name, column: target });
-}
-
-function needsTwoClasses(option: string, classes: number, at: { file?: string; column: string }): InputError {
-  return new InputError("needs-two-classes", {
-    at,
-    problem: `--${option} needs two classes, and there are ${classes}`,
-    remedy: "Name one class with --positive to fit it against the rest.",
-  });
 }
 
 function solveExactly(design: Design, options: FitTableOptions): Solution {
@@ -143,8 +90,10 @@ function solveByTextbook(
   { X, y }: Design,
   { solver, learningRate, epochs, seed }: FitTableOptions,
 ): Solution {
-  const solve = solver === "gradient-ascent" ? gradientAscent : gradientDescent;
-  const fitted = solve(X, y, { learningRate, epochs, seed });
+  const fitted =
+    solver === "gradient-ascent"
+      ? gradientAscent(X, y, { learningRate, epochs })
+      : gradientDescent(X, y, { learningRate, epochs, seed });
   return {
     fitted,
     penalty: { l1: 0, l2: 0, standardized: false },

@@ -46,7 +46,7 @@ export function predictTable(
 ): TablePrediction {
   const { classes, features } = model;
   const threshold = checkedThreshold(options.threshold, model);
-  const notes: string[] = [];
+  const notes = describeGaps(table);
   const survey = (column: Column) =>
     surveyColumn(table, column, [...model.missing, ...(options.missing ?? [])]);
   const { needed, target } = matchColumns(model, table, notes);
@@ -70,6 +70,16 @@ export function predictTable(
   for (let i = 0; i < rows.length; i++) labels[rows[i]] = classes[chosen[i]];
   const check = target && compareWithTarget(survey(target), { ...model, threshold }, probabilities, notes);
   return { classes, labels, probabilities, missing, check, notes };
+}
+
+/** Whoever pastes the predictions beside the file must know that they do not line up with it. */
+function describeGaps({ rows, rowNumbers }: Table): string[] {
+  const gaps = rowNumbers[rows - 1] - rowNumbers[0] + 1 - rows;
+  if (gaps === 0) return [];
+  const first = rowNumbers[0] + rowNumbers.findIndex((number, row) => number > rowNumbers[0] + row);
+  return [
+    `The predictions leave out ${counted(gaps, "row")} without data inside the table, from row ${first}.`,
+  ];
 }
 
 /** Spreads what `predictProba` gave for some rows over all, with a column for the first of two classes too. */

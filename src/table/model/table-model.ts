@@ -1,7 +1,8 @@
 import type { FitStatus, Model } from "../../logistic/model.js";
 import type { LetterCase, Level } from "../design/categories.js";
-import type { Design, DesignOptions } from "../design/design.js";
+import type { Design } from "../design/design.js";
 import type { Feature } from "../design/encode.js";
+import type { DesignOptions } from "../design/options.js";
 import type { Table } from "../table.js";
 
 export const MODEL_FORMAT = "thermologit-table-model";

@@ -2,6 +2,7 @@ import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
 import { forEachRow, WHITESPACE } from "../cells/delimited.js";
 import { type Body, ColumnReader, LINE_BREAK_STAND_IN } from "./column-reader.js";
+import { SPLIT_NUMBERS_ADVICE } from "./split-numbers.js";
 
 /** Small enough that a piece, its numbers and its words stay in the processor's cache. */
 const PIECE_CHARACTERS = 131_072;
@@ -106,12 +107,12 @@ function raggedRow(
   { name, width, delimiter }: { name?: string; width: number; delimiter?: string },
 ): InputError {
   const separator = delimiter === WHITESPACE ? "a space" : JSON.stringify(delimiter ?? ",");
+  const fix =
+    cells > width ? `Put quotes around any cell that holds ${separator}` : "Write NA for each missing cell";
+  const cause = delimiter === "," ? ` ${SPLIT_NUMBERS_ADVICE}` : "";
   return new InputError("ragged-row", {
     at: { file: name, row },
     problem: `found ${counted(cells, "cell")}, but the other rows have ${width}`,
-    remedy:
-      cells > width
-        ? `Put quotes around any cell that holds ${separator}, or pass --delimiter if the rows were split wrongly.`
-        : "Write NA for each missing cell, or pass --delimiter if the rows were split wrongly.",
+    remedy: `${fix}, or pass --delimiter if the rows were split wrongly.${cause}`,
   });
 }

@@ -1,13 +1,14 @@
 import { counted } from "../../core/counted.js";
 import { fold, isMissingNumber } from "../cells/spelling.js";
 import { type Column, cellAt, pick, positionsWhere, type Table } from "../table.js";
-import { quote } from "../wording.js";
+import { quote, quoteList } from "../wording.js";
+import { subtotalRows } from "./subtotals.js";
 
 const TOTAL = /^(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal)( ?\(.*\))?:?$/;
 /** These may be a rare category too, as in good, average, bad. */
 const STATISTIC = /^(mean|average|avg|median|count|min|max|sd)( ?\(.*\))?:?$/;
 
-/** The table without the rows that are as wide as data but are none: repeated headers, totals and footnotes. */
+/** The table without the rows that are as wide as data but are none: repeated headers, totals, subtotals and footnotes. */
 export function withoutExtraRows(table: Table): Table {
   const notes = [...table.notes];
   let end = table.rows;
@@ -16,9 +17,14 @@ export function withoutExtraRows(table: Table): Table {
   }
   const headers = table.header ? repeatedHeaders(table) : new Set();
   if (headers.size > 0) notes.push(`Skipped ${counted(headers.size, "repetition")} of the header.`);
-  if (headers.size === 0 && end === table.rows) return table;
+  const subtotals = new Set(subtotalRows(table, end));
+  if (subtotals.size > 0) {
+    const places = quoteList([...subtotals].map((row) => table.rowNumbers[row]));
+    notes.push(`Skipped ${counted(subtotals.size, "row")} of subtotals: ${places}.`);
+  }
+  if (headers.size + subtotals.size === 0 && end === table.rows) return table;
 
-  const kept = positionsWhere(end, (row) => !headers.has(row));
+  const kept = positionsWhere(end, (row) => !headers.has(row) && !subtotals.has(row));
   const columns = table.columns.map((column) => ({
     ...column,
     numbers: pick(column.numbers, kept),

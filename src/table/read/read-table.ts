@@ -4,14 +4,16 @@ import { checkDelimiter, firstLines, guessDelimiter, splitRows, WHITESPACE } fro
 import { type DecimalMark, guessDecimalMark } from "../cells/numbers.js";
 import type { CellOptions } from "../cells/read-cells.js";
 import { fold } from "../cells/spelling.js";
-import { unpack, type Worksheet } from "../cells/unpack.js";
-import { type Column, cellAt, positionalName, type Table } from "../table.js";
+import { notContents, type TableContents, unpack, type Worksheet } from "../cells/unpack.js";
+import { positionalName, type Table } from "../table.js";
 import { quote, quoteList } from "../wording.js";
 import { readSheetBody, readTextBody } from "./body.js";
+import { alignedNames, isEmpty, withUniqueNames } from "./column-names.js";
 import type { Body } from "./column-reader.js";
 import { withoutExtraRows } from "./extra-rows.js";
 import { findLayout, type Layout, type LayoutOptions } from "./layout.js";
 import { isLibsvm, readLibsvm } from "./libsvm.js";
+import { checkNumbersAreWhole } from "./split-numbers.js";
 
 export interface TableOptions extends CellOptions, LayoutOptions {
   /** Default: the mark that the numbers prove. Where they prove none, as with `1,234`, it must be given. */
@@ -21,10 +23,11 @@ export interface TableOptions extends CellOptions, LayoutOptions {
 const SAMPLE_ROWS = 120;
 
 /** Reads CSV, TSV, whitespace-separated text, LIBSVM (each gzipped or not) or xlsx, judging by the content. */
-export async function readTable(input: Uint8Array | string, options: TableOptions = {}): Promise<Table> {
+export async function readTable(input: TableContents, options: TableOptions = {}): Promise<Table> {
   const content = await unpack(input, options);
   const table = typeof content === "string" ? readText(content, options) : readWorksheet(content, options);
   if (table.rows > 0) return table;
+  if (typeof input === "string" && /^[^\n,;\t]+\.\w{2,4}$/.test(input)) throw notContents("a file's name");
   throw new InputError("empty-table", {
     at: { file: options.name },
     problem: table.header ? "the table has a header but no rows" : "the table is empty",
@@ -59,6 +62,8 @@ function readText(whole: string, options: TableOptions): Table {
   const above = sample.slice(0, local.start);
   const offset = offsetOfLine(text, above.length + above.flat().join("").split("\n").length - 1);
   const layout = shifted(local, skip);
+  if (delimiter === "," && !options.delimiter && !layout.header)
+    checkNumbersAreWhole(head.slice(offset).split("\n"), layout.start + 1, options.name);
   const decimal = options.decimal ?? guessDecimalMark(sample.slice(local.start).flat());
   const notes: string[] = [];
   const plainMark = decimal ?? (delimiter === "," ? "." : undefined);
@@ -78,8 +83,10 @@ function startsWithOnlyName(text: string, { expectedNames }: TableOptions): bool
 }
 
 function shifted(layout: Layout, rows: number): Layout {
-  const header = layout.header && { ...layout.header, index: layout.header.index + rows };
-  return { ...layout, header, start: layout.start + rows };
+  const [header, units] = [layout.header, layout.units].map(
+    (row) => row && { ...row, index: row.index + rows },
+  );
+  return { ...layout, header, units, start: layout.start + rows };
 }
 
 function offsetOfLine(text: string, line: number): number {
@@ -101,6 +108,10 @@ function readWorksheet({ rows, sheet, otherSheets }: Worksheet, options: TableOp
 type Source = Pick<Table, "name" | "delimiter" | "decimal"> & { readonly notes: string[] };
 
 function assemble(body: Body, layout: Layout, source: Source, { expectedNames }: TableOptions): Table {
+  if (layout.units) {
+    const units = quoteList(layout.units.cells.filter(Boolean), 6);
+    source.notes.unshift(`Skipped row ${layout.units.index + 1}, which holds units: ${units}.`);
+  }
   if (layout.skipped > 0)
     source.notes.unshift(`Skipped ${counted(layout.skipped, "line")} of text above the data.`);
   const names = layout.header ? alignedNames(layout.header, body, source) : [];
@@ -118,45 +129,4 @@ function assemble(body: Body, layout: Layout, source: Source, { expectedNames }:
     rowNumbers: body.rowNumbers,
   };
   return withoutExtraRows({ ...table, columns: withUniqueNames(columns, source.notes) });
-}
-
-function isEmpty({ codes, texts }: Omit<Column, "name">): boolean {
-  return codes?.every((code) => texts[code - 1] === "") ?? false;
-}
-
-function alignedNames(
-  { cells, index }: NonNullable<Layout["header"]>,
-  { columns }: Body,
-  source: Source,
-): readonly string[] {
-  const width = columns.length;
-  if (cells.slice(width).every((cell) => cell === "") && columns.slice(cells.length).every(isEmpty))
-    return cells;
-  // R's write.table gives the column of row names no heading.
-  if (cells.length === width - 1 && (source.delimiter === WHITESPACE || source.delimiter === "\t")) {
-    const first = { ...columns[0], name: "" };
-    const labels = Array.from(first.numbers, (_, row) => cellAt(first, row));
-    const areRowNames = labels.every((label) => typeof label === "string" || Number.isInteger(label));
-    if (areRowNames && new Set(labels).size === labels.length) return ["", ...cells];
-  }
-  throw new InputError("ragged-row", {
-    at: { file: source.name, row: index + 1 },
-    problem: `the header has ${counted(cells.length, "name")}, but the rows have ${counted(width, "cell")}`,
-    remedy: `Give each column one name, and quote any cell that holds the delimiter. If this row is a title, pass --skip ${index + 1}.`,
-  });
-}
-
-function withUniqueNames(columns: readonly Column[], notes: string[]): Column[] {
-  const written = new Set(columns.map((column) => column.name));
-  const taken = new Set<string>();
-  return columns.map((column, i) => {
-    const base = column.name || positionalName(i + 1);
-    let name = base;
-    for (let copy = 2; taken.has(name) || (name !== column.name && written.has(name)); copy++)
-      name = `${base}.${copy}`;
-    if (column.name && name !== base)
-      notes.push(`Two columns are named ${quote(base)}; the later one is now ${quote(name)}.`);
-    taken.add(name);
-    return { ...column, name };
-  });
 }
