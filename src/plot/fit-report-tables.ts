@@ -6,6 +6,7 @@ import {
   formatInterval,
   formatLevel,
   formatNumber,
+  formatOddsRatio,
   formatP,
   stateP,
 } from "./format-statistics.js";
@@ -73,8 +74,11 @@ function coefficientColumns({ inference, classNames }: NamedFit): Column[] {
     ["z", ({ z = null }) => formatFixed(z, 2)],
     ["p", ({ p = null }) => formatP(p)],
     [`${percent} ${method} interval`, ({ interval }) => formatInterval(interval)],
-    ["Odds ratio", ({ oddsRatio = null }) => formatNumber(oddsRatio)],
-    [`Its ${percent} interval`, ({ oddsRatioInterval = null }) => formatInterval(oddsRatioInterval)],
+    ["Odds ratio", ({ oddsRatio = null }) => formatOddsRatio(oddsRatio)],
+    [
+      `Its ${percent} interval`,
+      ({ oddsRatioInterval = null }) => formatInterval(oddsRatioInterval, formatOddsRatio),
+    ],
   ];
 }
 

@@ -16,8 +16,17 @@ export function formatP(p: number | null): string {
   return p !== null && p < 1e-16 ? "<1e-16" : formatNumber(p, 3);
 }
 
-export function formatInterval(interval: Interval | null): string {
-  return interval ? interval.map((end) => formatNumber(end)).join(" to ") : WITHHELD;
+/** Near 1 it takes more digits, or the effect of one dollar or one gram would read 1.000. */
+export function formatOddsRatio(ratio: number | null): string {
+  const digits = ratio === null || ratio === 1 ? 0 : 2 - Math.floor(Math.log10(Math.abs(ratio - 1)));
+  return formatNumber(ratio, Math.min(Math.max(digits, 4), 10));
+}
+
+export function formatInterval(
+  interval: Interval | null,
+  format: (end: number) => string = formatNumber,
+): string {
+  return interval ? interval.map((end) => format(end)).join(" to ") : WITHHELD;
 }
 
 export function formatFixed(value: number | null, decimals: number): string {

@@ -101,3 +101,18 @@ test.each([
   expect([result.status, result.stdout, result.stderr]).toEqual([status, "", expect.stringMatching(message)]);
   expect(result.stderr).not.toMatch(/\n +at /);
 });
+
+test("the page warns of divergence, and separated classes are not told to take more steps", () => {
+  const { run, path } = folderWithTrial();
+  run("fit trial.csv --solver gradient-ascent --learning-rate 50 --report fit.html");
+  expect(readFileSync(path("fit.html"), "utf8")).toContain("Lower --learning-rate");
+  expect(run("fit - --solver gradient-descent", "0 0\n0 0\n1 1\n1 1\n").stdout).toContain(
+    "there is no optimum",
+  );
+});
+
+test("an odds ratio near 1 keeps the digits that differ from it", () => {
+  const input = TRIAL.replaceAll(";1;", ";20000;");
+  // 9^(1/20000) = 1.000110
+  expect(thermologit(["fit", "-"], { input }).stdout).toMatch(/^x .* 1\.00011 /m);
+});

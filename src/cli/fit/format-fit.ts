@@ -5,6 +5,7 @@ import {
   formatInterval,
   formatLevel,
   formatNumber,
+  formatOddsRatio,
   formatP,
   stateP,
 } from "../../plot/format-statistics.js";
@@ -79,11 +80,11 @@ function coefficientTable(
     ["Std. error", "standardError", (_, row) => errors[row]],
     ["z", "z", (term) => formatFixed(term.z, 2)],
     ["p", "p", (term) => formatP(term.p)],
-    ["Odds ratio", "oddsRatio", (term) => formatNumber(term.oddsRatio)],
+    ["Odds ratio", "oddsRatio", (term) => formatOddsRatio(term.oddsRatio)],
     [
       `Its ${share} ${intervalMethod === "wald" ? "Wald" : "profile"} interval`,
       "oddsRatioInterval",
-      (term) => formatInterval(term.oddsRatioInterval),
+      (term) => formatInterval(term.oddsRatioInterval, formatOddsRatio),
     ],
   ];
   const shown = columns.filter(

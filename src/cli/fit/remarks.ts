@@ -5,6 +5,18 @@ import type { FitSummary } from "../../table/model/fit-summary.js";
 import type { TableFit } from "../../table/model/fit-table.js";
 import { describeMissing } from "../../table/wording.js";
 
+const DIVERGED =
+  "The loss grew: the steps overshoot, and these estimates mean nothing. Lower --learning-rate.";
+const AFTER_FIXED_STEPS: Record<FitSummary["status"], string[]> = {
+  converged: [],
+  "iteration-limit": [
+    "This is not yet the optimum. Raise --epochs, or leave out --solver for the exact fit.",
+  ],
+  separated: [
+    "The classes are separated, so there is no optimum: more epochs only make the estimates larger. For finite ones, use --firth in place of --solver.",
+  ],
+};
+
 export function describeDropped({ rowsDropped, missing }: FitSummary): string[] {
   return rowsDropped > 0
     ? [`${counted(rowsDropped, "row")} dropped for missing values, in ${describeMissing(missing)}.`]
@@ -27,12 +39,7 @@ export function describeMethod({ method, l1, l2, standardized, crossValidation }
 
 /** What the reader must know before trusting the table, each with the option that helps. */
 export function remarksOn(summary: FitSummary, { climb }: TableFit): string[] {
-  if (climb?.diverged)
-    return ["The loss grew: the steps overshoot, and these estimates mean nothing. Lower --learning-rate."];
-  if (climb)
-    return summary.status === "converged"
-      ? []
-      : ["This is not yet the optimum. Raise --epochs, or leave out --solver for the exact fit."];
+  if (climb) return climb.diverged ? [DIVERGED] : AFTER_FIXED_STEPS[summary.status];
   const advice: Record<string, string> = {
     "wald-intervals": " --intervals profile asks for them anyway.",
     separated:

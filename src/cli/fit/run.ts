@@ -40,13 +40,14 @@ export async function runFit(path: string, flags: FitFlags): Promise<void> {
   } else {
     console.log(formatFit(summary, fit, remarks));
   }
-  if (report) writeOutput(report, await reportPage(table, fit, summary), { inputs });
+  if (report) writeOutput(report, await reportPage(table, fit, summary, remarks), { inputs });
 }
 
 async function reportPage(
   table: Table,
   { model, design, inference, climb }: TableFit,
   summary: FitSummary,
+  remarks: readonly string[],
 ): Promise<string> {
   const { fitReport } = await import("../../plot/fit-report.js");
   const { X, y, weights, offsets, target, termNames } = design;
@@ -57,12 +58,19 @@ async function reportPage(
     weights,
     offsets,
     target,
-    inference,
+    // The remarks hold its notes, each with the option that helps.
+    inference: inference && { ...inference, notes: [] },
     model: toLogisticModel(model),
     featureNames: termNames,
     classNames: model.classes.map(String),
     losses: climb?.losses,
     threshold: model.threshold,
-    notes: [...table.notes, ...design.notes, ...describeDropped(summary), ...describeMethod(summary)],
+    notes: [
+      ...remarks,
+      ...table.notes,
+      ...design.notes,
+      ...describeDropped(summary),
+      ...describeMethod(summary),
+    ],
   });
 }
