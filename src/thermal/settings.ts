@@ -18,7 +18,7 @@ export interface SettingRule {
   readonly suffix: string;
   /** What the formulas accept. */
   readonly possible: { readonly min?: number; readonly above?: number; readonly max?: number };
-  /** A stored value outside this is more likely a slip, such as kelvin typed for °C, than a fact. */
+  /** A value outside this is more likely a slip, such as kelvin typed for °C, than a fact. */
   readonly plausible: readonly [number, number];
 }
 
@@ -57,13 +57,15 @@ export function roundSettings(settings: Settings): Settings {
   return Object.fromEntries(rounded.filter(([, value]) => Number.isFinite(value)));
 }
 
-/** Warnings about the stored settings that no override replaces. */
+/** Warnings about the settings in effect. */
 export function implausibleSettings(stored: Settings, overrides: Settings): string[] {
   return SETTING_NAMES.flatMap((name) => {
     const { label, suffix, plausible } = SETTING_RULES[name];
-    const value = stored[name];
-    if (value === undefined || name in overrides) return [];
+    const [source, value] = name in overrides ? ["given", overrides[name]] : ["stored", stored[name]];
+    if (value === undefined) return [];
+    if (name === "humidity" && source === "given" && value > 0 && value < 1)
+      return `The given humidity is taken as ${value} %. If it is a fraction, give it in per cent.`;
     if (value >= plausible[0] && value <= plausible[1]) return [];
-    return `The stored ${label}, ${value}${suffix}, is implausible, and the temperatures depend on it.`;
+    return `The ${source} ${label}, ${value}${suffix}, is implausible, and the temperatures depend on it.`;
   });
 }

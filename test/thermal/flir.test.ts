@@ -70,6 +70,26 @@ test("pixels beyond the limits are held there and counted, and those with no sol
   expect([Math.round(hot.values[0]), hot.clipped]).toEqual([150, 1]);
 });
 
+test("every count is within 0.0002 °C of the Planck curve in float64, and each held one is counted once", async () => {
+  // The built camera's constants. With nothing between it and a black body, the curve is all there is.
+  const exact = (count) => 1400 / Math.log(2 ** 21 / (count - 6000) + 1.25) - 273.15;
+  const counts = Array.from({ length: 243 * 245 }, (_, i) => 6001 + i).reverse();
+  const settings = { emissivity: 1, distance: 0 };
+  const { values, clipped } = await readFrame(flirJpeg({ width: 243, height: 245, counts, settings }));
+  const expected = counts.map((count) => Math.min(Math.max(exact(count), -40), 150));
+  expect(largestGap(values, expected)).toBeLessThan(2e-4);
+  expect(clipped).toBe(counts.filter((count) => exact(count) < -40).length);
+});
+
+test("a slip in an override is flagged", async () => {
+  const warningsAt = async (settings) => (await openThermal(flirJpeg(scene), settings)).warnings;
+  expect(await warningsAt({ airTemperature: 295 })).toEqual([
+    expect.stringContaining("given air temperature"),
+  ]);
+  expect(await warningsAt({ humidity: 0.5 })).toEqual([expect.stringContaining("per cent")]);
+  expect(await warningsAt({ airTemperature: 22, humidity: 50 })).toEqual([]);
+});
+
 test("an implausible stored setting is flagged, and an impossible one refused, until it is overridden", async () => {
   const slip = flirJpeg({ ...scene, stored: { reflectedTemperature: 298 } });
   expect((await openThermal(slip)).warnings).toEqual([

@@ -26,4 +26,5 @@ export {
   poolTensor,
 } from "./network/tensor";
 export * from "./table/index";
-export * from "./thermal";
+export * from "./thermal/matrix-line";
+export * from "./thermal/planck";

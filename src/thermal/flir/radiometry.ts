@@ -1,4 +1,6 @@
 import { InputError } from "../../core/input-error.js";
+import { kernels } from "../../kernels/instance.js";
+import { allocateArray, withScratch } from "../../kernels/memory.js";
 import type { FrameData } from "../format.js";
 import {
   isPossible,
@@ -9,12 +11,8 @@ import {
 } from "../settings.js";
 import type { Calibration } from "./calibration.js";
 
-/** Below absolute zero, so no temperature. */
-const UNFILLED = -1000;
-const PAGE = 64;
-// Scratch with an entry for every possible count.
-const isBeyond = new Uint8Array(2 ** 16);
-const table = new Float32Array(2 ** 16);
+/** Pixels converted at a time: a multiple of 4, and few enough to stay in the cache. */
+const PIECE = 8192;
 
 /**
  * The share of radiation that crosses d metres of air at t °C and relative humidity h:
@@ -35,29 +33,33 @@ function airTransmission({ atmosphere }: Calibration, settings: Required<Setting
 }
 
 /**
- * The function from a count S to °C, or to NaN where there is no solution. It takes away what the window (w),
- * the air (τ) and reflection (1 − ε) add, then inverts the camera's Planck curve:
+ * From a count S, take away what the window (w), the air (τ) and reflection (1 − ε) add, then invert the
+ * camera's Planck curve:
  *
  *     signal(T) = R1 / (R2 · (exp(B/T) − F)) − O
  *     S1 = (S  − (1 − w) · signal(Tw)) / w
  *     S2 = (S1 − (1 − τ) · signal(Ta)) / τ
  *     S3 = (S2 − (1 − ε) · signal(Tr)) / ε
  *     T  = B / ln(R1 / (R2 · (S3 + O)) + F)
+ *
+ * S3 is linear in S, so this comes to T = B / ln(R / (S − zero) + F), with the `R` and `zero` given here.
  */
-function temperatureCurve(calibration: Calibration, settings: Required<Settings>): (count: number) => number {
+function sceneCurve(calibration: Calibration, settings: Required<Settings>): { R: number; zero: number } {
   const { R1, R2, B, F, O } = calibration.planck;
   const { emissivity, windowTransmission } = settings;
   const air = airTransmission(calibration, settings);
   if (!(air > 0))
     throw unusable(`the camera's model lets nothing through ${settings.distance} m of this air`);
   const signal = (celsius: number) => R1 / (R2 * (Math.exp(B / (celsius + ZERO_CELSIUS_IN_KELVIN)) - F)) - O;
-  const fromWindow = (1 - windowTransmission) * signal(settings.windowTemperature);
+  // Without a window, some cameras leave its temperature at 0 K or unset.
+  const fromWindow =
+    windowTransmission < 1 ? (1 - windowTransmission) * signal(settings.windowTemperature) : 0;
   const fromAir = (1 - air) * signal(settings.airTemperature);
   const reflected = (1 - emissivity) * signal(settings.reflectedTemperature);
-  return (count) => {
-    const own = (((count - fromWindow) / windowTransmission - fromAir) / air - reflected) / emissivity + O;
-    const kelvin = B / Math.log(R1 / (R2 * own) + F);
-    return own > 0 && kelvin > 0 && kelvin < Infinity ? kelvin - ZERO_CELSIUS_IN_KELVIN : Number.NaN;
+  const gain = windowTransmission * air * emissivity;
+  return {
+    R: (gain * R1) / R2,
+    zero: fromWindow + windowTransmission * (fromAir + air * reflected) - gain * O,
   };
 }
 
@@ -69,48 +71,34 @@ export function countsToCelsius(
 ): FrameData {
   const settings = { ...calibration.settings, ...overrides };
   checkSettings(settings);
-  const temperatureOf = temperatureCurve(calibration, settings);
+  const { R, zero } = sceneCurve(calibration, settings);
+  const { B, F } = calibration.planck;
   const [coldest, hottest] = calibration.limits;
   const values = new Float32Array(counts.length);
-  let anyBeyond = false;
-  // A frame spans far fewer counts than it has pixels, so they go through a table that is filled as needed.
-  table.fill(UNFILLED);
-  for (let done = 0; done < counts.length; done = lookUp(counts, table, values, done)) {
-    const first = counts[done] - (counts[done] % PAGE);
-    for (let count = first; count < first + PAGE; count++) {
-      const celsius = temperatureOf(count);
-      table[count] = Math.min(Math.max(celsius, coldest), hottest);
-      isBeyond[count] = celsius < coldest || celsius > hottest ? 1 : 0;
-      anyBeyond ||= isBeyond[count] === 1;
+  let clipped = 0;
+  withScratch(() => {
+    const [from, to] = [allocateArray(Uint16Array, PIECE), allocateArray(Float32Array, PIECE)];
+    for (let start = 0; start < counts.length; start += PIECE) {
+      const piece = counts.subarray(start, start + PIECE);
+      from.set(piece);
+      clipped += kernels().invertPlanckCurve(
+        from.byteOffset,
+        piece.length,
+        zero,
+        R,
+        B,
+        F,
+        coldest,
+        hottest,
+        to.byteOffset,
+      );
+      values.set(to.subarray(0, piece.length), start);
     }
-  }
-  return { values, clipped: anyBeyond ? countMarked(counts, isBeyond) : 0 };
-}
-
-/** Converts pixels from `start` on, and returns the first whose count is not in the table yet. */
-function lookUp(
-  counts: Uint16Array,
-  temperatures: Float32Array,
-  values: Float32Array,
-  start: number,
-): number {
-  const { length } = counts;
-  for (let i = start; i < length; i++) {
-    const celsius = temperatures[counts[i]];
-    if (celsius === UNFILLED) return i;
-    values[i] = celsius;
-  }
-  return length;
-}
-
-function countMarked(counts: Uint16Array, marks: Uint8Array): number {
-  let marked = 0;
-  for (let i = 0; i < counts.length; i++) marked += marks[counts[i]];
-  return marked;
+  });
+  return { values, clipped };
 }
 
 function checkSettings(settings: Required<Settings>): void {
-  // The window's temperature plays no part without a window, and some cameras then leave it at 0 K.
   const used = SETTING_NAMES.filter(
     (name) => name !== "windowTemperature" || settings.windowTransmission < 1,
   );
