@@ -34,6 +34,12 @@ function* video(count, more = {}) {
   }
 }
 
+test("the masks to check come before the charts, each of which says what it is of", async () => {
+  const stills = ["a", "b"].map((file) => ({ file, confidence: 0.5, regions: [region(20)] }));
+  const page = await segmentationReport({ frames: [...video(2), ...stills] });
+  expect(page).toMatch(/Masks to check first.*"timeline"><h3>run\.seq<.*"timeline"><h3>Single images</s);
+});
+
 test("doubtful frames come first, and corrected ones last", async () => {
   const frames = [
     ["a", 0.9],

@@ -52,8 +52,8 @@ export async function segmentationReport(input: ReportInput): Promise<string> {
 ${facts}
 ${[...describeRemarks(totals, gallery.frames), ...notes].map((note) => html`<p class="note">${note}</p>`)}
 ${totalsSection(totals)}
-${await timelinesSection(timelines)}
 ${gallerySection(gallery)}
+${await timelinesSection(timelines)}
 ${problemsSection(problems)}
 ${settings.length > 0 && html`<h2>Settings</h2><table id="settings">${settingRows}</table>`}`;
   const script = gallery.frames > 0 ? GALLERY_SCRIPT : undefined;

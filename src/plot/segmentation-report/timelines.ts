@@ -109,7 +109,7 @@ async function figure(chart: Timeline): Promise<Html> {
     ({ region }, i) => html`<span><i style="background:${colors[i]}"></i>${regionTitle(region)}</span>`,
   );
   const pooled = points.some(({ low, high }) => low !== high);
-  return html`<figure class="timeline">${chart.video && html`<h3>${chart.video}</h3>`}${trusted(svg)}
+  return html`<figure class="timeline"><h3>${chart.video ?? "Single images"}</h3>${trusted(svg)}
 <figcaption>${key}${pooled && "Neighbouring frames are averaged; the band spans their lowest and highest means."}</figcaption></figure>`;
 }
 
