@@ -23,6 +23,8 @@ export interface ConvertOptions {
 export interface ConvertReport {
   written: number;
   readonly failures: InputError[];
+  /** Tables and notes among the images, which are no failure. */
+  readonly skipped: string[];
   /** Each warning once, with the first file that gave it and how many did. */
   readonly warnings: Map<string, { file: string; count: number }>;
 }
@@ -42,10 +44,11 @@ export async function convertFiles(
   const inputPaths = new Set(
     inputs.filter(({ path }) => existsSync(path)).map(({ path }) => realpathSync(path)),
   );
-  const report: ConvertReport = { written: 0, failures: [], warnings: new Map() };
+  const report: ConvertReport = { written: 0, failures: [], skipped: [], warnings: new Map() };
   const noteFailure = (error: unknown) => {
     if (!(error instanceof InputError)) throw error;
-    report.failures.push(error);
+    if (error.code === "no-matrix" && inputs.length > 1) report.skipped.push(error.at.file ?? "");
+    else report.failures.push(error);
     return undefined;
   };
   const sources: string[] = [];

@@ -1,23 +1,14 @@
-import type { InputFile } from "../batch/input-names.js";
-import { listInputs } from "../batch/list-inputs.js";
 import type { OutputKind } from "../batch/result-layout.js";
 import { type BatchOptions, type BatchSummary, runBatch } from "../batch/run-batch.js";
 import { counted } from "../core/counted.js";
 import type { BatchFlags } from "./batch-options.js";
 import { printRunSummary } from "./batch-summary.js";
+import { findInputs } from "./find-inputs.js";
 import { readOptionsFrom } from "./frame-options.js";
 import { startProgress } from "./progress.js";
 import { someOf, warn } from "./terminal.js";
 
 const INTERRUPTED = 130;
-
-/** Lists a command's inputs, and says what in their folders was not taken for an image. */
-export function findInputs(paths: readonly string[], labels?: string): InputFile[] {
-  const strays: string[] = [];
-  const inputs = listInputs(paths, { labels, onStray: (path) => strays.push(path) });
-  if (strays.length > 0) warn(`Left out ${counted(strays.length, "file")} with no image: ${someOf(strays)}.`);
-  return inputs;
-}
 
 /** The common part of `segment` and `measure`. */
 export async function runAndReport(

@@ -27,6 +27,14 @@ const UNSCALED =
   "The file does not say how its numbers become degrees, so they are relative. " +
   "Give --scale, --offset or --unit; centikelvin, for one, is --scale 0.01 --unit kelvin.";
 
+const LIKE_KELVIN = "Most values are above 200, yet are taken as °C. If they are kelvin, give --unit kelvin.";
+const UNLIKELY =
+  "With the given unit and scale, most of it is far outside what thermal cameras measure. Check that they suit this file.";
+
+/** In °C. The widest ranges of thermal cameras lie within these. */
+const [COLDEST_SCENE, HOTTEST_SCENE] = [-100, 3000];
+const SAMPLES = 1000;
+
 /** Decides what the numbers mean: the file's word comes first, then the user's. A scale is never guessed. */
 export async function numberContents(grid: NumberGrid, options: ReadOptions): Promise<Contents> {
   const { width, height, frames } = grid;
@@ -58,25 +66,24 @@ function meaningOf(
       : { conversion: stated, basis: stated.basis ?? "stated", warnings };
   }
   if (unit === "relative") return {};
+  const sample = sortedSample(first);
+  const median = sample[sample.length >> 1];
   if (userStates) {
-    return { conversion: scaledConversion(scale ?? 1, offset ?? 0, unit ?? "celsius"), basis: "stated" };
+    const conversion = scaledConversion(scale ?? 1, offset ?? 0, unit ?? "celsius");
+    const celsius = median * conversion.scale + conversion.offset;
+    const warnings = celsius < COLDEST_SCENE || celsius > HOTTEST_SCENE ? [UNLIKELY] : [];
+    return { conversion, basis: "stated", warnings };
   }
-  if (!decimals) return { warnings: [UNSCALED] };
-  const { lowest, whole } = survey(first);
-  // Counts that were merely saved as floats.
-  if (whole && lowest > 1000) return { warnings: [UNSCALED] };
-  const doubt = "Every value is above 200, yet is taken as °C. If they are kelvin, give --unit kelvin.";
-  return { conversion: TO_CELSIUS.celsius, basis: "assumed", warnings: lowest > 200 ? [doubt] : [] };
+  // Counts that were saved as floats stay whole, unless they were averaged or stitched.
+  const areCounts = median > (sample.every(Number.isInteger) ? 1000 : HOTTEST_SCENE);
+  if (!decimals || areCounts) return { warnings: [UNSCALED] };
+  return { conversion: TO_CELSIUS.celsius, basis: "assumed", warnings: median > 200 ? [LIKE_KELVIN] : [] };
 }
 
-/** Stops at the first value that is ordinary for °C, since that settles both questions. */
-function survey(numbers: ArrayLike<number>): { lowest: number; whole: boolean } {
-  let lowest = Infinity;
-  let whole = true;
-  for (let i = 0; i < numbers.length && lowest > 200; i++) {
-    if (Number.isNaN(numbers[i])) continue;
-    lowest = Math.min(lowest, numbers[i]);
-    whole &&= Number.isInteger(numbers[i]);
-  }
-  return { lowest: lowest === Infinity ? 0 : lowest, whole };
+/** Evenly spread numbers, without those that stand for no data, as around a mosaic: NaN, 0, −9999 or ±3e38. */
+function sortedSample(numbers: ArrayLike<number>): Float64Array {
+  const count = Math.min(SAMPLES, numbers.length);
+  return Float64Array.from({ length: count }, (_, i) => numbers[Math.floor((i * numbers.length) / count)])
+    .filter((value) => value !== 0 && value > -9999 && value < 1e30)
+    .sort();
 }

@@ -54,6 +54,24 @@ test("floats that look like kelvin are flagged, and those that look like counts 
   const open = (...values) => openThermal(npy("<f4", [1, 2], pack("Float", values)));
   expect((await open(293.5, 301.2)).warnings[0]).toContain("--unit kelvin");
   expect((await open(7400, 7611)).unit).toBe("relative");
+  expect((await open(1200.5, 1350.25)).unit).toBe("celsius");
+});
+
+test.each([0, -9999, Number.NaN])(
+  "a mosaic's border of %d does not pass off counts or kelvin as °C",
+  async (gap) => {
+    const open = (...values) => openThermal(npy("<f4", [1, 5], pack("Float", [gap, gap, gap, ...values])));
+    expect((await open(7400.25, 7611.5)).unit).toBe("relative");
+    expect((await open(293.5, 301.2)).warnings[0]).toContain("--unit kelvin");
+    expect((await open(20.5, 31.2)).warnings).toEqual([]);
+  },
+);
+
+test("a scale meant for other files in the folder is flagged", async () => {
+  const open = (...values) =>
+    openThermal(npy("<f4", [1, 2], pack("Float", values)), { scale: 0.01, unit: "kelvin" });
+  expect((await open(20.5, 31.2)).warnings).toEqual([expect.stringContaining("suit this file")]);
+  expect((await open(29_315, 30_400)).warnings).toEqual([]);
 });
 
 describe("TIFF", () => {

@@ -117,6 +117,19 @@ test("what convert writes reads back as what it was: levels never turn into degr
   );
 });
 
+test("convert names the notes and tables among the images, and a TIFF keeps its capture time", async () => {
+  const { run, read } = folderWith({
+    "a.jpg": flirJpeg(scene),
+    "notes.txt": "Windy.",
+    "cows.csv": "cow,weight,age\n3,512.5,4\n9,480.1,6\n4,530.2,3\n7,498.8,5\n",
+  });
+  expect(run("convert in --to tiff --out out")).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/Left out.*notes\.txt.*Left out.*cows\.csv/s),
+  });
+  expect((await openThermal(read("out/a.tiff"))).time).toBe("2023-11-15T00:13:20.250+02:00");
+});
+
 test("a PNG has a colour bar unless it is bare, and takes a palette and a span", () => {
   const { run, read } = folderWith({ "a.jpg": flirJpeg(scene) });
   run("convert in --to png --out barred");

@@ -1,6 +1,6 @@
 import { convertFiles } from "../../batch/convert-files.js";
-import { listInputs } from "../../batch/list-inputs.js";
 import { counted } from "../../core/counted.js";
+import { findInputs, warnOfStrays } from "../find-inputs.js";
 import { readOptionsFrom } from "../frame-options.js";
 import { startProgress } from "../progress.js";
 import { printable, warn } from "../terminal.js";
@@ -8,9 +8,9 @@ import type { ConvertFlags } from "./command.js";
 
 export async function runConvert(words: readonly string[], flags: ConvertFlags): Promise<void> {
   const { to, out, bare, palette, span } = flags;
-  const inputs = listInputs(words);
+  const inputs = findInputs(words);
   const progress = startProgress("Converting");
-  const { written, failures, warnings } = await convertFiles(inputs, {
+  const { written, failures, skipped, warnings } = await convertFiles(inputs, {
     to,
     out,
     read: readOptionsFrom(flags),
@@ -18,6 +18,7 @@ export async function runConvert(words: readonly string[], flags: ConvertFlags):
     onProgress: progress.update,
   }).finally(progress.stop);
 
+  warnOfStrays(skipped);
   for (const [warning, { file, count }] of warnings) {
     warn(`${file}${count > 1 ? ` and ${counted(count - 1, "other")}` : ""}: ${warning}`);
   }

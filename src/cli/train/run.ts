@@ -3,7 +3,7 @@ import { checkOutput, writeOutput } from "../../batch/output-file.js";
 import { counted } from "../../core/counted.js";
 import { type Segmenter, trainSegmenter } from "../../segment/index.js";
 import { STROKES_SHARE } from "../../segment/segmenter.js";
-import { findInputs } from "../batch-run.js";
+import { findInputs } from "../find-inputs.js";
 import { type FrameFlags, readOptionsFrom } from "../frame-options.js";
 import { startProgress } from "../progress.js";
 import { printable, someOf, warn } from "../terminal.js";

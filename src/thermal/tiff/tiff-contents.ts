@@ -17,6 +17,8 @@ const XMP = 700;
 const EXIF_TAGS = [272, 34_665, 34_853];
 /** Larger files are stacks, whose EXIF is not worth reading them whole. */
 const MOST_BYTES_FOR_EXIF = 16 * 2 ** 20;
+/** The capture time in the description that `convert` writes. */
+const CONVERTED_TIME = /^\{"time":"(\d{4}-\d\d-\d\dT[\d:.+-]{8,24})"/m;
 
 export async function tiffContents(file: ThermalFile, options: ReadOptions): Promise<Contents> {
   const pages = await openTiffPages(file);
@@ -64,7 +66,10 @@ async function interpret(
   const noData = first.getGDALNoData();
   const numbers = async (index: number) => withGaps(await samplesOf(index), isMasked, noData);
   const grid = { width: first.getWidth(), height: first.getHeight(), frames, numbers };
-  return numberContents({ ...grid, decimals: format === FLOAT, stated: await statedUnit(first) }, options);
+  const description = await textOf(first, "ImageDescription");
+  const stated = (await linearGain(first)) ?? readUnitNote(description);
+  const contents = await numberContents({ ...grid, decimals: format === FLOAT, stated }, options);
+  return { ...contents, time: CONVERTED_TIME.exec(description)?.[1] };
 }
 
 function kindOf(page: GeoTIFFImage): string {
@@ -77,17 +82,16 @@ function kindOf(page: GeoTIFFImage): string {
   ].join();
 }
 
-async function statedUnit(page: GeoTIFFImage): Promise<StatedUnit | undefined> {
-  const textOf = async (tag: number | "ImageDescription") => {
-    const value: unknown = await page.fileDirectory.loadValue(tag);
-    return ArrayBuffer.isView(value) ? new TextDecoder().decode(value) : String(value);
-  };
+async function textOf(page: GeoTIFFImage, tag: number | "ImageDescription"): Promise<string> {
+  const value: unknown = await page.fileDirectory.loadValue(tag);
+  return ArrayBuffer.isView(value) ? new TextDecoder().decode(value) : String(value);
+}
+
+async function linearGain(page: GeoTIFFImage): Promise<StatedUnit | undefined> {
   // A float file may have been converted from T-linear integers with their XMP left on.
-  const xmp = page.getSampleFormat() === UNSIGNED ? await textOf(XMP) : "";
+  const xmp = page.getSampleFormat() === UNSIGNED ? await textOf(page, XMP) : "";
   const gain = Number(/TlinearGain(?:>|=["'])\s*([\d.]+)/i.exec(xmp)?.[1]);
-  return gain > 0
-    ? { ...kelvinTimes(gain), basis: "measured" }
-    : readUnitNote(await textOf("ImageDescription"));
+  return gain > 0 ? { ...kelvinTimes(gain), basis: "measured" } : undefined;
 }
 
 /** Mosaics mark the pixels outside the survey with a no-data value, or with a second, alpha channel. */
