@@ -29,8 +29,7 @@ const SNAP_REACH = 0.1;
 export function adjusted(canvas: Canvas, scores: Plane, level: Plane, { snap, biases }: Finish): Plane {
   const result = newPlanes(canvas, biases.length);
   for (const [k, plane] of eachPlane(canvas, scores, biases.length).entries()) {
-    // The first plane is all zeros.
-    const source = snap && k > 0 ? guided(canvas, plane, level, SNAP_REACH, 1, 2, 4, 8) : plane;
+    const source = snap ? guided(canvas, plane, level, SNAP_REACH, 1, 2, 4, 8) : plane;
     canvas.kernels.mixPlanes(planeAt(canvas, result, k), canvas.pixels, source, 1, source, 0, biases[k]);
   }
   return result;

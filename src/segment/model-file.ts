@@ -3,10 +3,10 @@ import { InputError } from "../core/input-error.js";
 import { type Stage, stageFeatures } from "./cascade/stage.js";
 import { MOST_CLASSES } from "./checks.js";
 import { TRAIT_COUNT } from "./confidence.js";
-import { type Canvas, newPlanes } from "./features/canvas.js";
+import { newPlanes } from "./features/canvas.js";
 import { countFeatures } from "./features/feature.js";
 import { architectureOf } from "./network/layers.js";
-import { decisionFeatures } from "./score-scene.js";
+
 import { SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter } from "./segmenter.js";
 import { MOST_PIXELS } from "./working-scale.js";
 
@@ -54,7 +54,7 @@ const schema = v.object({
         widths: listOf(whole(1, 8), 1, 8),
         weights: listOf(v.pipe(v.string(), v.regex(/^[A-Za-z0-9+/]*={0,2}$/)), 1, 8),
       }),
-      decision: stage,
+      decision: v.strictTuple([between(0, 1e6), between(0, 1e6)]),
     }),
   ),
 });
@@ -103,20 +103,15 @@ function misfit({ classes, seenClasses, finish, cascade, learned }: Segmenter): 
     weights.length === count - 1 &&
     weights.every((row) => row.length === 3 * features);
 
-  const scores = (canvas: Canvas) => newPlanes(canvas, count);
   const cascadeFeatures = (index: number) =>
     countFeatures((canvas) => {
       const scene = { ...canvas, level: newPlanes(canvas), left: 0, top: 0, whole: canvas };
-      return stageFeatures(canvas, scene, count, index ? scores(canvas) : undefined);
+      return stageFeatures(canvas, scene, count, index ? newPlanes(canvas, count) : undefined);
     });
   if (!cascade.every((each, index) => fits(each, cascadeFeatures(index)))) return "cascade";
   if (!learned) return undefined;
 
   const bytes = 4 * architectureOf(learned.networks.widths, count).weightCount;
-  if (learned.networks.weights.some(({ length }) => length !== 4 * Math.ceil(bytes / 3)))
-    return "learned.networks";
-  const features = countFeatures((canvas) =>
-    decisionFeatures(canvas, count, [scores(canvas), scores(canvas)]),
-  );
-  return fits(learned.decision, features) ? undefined : "learned.decision";
+  const complete = learned.networks.weights.every(({ length }) => length === 4 * Math.ceil(bytes / 3));
+  return complete ? undefined : "learned.networks";
 }

@@ -1,8 +1,7 @@
 import { withScratch } from "../kernels/memory.js";
-import { type Stage, scoreCascade, scoreStage } from "./cascade/stage.js";
-import { type Canvas, eachPlane, newPlanes, type Plane } from "./features/canvas.js";
-import { type Feature, here } from "./features/feature.js";
-import { smooth } from "./features/filters.js";
+import { type Stage, scoreCascade } from "./cascade/stage.js";
+import { decide } from "./decision.js";
+import { type Canvas, newPlanes, type Plane } from "./features/canvas.js";
 import type { Scene } from "./features/scene.js";
 import { type Network, networkScores } from "./network/encoder-decoder.js";
 import { loadNetworks } from "./network/stored.js";
@@ -21,21 +20,7 @@ export function opinionsOf(
   return [fixed, ...networkScores(canvas, scene, classes, networks)];
 }
 
-/** What the deciding regression sees: the cascade's log-odds and the networks' mean, sharp and blurred. */
-export function decisionFeatures(
-  canvas: Canvas,
-  classes: number,
-  [fixed, ...learned]: readonly Plane[],
-): Feature[] {
-  const mean = newPlanes(canvas, classes);
-  canvas.kernels.clearBytes(mean, 4 * canvas.pixels * classes);
-  for (const scores of learned)
-    canvas.kernels.mixPlanes(mean, canvas.pixels * classes, mean, 1, scores, 1 / learned.length, 0);
-  const planes = [fixed, mean].flatMap((scores) => eachPlane(canvas, scores, classes).slice(1));
-  return planes.flatMap((plane) => [plane, smooth(canvas, plane, 1, 2)]).map(here);
-}
-
-/** A model's log-odds for a scene, with the opinions that it weighed. */
+/** A model's log-odds for a scene, with those of the parts that have most say. */
 export function scoreScene(
   canvas: Canvas,
   scene: Scene,
@@ -50,7 +35,5 @@ export function scoreScene(
     learned ? loadNetworks(learned.networks, classes) : [],
   );
   if (!learned) return { scores: opinions[0], opinions };
-  const scores = newPlanes(canvas, classes);
-  scoreStage(canvas, learned.decision, decisionFeatures(canvas, classes, opinions), scores);
-  return { scores, opinions };
+  return { scores: decide(canvas, classes, opinions, learned.decision), opinions: opinions.slice(1) };
 }

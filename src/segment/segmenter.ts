@@ -2,6 +2,7 @@ import type { ClassNames } from "../labels/label-map.js";
 import type { Unit } from "../thermal/frame.js";
 import type { Stage } from "./cascade/stage.js";
 import type { Familiarity } from "./confidence.js";
+import type { Decision } from "./decision.js";
 import type { Finish } from "./finish.js";
 import type { StoredNetworks } from "./network/stored.js";
 import type { WorkingScale } from "./working-scale.js";
@@ -17,7 +18,7 @@ export const STROKES_SHARE = 0.5;
 export interface Scorer {
   readonly cascade: readonly Stage[];
   /** The learned filters, and the regression that weighs them against the cascade. Absent from a quick model. */
-  readonly learned?: { readonly networks: StoredNetworks; readonly decision: Stage };
+  readonly learned?: { readonly networks: StoredNetworks; readonly decision: Decision };
 }
 
 /** A trained model, as plain JSON data. */

@@ -46,11 +46,11 @@ export function trainWithEffort(
   const cascadeShare = effort.networkPixels > 0 ? 0.04 : 0.85;
   return withScratch(() => {
     startThreads();
-    const set = trainingSetOf(examples, options.classes, effort.mostPixels);
+    const set = trainingSetOf(examples, options.classes, effort);
     const { outline, images } = set;
     const classes = outline.seenClasses.length;
-    const plan = { ...effort.cascade, folds: Math.min(effort.cascade.folds, images.length) };
-    const orientations = plan.folds > 1 ? orientationsOf(images, classes, random) : [UPRIGHT];
+    const plan = { ...effort.cascade, folds: set.folds };
+    const orientations = plan.folds > 1 ? orientationsOf(images, classes, set.folds, random) : [UPRIGHT];
     const variation = { classes, orientations, strength: CASCADE_STRENGTH };
     const cascades = trainCascades(images, variation, plan, random, (fraction) =>
       onProgress(cascadeShare * fraction, "fitting the cascade"),
@@ -65,7 +65,6 @@ export function trainWithEffort(
         : assess(
             set,
             cascades.map((cascade) => ({ cascade })),
-            plan.folds,
           );
     onProgress(1, "done");
     return {

@@ -3,8 +3,9 @@ import type { DenseMatrix } from "../../logistic/matrix.js";
 import type { Model } from "../../logistic/model.js";
 import { predictProba } from "../../logistic/predict.js";
 import { sum } from "../training/anchors.js";
+import { NEVER_HELD_OUT } from "../training/folds.js";
 
-/** The rows of a regression. A row in fold −1 is in every fit. */
+/** The rows of a regression.  */
 export interface FoldedRows {
   readonly matrix: DenseMatrix;
   readonly labels: readonly number[];
@@ -15,7 +16,7 @@ export interface FoldedRows {
 }
 
 export interface FoldFits {
-  /** Model f has not seen fold f, unless there is one fold only. */
+  /** Model f has not seen fold f. */
   readonly models: Model<number>[];
   /** The L2 penalty, as a share of the labels' entropy, so that it weighs alike on rare and common regions. */
   readonly penalty: number;
@@ -29,9 +30,7 @@ export function fitFolds(rows: FoldedRows, penalties: readonly number[]): FoldFi
   const fitAll = (penalty: number, earlier?: FoldFits): FoldFits => {
     const models: Model<number>[] = [];
     for (let fold = 0; fold < rows.folds; fold++) {
-      const weights = rows.weights.map((weight, row) =>
-        rows.folds > 1 && rows.rowFolds[row] === fold ? 0 : weight,
-      );
+      const weights = rows.weights.map((weight, row) => (rows.rowFolds[row] === fold ? 0 : weight));
       const start = earlier?.models[fold] ?? models.at(-1);
       models.push(
         fit(rows.matrix, rows.labels, { l2: penalty * entropy(rows), weights, start, tolerance: TOLERANCE }),
@@ -60,7 +59,7 @@ function heldOutError(
   const predictions = models.map((model) => predictProba(model, matrix));
   let total = 0;
   for (const [row, fold] of rowFolds.entries()) {
-    if (fold < 0) continue;
+    if (fold === NEVER_HELD_OUT) continue;
     const p = predictions[fold];
     const miss = classes === 2 ? labels[row] - p[row] : 1 - p[row * classes + labels[row]];
     total += weights[row] * miss ** 2;

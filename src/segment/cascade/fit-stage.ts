@@ -2,6 +2,7 @@ import type { Random } from "../../core/random.js";
 import { allocateArray, allocateCopy, withScratch } from "../../kernels/memory.js";
 import type { Canvas } from "../features/canvas.js";
 import { countFeatures, type Feature, featureTable } from "../features/feature.js";
+import { NEVER_HELD_OUT } from "../training/folds.js";
 import { forEachScene } from "../training/for-each-scene.js";
 import { fitFolds } from "./fit-folds.js";
 import { expandHinges, stageOf } from "./hinge-design.js";
@@ -34,7 +35,7 @@ export function fitStage<View extends ScoredView>(
     const labels = [...sample.labels, ...Array(classes).keys()];
     matrix.data.fill(0, sample.labels.length * matrix.columns);
     const rowFolds = views.flatMap(({ fold }, index) => sample.pixels[index].map(() => fold));
-    rowFolds.push(...Array(classes).fill(-1));
+    rowFolds.push(...Array(classes).fill(NEVER_HELD_OUT));
     const weights = [...sample.weights, ...Array(classes).fill(SPARE_ROW_WEIGHT)];
     const { models, penalty } = fitFolds({ matrix, labels, weights, rowFolds, classes, folds }, penalties);
     return { stages: models.map((model) => stageOf(model, basis)), penalty };

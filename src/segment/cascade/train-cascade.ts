@@ -2,6 +2,7 @@ import type { Random } from "../../core/random.js";
 import { withScratch } from "../../kernels/memory.js";
 import type { Canvas } from "../features/canvas.js";
 import type { TrainingImage } from "../training/anchors.js";
+import { modelFor } from "../training/folds.js";
 import { forEachScene } from "../training/for-each-scene.js";
 import { drawScoredViews } from "../training/scored-views.js";
 import type { Variation } from "../training/views.js";
@@ -16,7 +17,7 @@ export interface CascadePlan extends Omit<StagePlan, "classes"> {
 }
 
 /**
- * Returns a cascade for each fold; image i is in fold i mod `folds`. A stage learns from scores that the stage
+ * Returns a cascade for each fold. A stage learns from scores that the stage
  * before gave to images it had not seen, so it learns how far to trust them on new ones.
  */
 export function trainCascades(
@@ -28,7 +29,7 @@ export function trainCascades(
 ): Stage[][] {
   return withScratch(() => {
     const { classes } = variation;
-    const views = drawScoredViews(images, variation, plan, random);
+    const views = drawScoredViews(images, variation, plan.pixels, random);
     const cascades: Stage[][] = Array.from({ length: plan.folds }, () => []);
     let { penalties } = plan;
     for (let index = 0; index < plan.stages; index++) {
@@ -40,7 +41,7 @@ export function trainCascades(
       for (const [fold, stage] of stages.entries()) cascades[fold].push(stage);
       if (index + 1 < plan.stages) {
         forEachScene(views, (canvas, view) =>
-          scoreStage(canvas, stages[view.fold], featuresOf(canvas, view), view.scores),
+          scoreStage(canvas, modelFor(stages, view.fold), featuresOf(canvas, view), view.scores),
         );
       }
       onProgress((index + 1) / plan.stages);

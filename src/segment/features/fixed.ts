@@ -1,6 +1,6 @@
 import type { Canvas, Plane } from "./canvas.js";
 import { around, type Feature, here } from "./feature.js";
-import { contrast, derivatives, distance, extreme, ratio, scaleSpace, smooth } from "./filters.js";
+import { contrast, derivatives, distance, extreme, guided, ratio, scaleSpace, smooth } from "./filters.js";
 import { position, type Scene } from "./scene.js";
 
 /** Differences of a tenth of the frame's range come out near 1, where softening sets in. */
@@ -18,6 +18,7 @@ export function fixedFeatures(canvas: Canvas, scene: Scene): Feature[] {
     ...shapes.flatMap((shape) => Object.values(shape)),
     ...localContrast(canvas, scene.level, blurred),
     ...topHats(canvas, scene.level),
+    ...surfaces(canvas, scene.level, blurred, edges),
     edges,
     smooth(canvas, edges, 4),
   ];
@@ -45,6 +46,18 @@ function localContrast(canvas: Canvas, level: Plane, blurred: readonly Plane[]):
     coarse,
     ratio(canvas, fine, texture, 0.01),
     ratio(canvas, coarse, clutter, 0.01),
+  ];
+}
+
+/** The surface that the pixel is part of: how it stands out from wide surroundings, how rough it is, and how broad. */
+function surfaces(canvas: Canvas, level: Plane, blurred: readonly Plane[], edges: Plane): Plane[] {
+  const along = (plane: Plane) => guided(canvas, plane, blurred[0], 0.12, 1, 2, 4, 8, 16);
+  const surroundings = smooth(canvas, blurred[4], 32);
+  return [
+    contrast(canvas, level, blurred[4], GAIN),
+    contrast(canvas, level, surroundings, GAIN),
+    along(edges),
+    along(contrast(canvas, blurred[0], blurred[3], GAIN)),
   ];
 }
 

@@ -6,13 +6,17 @@ import type { LabelledScene } from "../features/scene.js";
 const ANCHORS_PER_CLASS = 256;
 
 /** A labelled scene, with labelled pixels on which to place views. */
-export interface TrainingImage extends LabelledScene {
+export interface AnchoredScene extends LabelledScene {
   /** For each class: how many working pixels have it, and an even sample of their indexes. */
   readonly areas: readonly number[];
   readonly anchors: readonly (readonly number[])[];
 }
 
-export function withAnchors(scene: LabelledScene, classes: number): TrainingImage {
+export interface TrainingImage extends AnchoredScene {
+  readonly fold: number;
+}
+
+export function withAnchors(scene: LabelledScene, classes: number): AnchoredScene {
   const planes = eachPlane(scene, scene.shares, classes).map((plane) =>
     view(Float32Array, plane, scene.width * scene.height),
   );

@@ -22,4 +22,5 @@ export const QUICK: Effort = {
   networkPixels: 0,
 };
 
-export const FULL: Effort = { ...QUICK, networkPixels: 250e6 };
+/** Beside the networks a third stage adds time, not accuracy. */
+export const FULL: Effort = { ...QUICK, cascade: { ...QUICK.cascade, stages: 2 }, networkPixels: 280e6 };

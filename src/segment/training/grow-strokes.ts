@@ -37,11 +37,15 @@ function guessPixel(
   distances: readonly Float32Array[],
   hasBackground: boolean,
 ): void {
-  let [nearest, least, second, free] = [0, Infinity, Infinity, 1];
+  let nearest = 0;
+  let least = Infinity;
+  let second = Infinity;
+  let free = 1;
   for (let k = 0; k < shares.length; k++) {
     free -= shares[k][i];
     second = Math.min(second, Math.max(least, distances[k][i]));
-    if (distances[k][i] < least) [nearest, least] = [k, distances[k][i]];
+    if (distances[k][i] < least) nearest = k;
+    least = distances[nearest][i];
   }
   if (free <= 0 || second === 0) return;
   const say = Math.exp(-least / REACH);
@@ -52,15 +56,21 @@ function guessPixel(
 
 /** The cheapest path from any painted pixel, by sweeps forwards and back (Toivanen's method). */
 function geodesicDistance(shares: Float32Array, level: Float32Array, { width, height }: Grid): Float32Array {
-  const distance = shares.map((share) => (share > 0 ? 0 : Infinity));
-  const via = (i: number, from: number) => distance[from] + STEP_COST + Math.abs(level[i] - level[from]);
+  const distance = new Float32Array(shares.length);
+  for (let i = 0; i < shares.length; i++) distance[i] = shares[i] > 0 ? 0 : Infinity;
+
   for (const direction of [1, -1, 1, -1]) {
     for (let row = 0, i = direction > 0 ? 0 : distance.length - 1; row < height; row++) {
       for (let column = 0; column < width; column++, i += direction) {
-        if (column > 0) distance[i] = Math.min(distance[i], via(i, i - direction));
-        if (row > 0) distance[i] = Math.min(distance[i], via(i, i - direction * width));
+        if (column > 0) relax(distance, level, i, i - direction);
+        if (row > 0) relax(distance, level, i, i - direction * width);
       }
     }
   }
   return distance;
+}
+
+function relax(distance: Float32Array, level: Float32Array, to: number, from: number): void {
+  const via = distance[from] + STEP_COST + Math.abs(level[to] - level[from]);
+  if (via < distance[to]) distance[to] = via;
 }

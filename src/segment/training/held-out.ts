@@ -11,18 +11,16 @@ import type { TrainingSet } from "./training-set.js";
 const MOST_HELD_OUT_PIXELS = 4.5e6;
 
 /**
- * Chooses the finish and measures the IoU. Image i is in fold i mod `folds`, and `scorers[fold]` has not seen
- * it. Folds without a scorer are left out.
+ * Chooses the finish and measures the IoU. `scorers[fold]` has not seen that fold. Folds without a scorer are left out.
  */
 export function assess(
-  { outline, images, examples }: TrainingSet,
+  { outline, images, examples, folds }: TrainingSet,
   scorers: readonly Scorer[],
-  folds: number,
 ): Pick<Segmenter, "finish" | "heldOutIoU"> {
   const classes = outline.seenClasses.length;
   if (folds < 2) return { finish: chooseFinish([], outline), heldOutIoU: null };
   return withScratch(() => {
-    const unseen = [...images.keys()].filter((index) => index % folds < scorers.length);
+    const unseen = [...images.keys()].filter((index) => images[index].fold in scorers);
     const pixels = unseen.reduce((total, index) => total + images[index].width * images[index].height, 0);
     const count = Math.min(unseen.length, Math.ceil((unseen.length * MOST_HELD_OUT_PIXELS) / pixels));
     const heldOut = Array.from({ length: count }, (_, i) => {
@@ -30,7 +28,7 @@ export function assess(
       return {
         ...images[index],
         labels: examples[index].labels,
-        scorer: scorers[index % folds],
+        scorer: scorers[images[index].fold],
         scores: newPlanes(images[index], classes),
       };
     });

@@ -13,17 +13,16 @@ const MOST_ROUNDS = 24;
 export function drawScoredViews(
   images: readonly TrainingImage[],
   variation: Variation,
-  { pixels, folds }: { readonly pixels: number; readonly folds: number },
+  pixels: number,
   random: Random,
 ): ScoredView[] {
   const { classes } = variation;
   const order = shuffledIndexes(images.length, random);
   const views: (ScoredView & View)[] = [];
   for (let drawn = 0; drawn < pixels && views.length < MOST_ROUNDS * images.length; ) {
-    const index = order[views.length % images.length];
-    const image = images[index];
+    const image = images[order[views.length % images.length]];
     const view = placeView(image, viewSize(image, VIEW_SIDE), variation, random);
-    views.push({ ...view, scores: newPlanes(view, classes), fold: index % folds });
+    views.push({ ...view, scores: newPlanes(view, classes), fold: image.fold });
     drawn += view.width * view.height;
   }
   const logAreas = Array.from({ length: classes }, (_, k) =>

@@ -6,6 +6,8 @@ import { type Segmenter, STROKES_SHARE } from "../segmenter.js";
 import { sceneOf, sharesOf, spanOf } from "../working-image.js";
 import { chooseScale, shrinkFor } from "../working-scale.js";
 import { sum, type TrainingImage, withAnchors } from "./anchors.js";
+import type { Effort } from "./efforts.js";
+import { dealFolds } from "./folds.js";
 import { growStrokes } from "./grow-strokes.js";
 
 /** What the labels alone say of a model. */
@@ -20,6 +22,7 @@ export interface TrainingSet {
   readonly examples: readonly Example[];
   /** The same at the working scale, in scratch memory. */
   readonly images: readonly TrainingImage[];
+  readonly folds: number;
 }
 
 /** A frame may have this much less contrast than the faintest training frame before it counts as fainter. */
@@ -29,7 +32,7 @@ const TINY_SHARE = 0.005;
 export function trainingSetOf(
   given: readonly Example[],
   names: ClassNames | undefined,
-  mostPixels: number,
+  { mostPixels, cascade }: Effort,
 ): TrainingSet {
   for (const example of given) checkExample(example);
   const areas = given.map(({ labels }) => runsByClass(labels).map(countPixels));
@@ -67,13 +70,18 @@ export function trainingSetOf(
     labelledShare: sum(areas.map(sum)) / sum(frames.map(({ values }) => values.length)),
     scale,
   };
-  const images = examples.map(({ frame, labels, share }) => {
+  const scenes = examples.map(({ frame, labels, share }) => {
     const shares = sharesOf(labels, shrinkFor(scale, frame), seenClasses.length);
     const scene = { ...sceneOf(frame, scale), shares };
     if (share < STROKES_SHARE) growStrokes(scene, seenClasses.length, classes[seenClasses[0]] === BACKGROUND);
     return withAnchors(scene, seenClasses.length);
   });
-  return { outline, examples, images };
+  const folds = dealFolds(
+    scenes.map((scene) => scene.areas),
+    cascade.folds,
+  );
+  const images = scenes.map((scene, index) => ({ ...scene, fold: folds.ofImage[index] }));
+  return { outline, examples, images, folds: folds.count };
 }
 
 function renumbered(labels: LabelMap, seenClasses: readonly number[]): LabelMap {

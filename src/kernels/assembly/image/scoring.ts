@@ -42,11 +42,16 @@ export function expandHinges(
   scales: usize,
 ): void {
   for (let r = 0; r < rows; r++, matrix += count * 12) {
-    for (let column = 3 * count - 1; column >= 0; column--) {
-      const feature = column >= 2 * count ? column - 2 * count : column >= count ? column - count : column;
-      let x = load<f32>(matrix + feature * 4);
-      if (column >= count) x = max(x, load<f32>(knots + (column - count) * 4));
-      store<f32>(matrix + column * 4, (x - load<f32>(centres + column * 4)) * load<f32>(scales + column * 4));
+    // The plain columns go last, since the hinges are made from them.
+    for (
+      let column = 3 * count - 1, feature = count - 1;
+      column >= 0;
+      column--, feature = (feature || count) - 1
+    ) {
+      let x = v128.load32_zero(matrix + feature * 4);
+      if (column >= count) x = f32x4.pmax(x, v128.load32_zero(knots + (column - count) * 4));
+      const centred = f32x4.extract_lane(x, 0) - load<f32>(centres + column * 4);
+      store<f32>(matrix + column * 4, centred * load<f32>(scales + column * 4));
     }
   }
 }

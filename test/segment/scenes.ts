@@ -1,0 +1,31 @@
+import { seededRandom, standardNormal } from "../../src/core/random.js";
+import { scoreMasks } from "../../src/labels/score.js";
+import { segmentFrame } from "../../src/segment/segment-frame.js";
+
+/** A noisy frame in °C, where `paint(x, y)` gives each pixel's degrees above 20 and its class. */
+export function paintScene(width, height, seed, paint) {
+  const random = seededRandom(seed);
+  const pixels = Array.from({ length: width * height }, (_, i) => paint(i % width, Math.floor(i / width)));
+  const values = Float32Array.from(pixels, ([warmth]) => 20 + warmth + 0.1 * standardNormal(random));
+  return {
+    frame: { width, height, values, unit: "celsius" },
+    labels: { width, height, indexes: Uint8Array.from(pixels, ([, index]) => index) },
+  };
+}
+
+/** Two equally warm discs side by side, which only their side tells apart. */
+export function pairScene(seed, { width = 64, height = 48, left = 1, right = 2 } = {}) {
+  const random = seededRandom(seed);
+  const [centreX, centreY] = [width * (0.45 + 0.1 * random()), height * (0.35 + 0.3 * random())];
+  return paintScene(width, height, seed, (x, y) => {
+    const inside = Math.hypot(Math.abs(x - centreX) - 0.22 * width, y - centreY) < 0.13 * width;
+    return inside ? [10, x < centreX ? left : right] : [(3 * y) / height, 0];
+  });
+}
+
+export const several = (count, first, make) => Array.from({ length: count }, (_, i) => make(first + i));
+
+export function iouOn(model, examples) {
+  return scoreMasks(examples.map(({ frame, labels }) => ({ mask: segmentFrame(model, frame).mask, labels })))
+    .iou;
+}
