@@ -34,23 +34,32 @@ export function invertPlanckCurve(
   hottest: f32,
   celsius: usize,
 ): i32 {
+  // Three short loops and not one long one, so that the processor overlaps the divisions of many pixels.
   const zeros = f32x4.splat(zero);
   const Rs = f32x4.splat(R);
-  const Bs = f32x4.splat(B);
   const Fs = f32x4.splat(F);
+  for (let i = 0; i < length; i += 4) {
+    const signal = f32x4.sub(f32x4.convert_i32x4_s(v128.load16x4_u(counts + 2 * i)), zeros);
+    const x = f32x4.add(f32x4.div(Rs, signal), Fs);
+    // Without a signal, x becomes 0, whose logarithm comes out negative like that of any other x with no solution.
+    v128.store(celsius + 4 * i, v128.and(x, f32x4.gt(signal, f32x4.splat(0))));
+  }
+  for (let i = 0; i < length; i += 4) {
+    v128.store(celsius + 4 * i, inline.always(logarithm(v128.load(celsius + 4 * i))));
+  }
+  const Bs = f32x4.splat(B);
   const lows = f32x4.splat(coldest);
   const highs = f32x4.splat(hottest);
   let held = 0;
   for (let i = 0; i < length; i += 4) {
-    const signal = f32x4.convert_i32x4_s(v128.load16x4_u(counts + 2 * i));
-    const x = f32x4.add(f32x4.div(Rs, f32x4.sub(signal, zeros)), Fs);
-    const solvable = v128.and(f32x4.gt(signal, zeros), f32x4.gt(x, v128.load32_splat(ONE)));
-    const free = f32x4.sub(f32x4.div(Bs, inline.always(logarithm(x))), v128.load32_splat(ZERO_CELSIUS));
+    const log = v128.load(celsius + 4 * i);
+    const unsolved = f32x4.le(log, f32x4.splat(0));
+    const free = f32x4.sub(f32x4.div(Bs, log), v128.load32_splat(ZERO_CELSIUS));
     const limited = f32x4.pmin(f32x4.pmax(free, lows), highs);
-    const lanesInUse = (1 << min(length - i, 4)) - 1;
-    held += popcnt(i32x4.bitmask(v128.and(solvable, f32x4.ne(limited, free))) & lanesInUse);
+    const heldLanes = i32x4.bitmask(v128.andnot(f32x4.ne(limited, free), unsolved));
+    if (heldLanes) held += popcnt(heldLanes & ((1 << min(length - i, 4)) - 1));
     // A lane with every bit set is NaN.
-    v128.store(celsius + 4 * i, v128.or(limited, v128.not(solvable)));
+    v128.store(celsius + 4 * i, v128.or(limited, unsolved));
   }
   return held;
 }
