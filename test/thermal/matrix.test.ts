@@ -121,6 +121,53 @@ test.each(Object.keys(FORMS))("a matrix with %s", async (name) => {
   expect(largestGap((await recording.frame()).values, celsius)).toBeLessThan(1e-4);
 });
 
+test.each([
+  "Sex: F",
+  "Sex (F)",
+  "Operator: K",
+  "Operator: Kelvin Smith",
+  "Cow in K pen",
+  "NETD: 50 mK",
+  "Thermal sensitivity (mK): 50",
+  "Lens (F 1.3)",
+  "Community: F",
+  "Template F",
+  "Unit 4, room at 295 K",
+])("a title of %j is not taken for a unit", async (title) => {
+  const recording = await openThermal(text(title, linesOf()));
+  expect(recording.basis).toBe("assumed");
+  expect(largestGap((await recording.frame()).values, celsius)).toBeLessThan(1e-4);
+});
+
+test.each([
+  ...[
+    "Temperature [F]",
+    "Temp F",
+    "Unit: F",
+    "Units: °F, max 98.6 °F",
+    "Temperature map (F)",
+    "degF",
+    "T (F)",
+  ].map((title) => [title, fahrenheit]),
+  ...["Kelvin", "[K]", "Temperatur in K", "Wall in kelvin", "Einheit: K", "Unit: Kelvin"].map((title) => [
+    title,
+    (value) => value + 273.15,
+  ]),
+])("a title of %j gives the unit, whatever another one says", async (title, write) => {
+  const { values } = await readFrame(text("Block: C", title, linesOf(",", write)));
+  expect(largestGap(values, celsius)).toBeLessThan(1e-4);
+});
+
+test("integers in hundredths of a kelvin are not taken for kelvin", async () => {
+  const lines = linesOf(",", (value) => Math.round(100 * value + 27_315));
+  expect((await openThermal(text("Unit: 0.01 K", lines))).unit).toBe("relative");
+});
+
+test("a list of x, y and temperature is no image three pixels wide", async () => {
+  const lines = celsius.map((value, i) => `${i % WIDTH},${Math.floor(i / WIDTH)},${value}`);
+  await expect(openThermal(text(lines))).rejects.toMatchObject({ code: "no-matrix" });
+});
+
 test("a workbook with a title, numbers and °F", async () => {
   expect(largestGap((await readFrame(fixture("fahrenheit.xlsx"))).values, DEGREES)).toBeLessThan(1e-4);
 });

@@ -77,13 +77,15 @@ function withEmptyRows(body: readonly Row[], sheet: readonly Row[], right: numbe
   return sheet.slice(start, end).filter(({ values }) => values.length > right);
 }
 
-/** Folders of images also hold tables of results. Those have named columns, or words in many rows. */
+/** Folders of images also hold tables of results. Those have named columns, words in many rows, or few and long columns. */
 function checkIsNoTable(body: readonly Row[], above: Row | undefined, width: number): void {
   const names = above?.words.map((column) => above.cells()[column].replace(/\d+/g, "")) ?? [];
   const isNamed = names.length >= width && new Set(names).size > Math.max(2, names.length / 2);
   const isWordy =
     body.filter(({ words, first }) => words.some((column) => column > first)).length > body.length / 2;
-  if (isNamed || isWordy) throw noMatrix("this is a table of records, not a matrix of temperatures");
+  const isList = width <= 8 && body.length > 10 * width;
+  if (isNamed || isWordy || isList)
+    throw noMatrix("this is a table of records, not a matrix of temperatures");
 }
 
 function checkRow(row: Row, left: number, right: number): void {

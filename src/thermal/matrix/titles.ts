@@ -2,17 +2,33 @@ import type { StatedUnit } from "../number-grid.js";
 import { readUnitNote } from "../unit-note.js";
 import { kelvinTimes, TO_CELSIUS } from "../units.js";
 
+const DEGREE = String.raw`(?:[°º\ufffd]|\bdeg\w*)[ _]?`;
+const UNIT_WORD = String.raw`(?:\b|temp\w*)(?:unit(?:s|é|à)?|einheit|unidad)(?![a-z])`;
+const SUBJECT = String.raw`\b(?:temp(?:[eé]ratur\w*)?|T|data|values|scale)(?![a-z])`;
+
+/** A symbol that may mean something else, as in "Sex: F" or "Operator: Kelvin", counts only where a unit would stand. */
+function unitPattern(unmistakable: string, symbol: string): RegExp {
+  const places = [
+    String.raw`(?:${UNIT_WORD}|${SUBJECT})[\s.=:_]*(?:(?:are )?[ie]n )?[[(]?(?:${symbol})\b(?![:\\/])`,
+    String.raw`(?:${SUBJECT}|therm|frame).*[[(] ?(?:${symbol}) ?[\])]`,
+    String.raw`^\W*(?:${symbol})\W*$`,
+    String.raw`${DEGREE}(?:${symbol})\b`,
+  ];
+  return new RegExp([unmistakable, ...places].join("|"), "i");
+}
+
 const UNITS: readonly (readonly [RegExp, StatedUnit])[] = [
-  [/fahrenheit|℉|(?:[°º\ufffd]|\bdeg\w*)[ _]?F\b|[[(=:] ?F\b(?![:\\/])/i, TO_CELSIUS.fahrenheit],
-  [/cels[iu]|centigrade|℃|(?:[°º\ufffd]|\bdeg\w*)[ _]?C\b|[[(=:] ?C\b(?![:\\/])/i, TO_CELSIUS.celsius],
-  [/\bmK\b|[Mm]illikelvin/, kelvinTimes(0.001)],
-  [/[Kk]elvin|KELVIN|(?:[[(=:°]|\bin) ?K\b(?![:\\/])/, TO_CELSIUS.kelvin],
+  [unitPattern("fahrenheit|℉", "F"), TO_CELSIUS.fahrenheit],
+  [unitPattern("cels[iu]|centigrade|℃", "C"), TO_CELSIUS.celsius],
+  [unitPattern("millikelvin", "mK"), kelvinTimes(0.001)],
+  [unitPattern(String.raw`\b[ie]n kelvins?\b`, "K|kelvins?"), TO_CELSIUS.kelvin],
 ];
 const NOT_TEMPERATURE = /\bunits?\W+(?:counts|radiance|signal|raw)/i;
-const NAMES_THE_UNIT = /unit|einheit|\btemp\w* +(?:in|en)\b/i;
+const NAMES_THE_UNIT = new RegExp(String.raw`${UNIT_WORD}|\btemp\w* +[ie]n\b`, "i");
 const PATH = /[\\/].*\.\w{2,4}\b/;
-/** Such as "Reflected temperature: 68 °F", which tells of the settings and not of the matrix. */
-const READING = /\d\s?(?:[°º℃℉\ufffd]|K\b|deg)|refl|atmos|ambient|background|\bair\b/i;
+/** Such as "68 °F" or "Sensitivity (mK)": they tell of the scene or the camera, and not of the matrix. */
+const READINGS = /\d\s?(?:[℃℉]|m?K\b|(?:[°º\ufffd]|deg\w*)\s?[a-z]*)/gi;
+const OTHER_QUANTITY = /refl|atmos|ambient|background|\bair\b|sensitiv|resolution|accuracy|netd/i;
 
 function unitIn(text: string): StatedUnit | undefined {
   return UNITS.find(([pattern]) => pattern.test(text))?.[1];
@@ -24,11 +40,9 @@ export function statedUnit(titles: readonly string[], cell: string): StatedUnit 
   const note = readUnitNote(titles.join("\n"));
   if (ofCell || note) return ofCell ?? note;
   if (titles.some((line) => NOT_TEMPERATURE.test(line))) return undefined;
-  const lines = titles.filter((line) => !PATH.test(line));
-  const explicit = lines
-    .filter((line) => NAMES_THE_UNIT.test(line))
-    .map((line) => line.replace(/units?\s+/i, "unit:"));
-  return [...explicit, ...lines.filter((line) => !READING.test(line))].map(unitIn).find(Boolean);
+  const lines = titles.filter((line) => !PATH.test(line)).map((line) => line.replace(READINGS, "#"));
+  const explicit = lines.filter((line) => NAMES_THE_UNIT.test(line));
+  return [...explicit, ...lines.filter((line) => !OTHER_QUANTITY.test(line))].map(unitIn).find(Boolean);
 }
 
 /** Whether the titles speak against taking bare decimals as °C, without saying what they are. */
