@@ -27,7 +27,7 @@ export interface FrameResult
   readonly corrected: boolean;
   /** Pixels of the frame that were held at the camera's limit. */
   readonly clipped?: number;
-  /** Of the file; given with its first frame. */
+  /** Every frame repeats those of its file, since any one may be the only frame with a result. */
   readonly warnings?: readonly string[];
   /** The frame's outlines, when a COCO file is to be made of them. */
   readonly outlines?: Outlines;

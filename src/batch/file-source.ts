@@ -5,7 +5,7 @@ import type { Recording } from "../thermal/recording.js";
 import { atFile } from "./file-errors.js";
 
 /** Opens the file anew for each read, which costs microseconds and leaves nothing to close. */
-export function fileSource(path: string): ByteSource {
+function fileSource(path: string): ByteSource {
   return {
     size: atFile(path, () => statSync(path).size),
     read: async (offset, length) => atFile(path, () => readRange(path, offset, length)),

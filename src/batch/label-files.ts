@@ -72,14 +72,19 @@ export function checkSomeLabels(
   hint = "",
 ): void {
   if (inputs.some((input) => index.labelsOf(input).length > 0)) return;
-  const [example] = index.unmatched;
   throw new InputError("no-labels", {
     at: { file: place },
-    problem: example
-      ? `no label here is named after an image (one is "${example}")`
-      : "there are no labels here",
+    problem: whyNoLabels(index, inputs, place),
     remedy: `Save the labels of ${inputs[0].file} here as ${inputs[0].stem}.png, or paint them with \`thermologit studio\`.${hint}`,
   });
+}
+
+function whyNoLabels({ unmatched }: LabelIndex, inputs: readonly InputFile[], place: string): string {
+  if (unmatched.length > 0) return `no label here is named after an image (one is "${unmatched[0]}")`;
+  const images = new Set(inputs.map(({ path }) => resolve(path)));
+  const others = statSync(place).isDirectory() ? listFiles(place, /\.(jpe?g|tiff?|bmp|gif|webp)$/i) : [];
+  const other = others.find(({ path }) => !images.has(resolve(path)));
+  return other ? `masks must be PNG files, and "${other.file}" is not one` : "there are no labels here";
 }
 
 /** A folder that `segment` wrote stands for its masks. */

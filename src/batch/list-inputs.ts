@@ -93,8 +93,9 @@ function searchFolder(folder: string, options: ListOptions, isMatch = (_file: st
     for (const name of candidates(visited, labels)) {
       const [path, file] = [join(visited.path, name), visited.prefix + name];
       if (!isMatch(file)) continue;
-      if (!isMeantAsImage(path)) options.onStray?.(path);
-      else (written.some((output) => wasWritten(output, path)) ? ours : theirs).push({ path, root, file });
+      const isOurs = written.some((output) => wasWritten(output, path));
+      if (isMeantAsImage(path)) (isOurs ? ours : theirs).push({ path, root, file });
+      else if (!isOurs) options.onStray?.(path);
     }
   }
   // A folder with nothing but converted frames or simulated scenes was named for their sake.

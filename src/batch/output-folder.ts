@@ -8,7 +8,7 @@ import { foreignFileError } from "./output-file.js";
 import { hasStamp, type Stamp, stampOf, startStamp } from "./stamps.js";
 
 /** The hidden folder, inside an output folder, where the tool keeps its own records. */
-export const STATE_FOLDER = ".thermologit";
+const STATE_FOLDER = ".thermologit";
 
 const LEDGER_FILE = "written";
 /** A name's stamp and its contents' stamp. */

@@ -15,6 +15,7 @@ import { readLabels } from "./label-files.js";
 
 /** Opening a video means finding all its frames, so the latest ones stay open. */
 const OPEN_VIDEOS = 2;
+const NO_VALUES = "It has a frame in which no pixel has a value, so that nothing could be measured there.";
 
 /** Gives the function that does a run's tasks, one at a time. It answers with problems instead of throwing. */
 export function frameProcessor(setup: FrameSetup): (task: FrameTask) => Promise<TaskOutcome> {
@@ -57,7 +58,7 @@ async function processFrame(
   recording: Recording,
   job: Job,
 ): Promise<FrameResult> {
-  const { frames, width, height, camera, gps, basis, settings, warnings } = recording;
+  const { frames, width, height, camera, gps, basis, settings } = recording;
   const name = frameName(input.stem, job.frame, frames);
   const own = usersMask(setup, recording, job);
   const frame = await recording.frame(job.frame);
@@ -66,11 +67,12 @@ async function processFrame(
     : await predict(setup, frame);
   const classFrames = await framesByClass(setup, recording, job.frame);
   const regions = measureRegions(frame, mask, { ...setup.measure, classes: setup.classes, classFrames });
+  const warnings = frame.values.every(Number.isNaN) ? [...recording.warnings, NO_VALUES] : recording.warnings;
   return {
     ...{ file: input.file, frame: job.frame, frames, name, regions, confidence },
     corrected: own !== undefined && setup.command === "segment",
     ...{ width, height, camera, gps, basis, settings, clipped: frame.clipped },
-    ...(job.frame === 0 && warnings.length > 0 && { warnings }),
+    ...(warnings.length > 0 && { warnings }),
     origin: job.origin,
     ...writeFrameFiles(setup, { name, frame, basis, mask, probabilities }),
   };

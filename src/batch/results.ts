@@ -75,8 +75,14 @@ export function* readResults(folder: string): Generator<FrameResult> {
 /** A finished run's failures, skipped frames and warnings. Frames in a row with one reason make one problem. */
 export function* readProblems(folder: string): Generator<Problem> {
   let last: Problem | undefined;
+  const warnedOf = new Map<string, string>();
   for (const entry of readEntries(folder)) {
     for (const problem of problemsOf(entry)) {
+      if (problem.kind === "warning") {
+        // A video's frames follow one another and repeat its warnings.
+        if (warnedOf.get(problem.reason) === problem.file) continue;
+        warnedOf.set(problem.reason, problem.file);
+      }
       const isSame = last?.file === problem.file && last.reason === problem.reason;
       if (isSame && last?.frames?.[1] === entry.frame - 1) {
         last = { ...last, frames: [last.frames[0], entry.frame] };

@@ -204,3 +204,26 @@ describe("merging", () => {
     await merge(one, two).toThrow("differ in their input files");
   });
 });
+
+test("a video's warning is listed once, also when its first frame has no mask", async () => {
+  const mask = squareMask();
+  const kelvin = frameOf(() => 295.5);
+  const folder = folderWith({
+    "study/run.npy": npy(kelvin, kelvin, kelvin),
+    ...{ "labels/run/000001.png": mask, "labels/run/000002.png": mask },
+  });
+  const { problems } = await runStudy(folder, { masks: join(folder, "labels") });
+  expect(problems.filter(({ kind }) => kind === "warning")).toEqual([
+    { file: "run.npy", kind: "warning", reason: expect.stringContaining("--unit kelvin") },
+  ]);
+});
+
+test("a frame without any value does not pass in silence as one with nothing in it", async () => {
+  const { problems } = await runStudy(folderWith({ "study/a.npy": npy(frameOf(() => Number.NaN)) }));
+  expect(problems).toMatchObject([{ kind: "warning", reason: expect.stringContaining("no pixel has") }]);
+});
+
+test("masks in another format than PNG are named as the cause", async () => {
+  const folder = folderWith({ "study/a.npy": npy(square(30)), "labels/a.tif": "II*" });
+  await expect(runStudy(folder, { masks: join(folder, "labels") })).rejects.toThrow(/PNG.*a\.tif/);
+});

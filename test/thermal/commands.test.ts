@@ -127,6 +127,7 @@ test("convert names the notes and tables among the images, and a TIFF keeps its 
     status: 0,
     stderr: expect.stringMatching(/Left out.*notes\.txt.*Left out.*cows\.csv/s),
   });
+  expect(run("convert out --to csv --out again").stderr).toBe("");
   expect((await openThermal(read("out/a.tiff"))).time).toBe("2023-11-15T00:13:20.250+02:00");
 });
 
