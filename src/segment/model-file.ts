@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { InputError } from "../core/input-error.js";
+import { type ModelKind, readModelJson } from "../core/model-header.js";
 import { type Stage, stageFeatures } from "./cascade/stage.js";
 import { MOST_CLASSES } from "./checks.js";
 import { TRAIT_COUNT } from "./confidence.js";
@@ -11,7 +12,14 @@ import { SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter } from "./segmenter
 import { MOST_PIXELS } from "./working-scale.js";
 
 /** Several times the size of the largest model that training makes. */
-export const MOST_MODEL_BYTES = 32 * 2 ** 20;
+const MOST_MODEL_BYTES = 32 * 2 ** 20;
+
+const KIND: ModelKind = {
+  format: SEGMENTER_FORMAT,
+  version: SEGMENTER_VERSION,
+  description: "a model of images",
+  remedy: "Give a file that `thermologit train` wrote, or train again.",
+};
 
 const between = (least: number, most: number) => v.pipe(v.number(), v.minValue(least), v.maxValue(most));
 const whole = (least: number, most: number) => v.pipe(between(least, most), v.integer());
@@ -61,34 +69,21 @@ const schema = v.object({
 
 /** Reads the JSON of a saved model, and checks all of it. `file` is for messages. */
 export function parseSegmenter(text: string, file?: string): Segmenter {
-  const refuse = (
-    code: string,
-    problem: string,
-    remedy = "Give a file that `thermologit train` wrote, or train again.",
-  ) => new InputError(code, { at: { file }, problem, remedy });
-  if (text.length > MOST_MODEL_BYTES)
-    throw refuse("model-too-large", "this is larger than 32 MiB, which no model is");
-
-  const header = v.safeParse(
-    v.pipe(v.string(), v.parseJson(), v.looseObject({ format: v.string(), version: v.number() })),
-    text.trimStart(),
-  );
-  if (!header.success) throw refuse("not-a-model", "this is not a model file, or it is cut short");
-  const { format, version } = header.output;
-  if (format !== SEGMENTER_FORMAT) {
-    const problem = format.startsWith("thermologit")
-      ? `this is a ${format} file, not a model of images`
-      : "this is not a model file";
-    throw refuse("not-a-model", problem);
-  }
-  if (version > SEGMENTER_VERSION) {
-    const problem = `this model has format version ${version}, and this release reads up to ${SEGMENTER_VERSION}`;
-    throw refuse("model-too-new", problem, "Update thermologit.");
-  }
-  const parsed = v.safeParse(schema, header.output, { abortEarly: true });
+  checkModelSize(text.length, file);
+  const parsed = v.safeParse(schema, readModelJson(text, KIND, file), { abortEarly: true });
   const damaged = parsed.success ? misfit(parsed.output) : v.getDotPath(parsed.issues[0]);
-  if (!parsed.success || damaged) throw refuse("bad-model", `the model is damaged at "${damaged}"`);
-  return parsed.output;
+  if (parsed.success && !damaged) return parsed.output;
+  throw new InputError("bad-model", {
+    at: { file },
+    problem: `the model is damaged at "${damaged}"`,
+    remedy: KIND.remedy,
+  });
+}
+
+export function checkModelSize(bytes: number, file?: string): void {
+  if (bytes <= MOST_MODEL_BYTES) return;
+  const problem = `this is not a model, since it is larger than ${MOST_MODEL_BYTES / 2 ** 20} MiB`;
+  throw new InputError("model-too-large", { at: { file }, problem, remedy: KIND.remedy });
 }
 
 /** The first field whose size does not fit the others. The kernels trust these sizes. */
