@@ -1,9 +1,10 @@
-import { kernels } from "../kernels/instance.js";
+import { kernels, MAXIMUM_PAGES, PAGE_BYTES } from "../kernels/instance.js";
 import {
   type ArrayKind,
   allocate,
   allocateArray,
   allocateCopy,
+  allocateZeros,
   isInKernelMemory,
   type Pointer,
   reservedBytes,
@@ -30,6 +31,9 @@ export interface Design extends DenseMatrix {
 const BLOCK_ENTRIES = 1024;
 const MOST_BLOCK_ROWS = 32;
 const BYTES_A_TASK = 2 ** 21;
+/** A sparse copy is worth having if it takes no more than this share of the dense matrix's bytes. */
+const MOST_SPARSE_SHARE = 0.4;
+const BYTES_A_SPARSE_ENTRY = 12;
 
 /** Checks X and copies it into the kernels' memory, unless it is there already. */
 export function loadDesign(X: Matrix): Design {
@@ -125,6 +129,28 @@ export function splitRows(rows: number, count: number): number[] {
   return Array.from({ length: parts + 1 }, (_, part) =>
     part === parts ? rows : 4 * Math.floor((part * rows) / parts / 4),
   );
+}
+
+/** A sparse copy of a dense matrix that is mostly zeros, such as pixels or indicators, if there is room for one. */
+export function withoutZeros({ rows, columns, data: dense, indptr: isSparse }: Design): Design | undefined {
+  if (isSparse) return undefined;
+  const room = Math.min(MOST_SPARSE_SHARE * dense.byteLength, (MAXIMUM_PAGES * PAGE_BYTES - allocate(0)) / 2);
+  const most = room / BYTES_A_SPARSE_ENTRY;
+  let entries = 0;
+  for (let at = 0; at < dense.length && entries <= most; at++) entries += Number(dense[at] !== 0);
+  if (entries > most) return undefined;
+  const data = allocateArray(Float64Array, entries);
+  const indices = allocateArray(Int32Array, entries);
+  const indptr = allocateZeros(Int32Array, rows + 1);
+  for (let row = 0, at = 0, next = 0; row < rows; row++) {
+    for (let j = 0; j < columns; j++, at++) {
+      if (dense[at] === 0) continue;
+      data[next] = dense[at];
+      indices[next++] = j;
+    }
+    indptr[row + 1] = next;
+  }
+  return describeDesign({ rows, columns, data, indices, indptr });
 }
 
 /** A copy of some rows, standardised as the whole is. */

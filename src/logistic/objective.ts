@@ -1,6 +1,7 @@
 import { allocateArray, withScratch } from "../kernels/memory.js";
 import { runTasks } from "../kernels/threads.js";
 import { allocateBlockScratch, splitRows } from "./design.js";
+import { fromKernelOrder, toKernelOrder } from "./interleave.js";
 import { toCoefficients, toParameterGradient } from "./parameters.js";
 import type { Problem } from "./problem.js";
 import type { Objective, Point } from "./solver/minimize.js";
@@ -92,16 +93,18 @@ export function lossAndGradient(
   coefficients: Float64Array,
   gradient: Float64Array,
 ): number {
-  const { design, outputs, pointer } = problem;
+  const { nonzeros: design = problem.design, outputs, pointer } = problem;
   const bounds = splitPass(problem);
   return withScratch(() => {
-    const parts = bounds.slice(1).map(() => allocateArray(Float64Array, 1 + gradient.length));
+    const ordered = toKernelOrder(design, coefficients);
+    const parts = bounds.slice(1).map(() => allocateArray(Float64Array, 2 + ordered.length));
     runTasks(parts.length, (kernels, task) => {
       const scratch = allocateBlockScratch(design, outputs);
+      kernels.clearBytes(parts[task].byteOffset, parts[task].byteLength);
       kernels.lossAndGradient(
         design.pointer,
         pointer,
-        coefficients.byteOffset,
+        ordered.byteOffset,
         bounds[task],
         bounds[task + 1],
         scratch,
@@ -110,7 +113,7 @@ export function lossAndGradient(
     });
     const [total, ...others] = parts;
     for (const part of others) addScaled(total, 1, part);
-    toParameterGradient(design, total.subarray(1), gradient);
+    toParameterGradient(problem.design, fromKernelOrder(design, outputs, total.subarray(2)), gradient);
     return total[0];
   });
 }
@@ -119,18 +122,21 @@ export function lossAndGradient(
 export function linearScores(problem: Problem, coefficients: Float64Array, scores: Float64Array): void {
   const { design, outputs, weights } = problem;
   const bounds = splitPass(problem);
-  runTasks(bounds.length - 1, (kernels, task) => {
-    const scratch = allocateBlockScratch(design, outputs);
-    kernels.linearScores(
-      design.pointer,
-      coefficients.byteOffset,
-      outputs,
-      bounds[task],
-      bounds[task + 1],
-      scratch,
-      weights.length,
-      scores.byteOffset,
-    );
+  withScratch(() => {
+    const ordered = toKernelOrder(design, coefficients.subarray(0, outputs * problem.width));
+    runTasks(bounds.length - 1, (kernels, task) => {
+      const scratch = allocateBlockScratch(design, outputs);
+      kernels.linearScores(
+        design.pointer,
+        ordered.byteOffset,
+        outputs,
+        bounds[task],
+        bounds[task + 1],
+        scratch,
+        weights.length,
+        scores.byteOffset,
+      );
+    });
   });
 }
 
@@ -142,7 +148,8 @@ function splitPass(problem: Problem): number[] {
 }
 
 /** The time of a pass, counted in the multiplications that a Gram matrix does meanwhile in float64. */
-export function passCost({ design, outputs }: Problem): number {
-  const perEntry = design.indptr ? 12 * outputs : 2 + 3 * outputs;
+export function passCost(problem: Problem): number {
+  const { nonzeros: design = problem.design, outputs } = problem;
+  const perEntry = design.indptr ? 9 + 3 * outputs : 2 + 3 * outputs;
   return design.data.length * perEntry + design.rows * outputs * 60 + OVERHEAD_OF_A_STEP;
 }

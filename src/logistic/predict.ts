@@ -3,6 +3,7 @@ import { kernels } from "../kernels/instance.js";
 import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
 import { checkOption, checkShape, explainNonFinite, isNested, isSparse } from "./checks.js";
 import { allocateBlockScratch, copyNestedRows, type Design, describeDesign, loadDesign } from "./design.js";
+import { toKernelOrder } from "./interleave.js";
 import type { Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
 import { loadOffsets } from "./problem.js";
@@ -35,9 +36,9 @@ export function predictProba(model: Coefficients, X: Matrix, options: Probabilit
   if (rows === 0) return result;
   checkColumns(columns, model.coefficients[0].length);
   withScratch(() => {
-    const coefficients = allocateCopy(Float64Array, packed).byteOffset;
     const offsets = options.offsets && loadOffsets(options.offsets, rows, Math.max(2, outputs));
     const { design, load } = inPieces(X, rows, columns);
+    const coefficients = toKernelOrder(design, allocateCopy(Float64Array, packed)).byteOffset;
     const scratch = allocateBlockScratch(design, outputs);
     const probabilities = allocateArray(Float64Array, (design.rows + 1) * outputs);
     for (let from = 0; from < rows; from += design.rows) {

@@ -9,7 +9,8 @@ import {
   explainNonFinite,
   isNested,
 } from "./checks.js";
-import { type Design, loadDesign } from "./design.js";
+import { type Design, loadDesign, withoutZeros } from "./design.js";
+import { hessianFits } from "./hessian.js";
 import { encodeLabels, renumber } from "./labels.js";
 import type { Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
@@ -25,6 +26,8 @@ export interface RowOptions extends WeightOptions {
 /** What is known of each row, in the kernels' memory. Each array comes from `rowArray`. */
 interface Observations<L extends Label> {
   readonly design: Design;
+  /** The same matrix without its zeros, if that makes passes faster. It is not standardised. */
+  readonly nonzeros?: Design;
   readonly classes: L[];
   /** Class numbers. */
   readonly labels: Int32Array;
@@ -92,7 +95,8 @@ export function loadProblem<L extends Label>(
   standardize(design, weights);
   measureRowNorms(design, problem.norms);
   if (!Number.isFinite(dot(problem.norms, weights))) throw explainNonFinite(X);
-  return problem;
+  // Only a fit that has no Hessian takes enough passes to repay the copy.
+  return hessianFits(problem) ? problem : { ...problem, nonzeros: withoutZeros(design) };
 }
 
 export function loadOffsets(offsets: ArrayLike<number>, rows: number, classes: number): Float64Array {
@@ -108,7 +112,7 @@ export function describeProblem<L extends Label>(
   observations: Observations<L>,
   totals = classTotals({ classes: observations.classes, codes: observations.labels }, observations.weights),
 ): Problem<L> {
-  const { design, classes, labels, weights, offsets, norms } = observations;
+  const { design, nonzeros, classes, labels, weights, offsets, norms } = observations;
   const total = totals.reduce((sum, value) => sum + value);
   checkOption("weights", total, Number.isFinite(total), "small enough to have a finite sum");
   for (let row = 0; row < weights.length; row++) weights[row] /= total;
@@ -119,6 +123,7 @@ export function describeProblem<L extends Label>(
   const shares = totals.map((value) => value / total);
   return {
     design,
+    nonzeros,
     classes,
     labels,
     weights,

@@ -159,6 +159,15 @@ test.each([
   expect(optimalityError(model, X, y, options)).toBeLessThan(2e-6);
 });
 
+test.each([2, 3, 10, 13])(
+  "reaches the optimum of a wide dense table that is mostly zeros, with %d classes",
+  (classes) => {
+    const { X, y } = simulate({ rows: 131, columns: Math.ceil(2600 / (classes - 1)), classes, density: 0.1 });
+    const model = fit(X, y, { l2: 1e-2, tolerance: 1e-13 });
+    expect(optimalityError(model, X, y, { l2: 1e-2 })).toBeLessThan(2e-6);
+  },
+);
+
 describe("a large table sorted by label, with heavy tails, a rare class and rare columns", () => {
   const made = simulate({ rows: 60_000, columns: 12, classes: 3, seed: 4 });
   const order = Array.from(made.y.keys()).sort((a, b) => made.y[a] - made.y[b]);

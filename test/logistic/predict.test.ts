@@ -22,7 +22,7 @@ test("softmax of −900, −901 and −902 does not underflow", () => {
   expect(largestDifference(predictProba(model, [[1]]), expected)).toBeLessThan(1e-6);
 });
 
-test.each([2, 3, 4])(
+test.each([2, 3, 4, 9, 14])(
   "with %d classes, every layout gives the formula's probabilities, alone or in a batch",
   (classes) => {
     const made = simulate({ rows: 3003, columns: 13, classes, density: 0.7 });

@@ -4,7 +4,7 @@ import { type LogisticObjective, passCost } from "../objective.js";
 import { centreOverClasses } from "../parameters.js";
 import { rowArray } from "../problem.js";
 import { columnMoments } from "../standardize.js";
-import { dot, zeros } from "../vectors.js";
+import { addScaled, dot, zeros } from "../vectors.js";
 import { lbfgs } from "./lbfgs.js";
 import type { Guide, Point } from "./minimize.js";
 import { orthantWise } from "./orthant-wise.js";
@@ -32,9 +32,28 @@ export function diagonalGuide(objective: LogisticObjective): Guide {
 
   const isRuledByRidge = !lasso && size > design.rows / 2 && ridge.some((strength) => strength > 0);
 
-  function refresh(k: number): void {
+  function curvatureOf(k: number): Float64Array {
     const curvature = rowArray(design.rows);
     kernels().curvatureWeights(problem.pointer, k, k, 0, curvature.length, curvature.byteOffset);
+    return curvature;
+  }
+
+  /** Where rows are few, a class's curvature may rest on a handful, and the mean of all classes steadies it. */
+  function refresh(): void {
+    const mean = rowArray(design.rows);
+    const share = isRuledByRidge && outputs > 1 ? 0.5 : 0;
+    for (let k = 0; k < outputs; k++) withScratch(() => addScaled(mean, 1 / outputs, curvatureOf(k)));
+    for (let k = 0; k < outputs; k++) {
+      withScratch(() => {
+        const curvature = curvatureOf(k);
+        addScaled(curvature, -share, curvature);
+        addScaled(curvature, share, mean);
+        refreshOutput(k, curvature);
+      });
+    }
+  }
+
+  function refreshOutput(k: number, curvature: Float64Array): void {
     const total = Math.max(dot(curvature, zeros(curvature.length).fill(1)), 1e-100);
     const moments = { sums: zeros(design.columns), squares: zeros(design.columns) };
     columnMoments(design, curvature, moments);
@@ -62,7 +81,7 @@ export function diagonalGuide(objective: LogisticObjective): Guide {
     centreOverClasses(vector, width, lasso ? 1 : width);
   }
 
-  const smooth = lbfgs(size, precondition, lessonsWorthKeeping(objective));
+  const smooth = lbfgs(size, precondition, (age) => lessonsWorthKeeping(objective, age));
   const inner = lasso && free ? orthantWise(smooth, lasso, free) : smooth;
   let nextRefresh = 0;
   return {
@@ -73,7 +92,7 @@ export function diagonalGuide(objective: LogisticObjective): Guide {
     },
     propose(point: Point, step: Float64Array): number {
       if (smooth.age >= nextRefresh) {
-        for (let k = 0; k < outputs; k++) withScratch(() => refresh(k));
+        withScratch(refresh);
         nextRefresh = Math.max(3, 3 * smooth.age);
       }
       return inner.propose(point, step);
@@ -87,9 +106,10 @@ export function diagonalGuide(objective: LogisticObjective): Guide {
   };
 }
 
-/** More lessons save steps, so they may take about a tenth of the time of a pass. */
-function lessonsWorthKeeping({ problem, size }: LogisticObjective): number {
-  return Math.max(8, Math.min(Math.floor(passCost(problem) / (300 * size)), 50));
+/** More lessons save steps, so they may take a tenth of the time of a pass, and up to half in a long descent. */
+function lessonsWorthKeeping({ problem, size }: LogisticObjective, age: number): number {
+  const inATenth = passCost(problem) / (300 * size);
+  return Math.floor(Math.min(Math.max(8, inATenth, Math.min(age - 12, 5 * inATenth)), 50));
 }
 
 function medianInColumnUnits(variances: Float64Array, factors: Float64Array): number {

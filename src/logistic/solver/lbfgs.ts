@@ -22,7 +22,7 @@ interface Lesson {
  * Limited-memory BFGS (Nocedal and Wright, algorithm 7.4), starting from a preconditioner in place of the
  * identity. With no lessons and the true Hessian, it is Newton's method.
  */
-export function lbfgs(size: number, precondition: Precondition, lessonsKept = 20): Lbfgs {
+export function lbfgs(size: number, precondition: Precondition, lessonsKept = (_age: number) => 20): Lbfgs {
   const lessons: Lesson[] = [];
   const unused: Lesson[] = [];
   const spare = zeros(size);
@@ -51,7 +51,7 @@ export function lbfgs(size: number, precondition: Precondition, lessonsKept = 20
   }
 
   function learn(from: Point, to: Point): void {
-    const recycled = lessons.length === lessonsKept ? lessons.shift() : unused.pop();
+    const recycled = lessons.length >= lessonsKept(guide.age) ? lessons.shift() : unused.pop();
     const { s, y } = recycled ?? { s: zeros(size), y: zeros(size) };
     combine(s, to.position, -1, from.position);
     combine(y, to.gradient, -1, from.gradient);

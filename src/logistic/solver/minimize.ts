@@ -55,6 +55,8 @@ const NEARLY_STRAIGHT = 0.95;
 const MOST_GROWTH = 10;
 /** A step this short stays where the model is accurate. */
 const SHORT_STEP = 0.01;
+const RATE_SAFETY = 3;
+const LEAST_SHARE_LEFT = 0.03;
 
 export function newPoint(size: number): Point {
   return { position: zeros(size), gradient: zeros(size), value: Number.NaN };
@@ -78,8 +80,10 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
     // A model that has long been learning from steps alone underrates the way left, which is then judged by
     // the progress of the last eighth of those steps.
     const recent = values[Math.max(0, values.length - 1 - (guide.age >> 3))] - point.value;
-    if (decrease + recent <= tolerance * point.value) {
-      if (largestMagnitude(step) > SHORT_STEP) return stop(true);
+    const isShort = largestMagnitude(step) <= SHORT_STEP;
+    const left = isShort ? decrease * shareLeft(values, decrease) : decrease;
+    if (left + recent <= tolerance * point.value) {
+      if (!isShort) return stop(true);
       // The last step is taken on trust, which gains digits without another pass over the data.
       combine(trial.position, point.position, 1, step);
       guide.constrain?.(point, trial.position);
@@ -99,6 +103,14 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
     }
   }
   return stop(true);
+}
+
+/** The share of the way that the next step will leave, judged warily by the slower of the last two. */
+function shareLeft(values: readonly number[], decrease: number): number {
+  if (values.length < 3) return 1;
+  const [first, second, third] = values.slice(-3);
+  const rate = Math.max((second - third) / (first - second), decrease / (second - third));
+  return rate > 0 ? Math.min(1, Math.max(RATE_SAFETY * rate, LEAST_SHARE_LEFT)) : 1;
 }
 
 /** Finds a length of step by which the value falls enough (Armijo's condition), and leaves that point in `trial`. */

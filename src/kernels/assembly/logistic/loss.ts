@@ -108,8 +108,8 @@ function softmaxLoss(rows: Rows, first: i32, count: i32, scores: usize, blockRow
 }
 
 /**
- * One pass over rows `from` up to `to`: `result` gets the weighted loss, then its gradient. Each block is
- * used for both products while it is in the cache, so X is read from memory once.
+ * One pass over rows `from` up to `to`: `result`, all zeros, gets the weighted loss, and from its third
+ * number on the gradient. Each block is used for both products while it is in the cache, so X is read once.
  */
 export function lossAndGradient(
   designAt: usize,
@@ -124,7 +124,6 @@ export function lossAndGradient(
   const rows = changetype<Rows>(rowsAt);
   const blockRows = design.blockRows;
   const spare = at(scratch, rows.outputs * blockRows);
-  memory.fill(result, 0, at(8, rows.outputs * (design.columns + 1)));
   let loss = 0.0;
   let lost = 0.0;
   for (let first = from; first < to; first += blockRows) {
@@ -143,7 +142,16 @@ export function lossAndGradient(
     const sum = loss + (blockLoss + lost);
     lost = blockLoss + lost - (sum - loss);
     loss = sum;
-    addBlockGradient(design, x, first, count, first + 2 * blockRows <= to, scratch, rows.outputs, result + 8);
+    addBlockGradient(
+      design,
+      x,
+      first,
+      count,
+      first + 2 * blockRows <= to,
+      scratch,
+      rows.outputs,
+      result + 16,
+    );
   }
   store<f64>(result, loss);
 }

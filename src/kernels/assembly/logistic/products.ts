@@ -1,7 +1,8 @@
 // The two products with a block of X. Coefficients and gradients hold, for each output, the intercept and
-// then a number a column. Scores and residuals hold, for each output, `blockRows` numbers.
-import { Design, denseRows, integerAt } from "./design";
+// then a number a column, unless X is sparse. Scores and residuals hold, for each output, `blockRows` numbers.
+import { Design, denseRows } from "./design";
 import { addFourRows, dotFourRows } from "./four-rows";
+import { addSparseGradient, sparseScores } from "./sparse-products";
 import { addTo, at, sumLanes } from "./vectors";
 
 /** scores ← X·w, for the dense rows x. */
@@ -55,42 +56,6 @@ function addDenseGradient(
   }
 }
 
-function sparseScores(design: Design, first: i32, count: i32, w: usize, scores: usize): void {
-  const data = design.data;
-  const indices = design.indices;
-  for (let i = 0; i < count; i++) {
-    const end = integerAt(design.indptr, first + i + 1);
-    let k = integerAt(design.indptr, first + i);
-    let even = 0.0;
-    let odd = 0.0;
-    for (; k + 1 < end; k += 2) {
-      even += load<f64>(at(data, k)) * load<f64>(at(w, integerAt(indices, k)), 8);
-      odd += load<f64>(at(data, k), 8) * load<f64>(at(w, integerAt(indices + 4, k)), 8);
-    }
-    if (k < end) even += load<f64>(at(data, k)) * load<f64>(at(w, integerAt(indices, k)), 8);
-    store<f64>(at(scores, i), even + odd);
-  }
-  // Rows are taken in fours from here on, and the spare ones must be numbers.
-  for (let i = count; i & 3; i++) store<f64>(at(scores, i), 0);
-}
-
-function addSparseGradient(design: Design, first: i32, count: i32, residuals: usize, gradient: usize): void {
-  const data = design.data;
-  const indices = design.indices;
-  const slopes = gradient + 8;
-  for (let i = 0; i < count; i++) {
-    const residual = load<f64>(at(residuals, i));
-    const end = integerAt(design.indptr, first + i + 1);
-    let k = integerAt(design.indptr, first + i);
-    for (; k + 1 < end; k += 2) {
-      const terms = f64x2.mul(f64x2.splat(residual), v128.load(at(data, k)));
-      inline.always(addTo(at(slopes, integerAt(indices, k)), f64x2.extract_lane(terms, 0)));
-      inline.always(addTo(at(slopes, integerAt(indices + 4, k)), f64x2.extract_lane(terms, 1)));
-    }
-    if (k < end) addTo(at(slopes, integerAt(indices, k)), residual * load<f64>(at(data, k)));
-  }
-}
-
 /**
  * The scores of every output, for the block that starts at row `first`. Returns the address of its rows as
  * float64, if they are dense. `scores` comes from `allocateBlockScratch`, which leaves room for those.
@@ -104,15 +69,15 @@ export function blockScores(
   scores: usize,
 ): usize {
   const blockRows = design.blockRows;
-  let x: usize = 0;
-  if (!design.indptr) {
-    x = denseRows(design, first, count, at(scores, (outputs + 1) * blockRows));
-    denseScores(design, x, count, coefficients, outputs, scores);
+  if (design.indptr) {
+    sparseScores(design, first, count, coefficients, outputs, scores);
+    return 0;
   }
+  const x = denseRows(design, first, count, at(scores, (outputs + 1) * blockRows));
+  denseScores(design, x, count, coefficients, outputs, scores);
   for (let k = 0; k < outputs; k++) {
     const w = at(coefficients, k * (design.columns + 1));
     const z = at(scores, k * blockRows);
-    if (design.indptr) sparseScores(design, first, count, w, z);
     const intercept = v128.load64_splat(w);
     for (let i = 0; i < ((count + 3) & ~3); i += 2)
       v128.store(at(z, i), f64x2.add(v128.load(at(z, i)), intercept));
@@ -134,14 +99,15 @@ export function addBlockGradient(
   outputs: i32,
   gradient: usize,
 ): void {
-  if (!design.indptr) {
-    const next = prefetch && !design.isFloat32 ? at(x, design.blockRows * design.columns) : x;
-    addDenseGradient(design, x, next, count, residuals, outputs, gradient);
+  if (design.indptr) {
+    addSparseGradient(design, first, count, residuals, outputs, gradient);
+    return;
   }
+  const next = prefetch && !design.isFloat32 ? at(x, design.blockRows * design.columns) : x;
+  addDenseGradient(design, x, next, count, residuals, outputs, gradient);
   for (let k = 0; k < outputs; k++) {
     const g = at(gradient, k * (design.columns + 1));
     const r = at(residuals, k * design.blockRows);
-    if (design.indptr) addSparseGradient(design, first, count, r, g);
     let sum = f64x2.splat(0);
     for (let i = 0; i < count; i += 2) sum = f64x2.add(sum, v128.load(at(r, i)));
     addTo(g, inline.always(sumLanes(sum)));
