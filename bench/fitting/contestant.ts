@@ -3,7 +3,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { reservedBytes } from "../../src/kernels/memory.js";
 import { runTasks } from "../../src/kernels/threads.js";
-import { crossValidate, fit, type Model, predictProba } from "../../src/logistic/index.js";
+import {
+  type CrossValidation,
+  crossValidate,
+  type Fit,
+  fit,
+  type Model,
+  predictProba,
+} from "../../src/logistic/index.js";
 import { lossAndGradient } from "../../src/logistic/objective.js";
 import { loadProblem } from "../../src/logistic/problem.js";
 import { zeros } from "../../src/logistic/vectors.js";
@@ -28,9 +35,12 @@ const { job, X, y, l1, l2 } = loadTask(folder);
 const peakBytes = () => process.resourceUsage().maxRSS * 1024;
 const coefficientsOf = ({ coefficients, intercepts }: Model) => ({ coefficients, intercepts });
 
+let fitted: Fit | undefined;
+let validation: CrossValidation | undefined;
+
 function prepare(): () => unknown {
-  if (job === "cross-validate") return () => crossValidate(X, y, { l1Ratio: 1 });
-  if (job === "fit") return () => fit(X, y, { l1, l2 });
+  if (job === "cross-validate") return () => (validation = crossValidate(X, y, { l1Ratio: 1 }));
+  if (job === "fit") return () => (fitted = fit(X, y, { l1, l2 }));
   const few = { rows: 1000, columns: X.columns, data: X.data.subarray(0, 1000 * X.columns) };
   const model = fit(few, y.subarray(0, 1000), { l2 });
   return () => predictProba(model, X);
@@ -56,12 +66,13 @@ const work = prepare();
 const before = peakBytes();
 const firstMilliseconds = await medianMilliseconds(work, 1);
 const [peak, reserved] = [peakBytes(), reservedBytes()];
-const milliseconds = await medianMilliseconds(work, Math.min(201, Math.ceil(1500 / firstMilliseconds)));
+const secondMilliseconds = await medianMilliseconds(work, 1);
+const repeats = Math.min(501, Math.floor(1200 / secondMilliseconds));
+const milliseconds = repeats > 1 ? await medianMilliseconds(work, repeats) : secondMilliseconds;
 const growthBytes = reservedBytes() - reserved;
 
-const model = fit(X, y, { l1, l2 });
+const model = fitted ?? fit(X, y, { l1, l2 });
 const optimum = fit(X, y, { l1, l2, tolerance: 1e-12, start: model });
-const validation = job === "cross-validate" ? crossValidate(X, y, { l1Ratio: 1 }) : undefined;
 const forPeers = {
   model: coefficientsOf(model),
   optimum: coefficientsOf(optimum),

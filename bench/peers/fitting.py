@@ -1,10 +1,12 @@
 """Times scikit-learn and glum on a task saved by bench/fitting/files.ts, and prints the results as JSON.
 
 Usage: fitting.py FOLDER SECONDS. Each peer runs in a process of its own, at the loosest tolerance that brings it
-within GAP of the optimum. It is stopped when one fit outlasts SECONDS, or is clearly slower than the best so far.
+within GAP of the optimum. It is stopped when one fit outlasts SECONDS or the best so far, or when the search for
+that tolerance outlasts several such fits. Its time is then a lower bound: that of its longest fit that fell short.
 """
 
 import json
+import math
 import multiprocessing
 import os
 import resource
@@ -24,6 +26,11 @@ from sklearn.model_selection import PredefinedSplit
 
 GAP = 1e-7
 LARGEST_HESSIAN = 3000
+# Tolerances are 10 ** (-level / 2), from 1e-3 to 1e-15.
+FIRST_LEVEL, LAST_LEVEL = 6, 30
+SEARCH_IN_FITS = 2.5
+# For a process to start, and to load what its first fit needs.
+GRACE_SECONDS = 0.3
 warnings.simplefilter("ignore")
 
 folder = Path(sys.argv[1])
@@ -83,70 +90,105 @@ def applicable_peers():
     return peers
 
 
-def race(peer, optimum, pipe):
-    """Sends None after every run, as a sign of life, and at last the result."""
+def timed(work):
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
 
-    def timed(work):
-        start = time.perf_counter()
-        result = work()
-        pipe.send(None)
-        return time.perf_counter() - start, result
 
-    def suffices(tolerance):
-        seconds[tolerance], model = timed(lambda: estimator(peer, tolerance).fit(X, y))
-        return objective(model.coef_, model.intercept_) <= optimum * (1 + GAP)
+def loosest_level(gap_at):
+    """The least level at which the gap is small enough, or None. Most fits that it asks for fall short, and are quick."""
+    short, level = 0, FIRST_LEVEL
+    while (gap := gap_at(level)) > GAP:
+        if level == LAST_LEVEL:
+            return None
+        # Near the optimum the gap goes with the tolerance squared, so a level gains about one digit.
+        short, level = level, min(level + max(1, int(math.log10(gap / GAP))), LAST_LEVEL)
+    while level - 1 > short and gap_at(level - 1) <= GAP:
+        level -= 1
+    return level
 
-    seconds, tolerance = {}, 1e-3
+
+def race(peer, optimum, limit, send):
+    """Sends what is known after every fit: `seconds`, and whether that is only a lower bound. If nothing, `limit` is one."""
+    deadline = time.perf_counter() + SEARCH_IN_FITS * limit + 2
+    seconds, short = {}, [0]
+
+    def fit_at(level, make=estimator):
+        return timed(lambda: make(peer, 10 ** (-level / 2)).fit(X, y))
+
+    def gap_at(level):
+        # A peer's first fit in a process also loads code, and so proves nothing if it is short.
+        is_first = not seconds
+        seconds[level], model = fit_at(level)
+        send({})
+        gap = objective(model.coef_, model.intercept_) / optimum - 1
+        if gap <= GAP:
+            if task["job"] == "fit":
+                report([seconds[level]])
+            return gap
+        short.append(seconds[level] - GRACE_SECONDS * is_first)
+        if max(short) > limit or time.perf_counter() > deadline:
+            if len(short) > len(seconds):  # No fit has sufficed.
+                send({"seconds": max(short), "isBound": True})
+            sys.exit()
+        return gap
+
+    def report(times):
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+        send({"seconds": statistics.median_low(times), "isBound": False, "peakBytes": peak})
+
     if task["job"] == "predict":
-        model = estimator(peer, tolerance).fit(X[:1000], y[:1000])
-        times = [timed(lambda: model.predict_proba(X))[0] for _ in range(7)]
+        model = estimator(peer, 1e-3).fit(X[:1000], y[:1000])
+        return report([timed(lambda: model.predict_proba(X))[0] for _ in range(7)])
+    level = loosest_level(gap_at)
+    if level is None:
+        return
+    if task["job"] == "cross-validate":
+        report([fit_at(level, cross_validator)[0]])
     else:
-        while not suffices(tolerance):
-            tolerance /= 10
-            if tolerance < 1e-15:
-                return pipe.send({})
-        while tolerance < 1 and suffices(tolerance * 10**0.5):
-            tolerance *= 10**0.5
-        if task["job"] == "cross-validate":
-            times = [timed(lambda: cross_validator(peer, tolerance).fit(X, y))[0]]
-        else:
-            repeats = min(20, int(1 / seconds[tolerance]))
-            again = [timed(lambda: estimator(peer, tolerance).fit(X, y))[0] for _ in range(repeats)]
-            times = [seconds[tolerance], *again]
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    pipe.send({"peer": peer, "milliseconds": 1000 * statistics.median_low(times), "tolerance": tolerance, "peakBytes": peak})
+        times = [seconds[level]]
+        while sum(times) < 0.7 and len(times) < 21:
+            times.append(fit_at(level)[0])
+            report(times)
 
 
 def in_child(work, patience):
-    """The first thing but None that `work` sends, unless it is silent for too long."""
+    """All that `work` sends, merged, until it ends or is silent for too long."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
 
     def in_own_group():
         # The workers of a cross-validation must end with it.
         os.setpgrp()
-        work(sender)
+        try:
+            work(sender.send)
+        except SystemExit:
+            pass
+        sender.send(None)
 
     child = context.Process(target=in_own_group)
     child.start()
     sender.close()
-    message = None
-    while message is None and receiver.poll(patience):
-        message = receiver.recv()
+    known = {}
+    while receiver.poll(patience) and (message := receiver.recv()) is not None:
+        known.update(message)
     os.killpg(child.pid, signal.SIGKILL)
     child.join()
-    return message
+    return known
 
 
 def main():
     # The objective is computed here, by other code than ours. If a peer gets lower, it passes all the same.
-    reached, optimum = in_child(lambda pipe: pipe.send([objective(**ours[key]) for key in ("model", "optimum")]), 60)
-    limit, fastest = float(sys.argv[2]), None
+    values = in_child(lambda send: send({key: objective(**ours[key]) for key in ("model", "optimum")}), 60)
+    limit, results = float(sys.argv[2]), []
     for peer in applicable_peers():
-        result = in_child(lambda pipe: race(peer, optimum, pipe), limit + 0.5)
-        if result and (not fastest or result["milliseconds"] < fastest["milliseconds"]):
-            fastest, limit = result, min(limit, 1.2 * result["milliseconds"] / 1000)
-    print(json.dumps({"gap": reached / optimum - 1, "fastest": fastest}))
+        known = in_child(lambda send: race(peer, values["optimum"], limit, send), limit + GRACE_SECONDS)
+        results.append({"peer": peer, "seconds": limit, "isBound": True, **known})
+        # No peer that is slower than this one can change the ratio.
+        limit = min(limit, 1.1 * results[-1]["seconds"])
+    fastest = min(results, key=lambda result: result["seconds"])
+    print(json.dumps({"gap": values["model"] / values["optimum"] - 1, **fastest}))
 
 
 main()

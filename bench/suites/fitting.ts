@@ -7,19 +7,25 @@ import type { Measurements } from "../fitting/contestant.js";
 import { saveTask } from "../fitting/files.js";
 import { dataFolder, inTemporaryFolder, peerPython, peerScript, runProgram, startTable } from "../harness.js";
 
+interface Ratio {
+  readonly value: number;
+  readonly isBound: boolean;
+}
+
 interface Race {
   /** How far our default fit is above the optimum, relatively, by the peers' own arithmetic. */
   readonly gap: number;
-  readonly fastest: {
-    readonly peer: string;
-    readonly milliseconds: number;
-    readonly peakBytes: number;
-  } | null;
+  /** The fastest peer. */
+  readonly peer: string;
+  readonly seconds: number;
+  /** Whether it was stopped short of the optimum, so that it needs at least this long. */
+  readonly isBound: boolean;
+  readonly peakBytes?: number;
 }
 
 /** A peer that needs more than this many times our time is stopped, and the ratio given as "at least". */
-const PATIENCE = 12;
-const LONGEST_SECONDS = 15;
+const PATIENCE = 20;
+const LONGEST_SECONDS = 8;
 
 export async function run(words: string[]): Promise<void> {
   const setting = (name: string) =>
@@ -47,7 +53,7 @@ async function raceAll(cases: readonly Case[]): Promise<void> {
     "Its ms",
     "Ratio",
   );
-  const ratios = new Map<string, number[]>();
+  const ratios = new Map<string, Ratio[]>();
   const details: (string | number)[][] = [];
   for (const { group, name, load, job = "fit", l1 = 0, l2 } of cases) {
     const { X, y } = await load();
@@ -57,17 +63,18 @@ async function raceAll(cases: readonly Case[]): Promise<void> {
       const seconds = Math.min(Math.max(1, (PATIENCE * ours.milliseconds) / 1000), LONGEST_SECONDS);
       const race: Race | undefined =
         python && JSON.parse(runProgram(python, [peerScript("fitting.py"), folder, String(seconds)]).output);
-      const ratio = (race?.fastest?.milliseconds ?? 1000 * seconds) / ours.milliseconds;
-      if (race) ratios.set(group, [...(ratios.get(group) ?? []), ratio]);
+      if (race) ratios.set(group, [...(ratios.get(group) ?? []), ratioOf(race, ours)]);
       const times = [ours.firstMilliseconds, ours.milliseconds].map(formatTime);
-      printRace(name, `${X.rows} × ${X.columns}`, ...times, ...describeRace(race, seconds, ratio));
+      printRace(name, `${X.rows} × ${X.columns}`, ...times, ...describeRace(race, ours));
       if (job === "fit") details.push([name, ...describeEffort(ours, race)]);
     });
   }
   const printMean = startTable("Group", "Geometric mean", "Least");
   for (const [group, values] of ratios) {
-    const mean = values.reduce((product, ratio) => product * ratio) ** (1 / values.length);
-    printMean(group, `${mean.toFixed(1)}×`, `${Math.min(...values).toFixed(1)}×`);
+    const mean = values.reduce((product, { value }) => product * value, 1) ** (1 / values.length);
+    const least = values.reduce((a, b) => (b.value < a.value ? b : a));
+    const isBound = values.some((ratio) => ratio.isBound);
+    printMean(group, formatRatio({ value: mean, isBound }), formatRatio(least));
   }
   const printDetail = startTable(
     "Case",
@@ -94,16 +101,23 @@ function formatTime(milliseconds: number): string {
   return milliseconds.toFixed(milliseconds < 10 ? 2 : 0);
 }
 
-function describeRace(race: Race | undefined, seconds: number, ratio: number): string[] {
+function ratioOf({ seconds, isBound }: Race, ours: Measurements): Ratio {
+  return { value: (1000 * seconds) / ours.milliseconds, isBound };
+}
+
+function formatRatio({ value, isBound }: Ratio): string {
+  return `${isBound ? "> " : ""}${value.toFixed(1)}×`;
+}
+
+function describeRace(race: Race | undefined, ours: Measurements): string[] {
   if (!race) return ["", "", "", ""];
-  const gap = race.gap.toExponential(0);
-  if (!race.fastest)
-    return [gap, "none in time", `> ${formatTime(1000 * seconds)}`, `> ${ratio.toFixed(1)}×`];
-  return [gap, race.fastest.peer, formatTime(race.fastest.milliseconds), `${ratio.toFixed(1)}×`];
+  const time = formatTime(1000 * race.seconds);
+  const peer = race.isBound ? [`${race.peer}, stopped`, `> ${time}`] : [race.peer, time];
+  return [race.gap.toExponential(0), ...peer, formatRatio(ratioOf(race, ours))];
 }
 
 function describeEffort(ours: Measurements, race: Race | undefined): (string | number)[] {
-  const megabytes = [ours.growthBytes, ours.peakBytes, race?.fastest?.peakBytes].map((bytes) =>
+  const megabytes = [ours.growthBytes, ours.peakBytes, race?.peakBytes].map((bytes) =>
     bytes === undefined ? "" : (bytes / 1e6).toFixed(0),
   );
   const times = [ours.passMilliseconds, ours.readMilliseconds].map(formatTime);
