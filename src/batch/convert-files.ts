@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../core/input-error.js";
 import type { FrameOptions } from "../plot/overlay/render.js";
@@ -51,7 +51,7 @@ export async function convertFiles(
     else report.failures.push(error);
     return undefined;
   };
-  const sources: string[] = [];
+  const sources = earlierSources(join(out, SOURCES_FILE));
   for (const [done, { path, file, stem }] of inputs.entries()) {
     const recording = await openThermalFile(path, read).catch(noteFailure);
     if (!recording) continue;
@@ -67,10 +67,18 @@ export async function convertFiles(
       onProgress?.((done + (index + 1) / recording.frames) / inputs.length);
     }
     noteWarnings(report, file, recording, to !== "png");
-    sources.push(`${JSON.stringify({ file, ...recording, ...(times.length > 1 && { times }) })}\n`);
+    const source = { output: `${stem}.${to}`, file, ...recording, ...(times.length > 1 && { times }) };
+    sources.set(JSON.stringify(source.output), `${JSON.stringify(source)}\n`);
   }
-  if (report.written > 0) writeInto(folder, SOURCES_FILE, sources);
+  if (report.written > 0) writeInto(folder, SOURCES_FILE, [...sources.values()]);
   return report;
+}
+
+/** The lines of earlier runs by their quoted `output`. For a CSV, they are the only record of its settings. */
+function earlierSources(path: string): Map<string, string> {
+  const text = existsSync(path) ? readFileSync(path, "utf8") : "";
+  const lines = text.matchAll(/^\{"output":("(?:[^"\\]|\\.)*")[^\n]*\n/gm);
+  return new Map(Array.from(lines, ([line, output]) => [output, line]));
 }
 
 /** CSV and TIFF say when their numbers are not plain degrees, so that nobody reads them back as such. */

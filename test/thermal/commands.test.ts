@@ -131,6 +131,17 @@ test("convert names the notes and tables among the images, and a TIFF keeps its 
   expect((await openThermal(read("out/a.tiff"))).time).toBe("2023-11-15T00:13:20.250+02:00");
 });
 
+test("a later run into the same folder keeps the record of what it did not replace", () => {
+  const { run, read } = folderWith({ "a.jpg": flirJpeg(scene), "b.jpg": flirJpeg(scene) });
+  run("convert in --to csv --out out --emissivity 0.9");
+  run("convert in/b.jpg --to csv --out out --emissivity 0.8");
+  const lines = String(read("out/sources.jsonl")).trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+    { output: "a.csv", settings: { emissivity: 0.9 } },
+    { output: "b.csv", settings: { emissivity: 0.8 } },
+  ]);
+});
+
 test("a PNG has a colour bar unless it is bare, and takes a palette and a span", () => {
   const { run, read } = folderWith({ "a.jpg": flirJpeg(scene) });
   run("convert in --to png --out barred");
