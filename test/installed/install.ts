@@ -1,10 +1,12 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 export function run(words, cwd) {
-  return execFileSync(process.execPath, words, { cwd, encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 });
+  const { status, stdout, stderr } = spawnSync(process.execPath, words, { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
+if (status !== 0) throw new Error(`${words.join(" ")}\n${stdout}${stderr}`);
+return stdout;
 }
 
 /** Through npm's own script, since `npm` is a shell script on Windows. */

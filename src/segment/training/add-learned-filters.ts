@@ -14,7 +14,7 @@ import { MIRRORED, UPRIGHT, type Variation } from "./views.js";
 /** The share of a network's lessons that it takes before it meets its held-out images. */
 const FIRST_COURSE = 0.5;
 const PEAK_RATES = [0.02, 0.012];
-const NETWORK_STRENGTH = 1.2;
+const NETWORK_STRENGTH = 1.4;
 
 /**
  * Network f first learns without fold f, as cascade f did. On that fold a regression learns how to weigh the
@@ -29,10 +29,10 @@ export function addLearnedFilters(
   onProgress: (fraction: number) => void,
 ): Pick<Segmenter, "finish" | "heldOutIoU" | "learned"> {
   const { images } = set;
-  const folds = cascades.length;
+  
   const orientations = mild.orientations.length > 1 ? mild.orientations : [UPRIGHT, MIRRORED];
   const variation = { classes: mild.classes, orientations, strength: NETWORK_STRENGTH };
-  const networks = newNetworks(images, mild.classes, folds, random);
+  const networks = newNetworks(set, random);
   const course = (
     start: number,
     share: number,

@@ -19,6 +19,8 @@ export interface HeldOut extends Grid {
 }
 
 const BIASES = [-0.5, 0.5, -1, 1, 1.5];
+/** People paint a region more densely than its background, which makes it seem commoner than it is. */
+const STROKES_BACKGROUND_BIAS = 0.5;
 const LEAST_PARTS = [0.1, 0.4];
 const LARGEST_HOLE = 0.2;
 /** A change must gain this much IoU: a few images cannot vouch for less. */
@@ -27,8 +29,12 @@ const LEAST_GAIN = 0.002;
 /** Tries one change after another, and keeps each that raises the held-out IoU. */
 export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline): Finish {
   const classes = outline.seenClasses.length;
-  // Strokes say nothing of outlines or of what share of a frame a class takes, so they cannot judge a finish.
-  if (outline.labelledShare < STROKES_SHARE) return { ...plainFinish(classes), snap: true };
+  const hasBackground = outline.classes[outline.seenClasses[0]] === BACKGROUND;
+// Strokes say nothing of outlines or of what share of a frame a class takes, so they cannot judge a finish.
+  if (outline.labelledShare < STROKES_SHARE) {
+const plain = plainFinish(classes);
+return { ...plain, snap: true, biases: plain.biases.with(0, hasBackground ? STROKES_BACKGROUND_BIAS : 0) };
+}
   if (heldOut.length === 0) return plainFinish(classes);
   const coarse = heldOut.map((image) => ({
     ...image,
@@ -43,7 +49,7 @@ export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline): Fin
     if (iou > bestIoU + LEAST_GAIN) [best, bestIoU] = [{ ...best, ...change }, iou];
   };
   consider({ snap: true });
-  if (outline.classes[outline.seenClasses[0]] === BACKGROUND) {
+  if (hasBackground) {
     // Clean-up may never remove what the labels themselves hold.
     const least = leastLabelledPart(heldOut);
     for (const leastPart of LEAST_PARTS) if (leastPart < least / 2) consider({ leastPart });

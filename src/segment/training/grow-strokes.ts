@@ -5,13 +5,13 @@ import { smooth } from "../features/filters.js";
 import type { LabelledScene } from "../features/scene.js";
 
 // Distances are in levels: crossing an edge costs its height, and a pixel of flat ground costs this.
-const STEP_COST = 0.004;
+const STEP_COST = 0.003;
 /** A stroke's say falls by e over this distance. */
-const REACH = 0.12;
+const REACH = 0.08;
 /** What a guessed label weighs beside a painted one, at most. */
-const GUESS_WEIGHT = 0.2;
+const GUESS_WEIGHT = 0.5;
 /** What no stroke of a region comes near is more likely background than not. */
-const BACKGROUND_WEIGHT = 0.03;
+const BACKGROUND_WEIGHT = 0.06;
 
 /**
  * In place: gives unlabelled pixels a light label from the stroke that is nearest without crossing an edge.

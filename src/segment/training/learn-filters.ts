@@ -4,6 +4,7 @@ import type { Network } from "../network/encoder-decoder.js";
 import { architectureOf } from "../network/layers.js";
 import { BATCH_VIEWS, newNetwork, trainNetwork } from "../network/train-network.js";
 import { sum, type TrainingImage } from "./anchors.js";
+import type { TrainingSet } from "./training-set.js";
 import { type Variation, viewSize } from "./views.js";
 
 /** Channels from the finest level to the coarsest, in blocks of eight. */
@@ -11,19 +12,17 @@ export const WIDTHS = [1, 2, 4, 4, 4];
 /** A frame up to this wide is seen whole; a larger one through windows. */
 const WHOLE_SIDE = 144;
 const WINDOW_SIDE = 64;
-/** All networks together may score this many pixels of a frame, unless one alone needs more. */
+/** All networks together may score this many pixels, or half a frame's if that is more. There is always one. */
 const ENSEMBLE_PIXELS = 60_000;
 const WARM_UP_STEPS = 20;
 
 /** Networks that each left out another fold err in different places, so their mean is better than any one. */
 export function newNetworks(
-  images: readonly TrainingImage[],
-  classes: number,
-  folds: number,
-  random: Random,
-): Network[] {
-  const pixels = sum(images.map(({ width, height }) => width * height)) / images.length;
-  const count = Math.max(1, Math.min(folds, Math.floor(ENSEMBLE_PIXELS / pixels)));
+  { outline, examples, images, folds }: TrainingSet, random: Random): Network[] {
+  const classes = outline.seenClasses.length;
+const workingPixels = sum(images.map(({ width, height }) => width * height));
+const allowed = sum(examples.map(({ frame }) => Math.max(ENSEMBLE_PIXELS, frame.values.length / 2)));
+const count = Math.max(1, Math.min(folds, Math.floor(allowed / workingPixels)));
   const areas = Array.from({ length: classes }, (_, k) => 1 + sum(images.map((image) => image.areas[k])));
   const logAreas = areas.map((area) => Math.log(area / sum(areas)));
   return Array.from({ length: count }, () => newNetwork(architectureOf(WIDTHS, classes), logAreas, random));
