@@ -4,9 +4,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 export function run(words, cwd) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, words, { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
-if (status !== 0) throw new Error(`${words.join(" ")}\n${stdout}${stderr}`);
-return stdout;
+  const { status, stdout, stderr } = spawnSync(process.execPath, words, {
+    cwd,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+  if (status !== 0) throw new Error(`${words.join(" ")}\n${stdout}${stderr}`);
+  return stdout;
 }
 
 /** Through npm's own script, since `npm` is a shell script on Windows. */

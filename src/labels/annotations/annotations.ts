@@ -4,9 +4,10 @@ import { HIGHEST_LIKELY_INDEX } from "../class-list.js";
 import { completeClassNames, meansBackground, meansUnlabelled } from "../class-names.js";
 import { checkSameSize, type Size } from "../grid.js";
 import { BACKGROUND, type ClassNames, type LabelMap, UNLABELLED } from "../label-map.js";
+import { badAnnotations } from "./checks.js";
 import { readCoco } from "./coco.js";
 import { readLabelMe } from "./labelme.js";
-import { type AnnotatedImage, type Annotations, badAnnotations } from "./shapes.js";
+import type { AnnotatedImage, Annotations } from "./shapes.js";
 
 /** Reads a LabelMe or a COCO file. Other JSON is refused with the code `not-annotations`. */
 export function parseAnnotations(contents: string | Uint8Array, name?: string): Annotations {

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import type { LabelMap } from "../label-map.js";
 import { fillPolygon, type Vertex } from "../polygon.js";
-import { type Annotations, badAnnotations, checkShape, coordinate, path, type Shape } from "./shapes.js";
+import { badAnnotations, checkShape, coordinate, path } from "./checks.js";
+import type { Annotations, Shape } from "./shapes.js";
 
 const id = v.union([v.number(), v.string()]);
 const runLengths = v.object({

@@ -2,7 +2,8 @@ import * as v from "valibot";
 import type { LabelMap } from "../label-map.js";
 import { decodeLabels } from "../label-png.js";
 import { fillPolygon, type Vertex } from "../polygon.js";
-import { type Annotations, badAnnotations, checkShape, coordinate, path, type Shape } from "./shapes.js";
+import { badAnnotations, checkShape, coordinate, path } from "./checks.js";
+import type { Annotations, Shape } from "./shapes.js";
 
 const shapeSchema = v.object({
   label: v.pipe(v.string(), v.trim()),

@@ -4,9 +4,9 @@ import { encodeLabels } from "../../logistic/labels.js";
 import type { Matrix } from "../../logistic/matrix.js";
 import type { Label, Model } from "../../logistic/model.js";
 import { checkLengths } from "../../logistic/outcomes.js";
-import type { Chart } from "../render/chart.js";
+import type { Chart, ScatterOptions } from "../render/chart.js";
 import { axes, axis, layered, line, paddedRange } from "./layout.js";
-import { checkColumns, type ScatterOptions, scatter } from "./scatter.js";
+import { checkColumns, scatter } from "./scatter.js";
 
 export interface BoundaryChartOptions extends ScatterOptions {
   /** The names of the two axes. Default `x1` and `x2`. */

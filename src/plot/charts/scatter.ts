@@ -1,7 +1,7 @@
 import { InputError } from "../../core/input-error.js";
 import { seededRandom } from "../../core/random.js";
 import type { Label, Model } from "../../logistic/model.js";
-import type { ChartOptions } from "../render/chart.js";
+import type { ScatterOptions } from "../render/chart.js";
 import { BLUE, drawable, type Layer, ORANGE } from "./layout.js";
 
 /** More would only hide each other, and make the file large. */
@@ -9,11 +9,6 @@ const MOST_POINTS = 2000;
 /** A sample keeps about this many rows of a rare class, so that it still shows. */
 const FEWEST_OF_A_CLASS = 50;
 const COLOURS = [BLUE, ORANGE, "#009e73", "#cc79a7", "#e6a000", "#56b4e9", "#555555"];
-
-export interface ScatterOptions extends ChartOptions {
-  /** What the legend calls each class, in sorted order. Default: the labels themselves. */
-  readonly classNames?: readonly string[];
-}
 
 interface Classes {
   readonly classes: readonly Label[];

@@ -11,3 +11,8 @@ export interface ChartOptions {
   readonly width?: number;
   readonly height?: number;
 }
+
+export interface ScatterOptions extends ChartOptions {
+  /** What the legend calls each class, in sorted order. Default: the labels themselves. */
+  readonly classNames?: readonly string[];
+}

@@ -29,7 +29,7 @@ export function addLearnedFilters(
   onProgress: (fraction: number) => void,
 ): Pick<Segmenter, "finish" | "heldOutIoU" | "learned"> {
   const { images } = set;
-  
+
   const orientations = mild.orientations.length > 1 ? mild.orientations : [UPRIGHT, MIRRORED];
   const variation = { classes: mild.classes, orientations, strength: NETWORK_STRENGTH };
   const networks = newNetworks(set, random);

@@ -30,11 +30,15 @@ const LEAST_GAIN = 0.002;
 export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline): Finish {
   const classes = outline.seenClasses.length;
   const hasBackground = outline.classes[outline.seenClasses[0]] === BACKGROUND;
-// Strokes say nothing of outlines or of what share of a frame a class takes, so they cannot judge a finish.
+  // Strokes say nothing of outlines or of what share of a frame a class takes, so they cannot judge a finish.
   if (outline.labelledShare < STROKES_SHARE) {
-const plain = plainFinish(classes);
-return { ...plain, snap: true, biases: plain.biases.with(0, hasBackground ? STROKES_BACKGROUND_BIAS : 0) };
-}
+    const plain = plainFinish(classes);
+    return {
+      ...plain,
+      snap: true,
+      biases: plain.biases.with(0, hasBackground ? STROKES_BACKGROUND_BIAS : 0),
+    };
+  }
   if (heldOut.length === 0) return plainFinish(classes);
   const coarse = heldOut.map((image) => ({
     ...image,

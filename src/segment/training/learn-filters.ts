@@ -17,12 +17,11 @@ const ENSEMBLE_PIXELS = 60_000;
 const WARM_UP_STEPS = 20;
 
 /** Networks that each left out another fold err in different places, so their mean is better than any one. */
-export function newNetworks(
-  { outline, examples, images, folds }: TrainingSet, random: Random): Network[] {
+export function newNetworks({ outline, examples, images, folds }: TrainingSet, random: Random): Network[] {
   const classes = outline.seenClasses.length;
-const workingPixels = sum(images.map(({ width, height }) => width * height));
-const allowed = sum(examples.map(({ frame }) => Math.max(ENSEMBLE_PIXELS, frame.values.length / 2)));
-const count = Math.max(1, Math.min(folds, Math.floor(allowed / workingPixels)));
+  const workingPixels = sum(images.map(({ width, height }) => width * height));
+  const allowed = sum(examples.map(({ frame }) => Math.max(ENSEMBLE_PIXELS, frame.values.length / 2)));
+  const count = Math.max(1, Math.min(folds, Math.floor(allowed / workingPixels)));
   const areas = Array.from({ length: classes }, (_, k) => 1 + sum(images.map((image) => image.areas[k])));
   const logAreas = areas.map((area) => Math.log(area / sum(areas)));
   return Array.from({ length: count }, () => newNetwork(architectureOf(WIDTHS, classes), logAreas, random));
