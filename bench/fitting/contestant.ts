@@ -67,7 +67,7 @@ const before = peakBytes();
 const firstMilliseconds = await medianMilliseconds(work, 1);
 const [peak, reserved] = [peakBytes(), reservedBytes()];
 const secondMilliseconds = await medianMilliseconds(work, 1);
-const repeats = Math.min(501, Math.floor(1200 / secondMilliseconds));
+const repeats = Math.min(501, Math.floor(900 / secondMilliseconds));
 const milliseconds = repeats > 1 ? await medianMilliseconds(work, repeats) : secondMilliseconds;
 const growthBytes = reservedBytes() - reserved;
 

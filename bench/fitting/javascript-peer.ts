@@ -8,7 +8,7 @@ import { independent } from "./problems.js";
 export async function compareWithJavaScriptPeer(seed: number): Promise<void> {
   const { X, y } = independent({ rows: 1000, columns: 12, seed });
   const rows = Array.from(y, (_, i) => Array.from(X.data.subarray(i * X.columns, (i + 1) * X.columns)));
-  const ours = await medianMilliseconds(() => fit(rows, y), 21);
+  const ours = await medianMilliseconds(() => fit(rows, y), 201);
   const peer = new LogisticRegression();
   const theirs = await medianMilliseconds(
     () => peer.train(new Matrix(rows), Matrix.columnVector(Array.from(y))),

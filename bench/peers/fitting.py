@@ -122,7 +122,7 @@ def race(peer, optimum, limit, send):
         is_first = not seconds
         seconds[level], model = fit_at(level)
         send({})
-        gap = objective(model.coef_, model.intercept_) / optimum - 1
+        gap = np.nan_to_num(objective(model.coef_, model.intercept_) / optimum - 1, nan=1, posinf=1)
         if gap <= GAP:
             if task["job"] == "fit":
                 report([seconds[level]])
@@ -148,7 +148,7 @@ def race(peer, optimum, limit, send):
         report([fit_at(level, cross_validator)[0]])
     else:
         times = [seconds[level]]
-        while sum(times) < 0.7 and len(times) < 21:
+        while sum(times) < 0.4 and len(times) < 21:
             times.append(fit_at(level)[0])
             report(times)
 
@@ -165,6 +165,8 @@ def in_child(work, patience):
             work(sender.send)
         except SystemExit:
             pass
+        except Exception as error:
+            sender.send({"error": repr(error)})
         sender.send(None)
 
     child = context.Process(target=in_own_group)
@@ -188,7 +190,8 @@ def main():
         # No peer that is slower than this one can change the ratio.
         limit = min(limit, 1.1 * results[-1]["seconds"])
     fastest = min(results, key=lambda result: result["seconds"])
-    print(json.dumps({"gap": values["model"] / values["optimum"] - 1, **fastest}))
+    errors = [f"{result['peer']}: {result['error']}" for result in results if "error" in result]
+    print(json.dumps({"gap": values["model"] / values["optimum"] - 1, "errors": errors, **fastest}))
 
 
 main()

@@ -21,11 +21,13 @@ interface Race {
   /** Whether it was stopped short of the optimum, so that it needs at least this long. */
   readonly isBound: boolean;
   readonly peakBytes?: number;
+  /** What peers raised. A ratio holds only against the others. */
+  readonly errors: string[];
 }
 
 /** A peer that needs more than this many times our time is stopped, and the ratio given as "at least". */
-const PATIENCE = 20;
-const LONGEST_SECONDS = 8;
+const PATIENCE = 15;
+const LONGEST_SECONDS = 5;
 
 export async function run(words: string[]): Promise<void> {
   const setting = (name: string) =>
@@ -54,6 +56,7 @@ async function raceAll(cases: readonly Case[]): Promise<void> {
     "Ratio",
   );
   const ratios = new Map<string, Ratio[]>();
+  const errors: string[] = [];
   const details: (string | number)[][] = [];
   for (const { group, name, load, job = "fit", l1 = 0, l2 } of cases) {
     const { X, y } = await load();
@@ -64,6 +67,7 @@ async function raceAll(cases: readonly Case[]): Promise<void> {
       const race: Race | undefined =
         python && JSON.parse(runProgram(python, [peerScript("fitting.py"), folder, String(seconds)]).output);
       if (race) ratios.set(group, [...(ratios.get(group) ?? []), ratioOf(race, ours)]);
+      errors.push(...(race?.errors ?? []).map((error) => `\n${name}, ${error}`));
       const times = [ours.firstMilliseconds, ours.milliseconds].map(formatTime);
       printRace(name, `${X.rows} × ${X.columns}`, ...times, ...describeRace(race, ours));
       if (job === "fit") details.push([name, ...describeEffort(ours, race)]);
@@ -87,6 +91,7 @@ async function raceAll(cases: readonly Case[]): Promise<void> {
     "Peer's, MB",
   );
   for (const cells of details) printDetail(...cells);
+  for (const error of errors) console.log(error);
 }
 
 /** The contestant is bundled as the package is, because it also times a single pass, which is not public. */
