@@ -32,7 +32,14 @@ export interface Measurements {
 
 const folder = process.argv[2];
 const { job, X, y, l1, l2 } = loadTask(folder);
-const peakBytes = () => process.resourceUsage().maxRSS * 1024;
+const inheritedPeak = process.resourceUsage().maxRSS;
+
+/** A process inherits its parent's peak. Below that, the present size stands in: the kernels' memory never shrinks. */
+function peakBytes(): number {
+  const { maxRSS } = process.resourceUsage();
+  return maxRSS > inheritedPeak ? maxRSS * 1024 : process.memoryUsage.rss();
+}
+
 const coefficientsOf = ({ coefficients, intercepts }: Model) => ({ coefficients, intercepts });
 
 let fitted: Fit | undefined;
@@ -63,7 +70,7 @@ async function timePass(): Promise<Pick<Measurements, "passMilliseconds" | "read
 }
 
 const work = prepare();
-const before = peakBytes();
+const before = process.memoryUsage.rss();
 const firstMilliseconds = await medianMilliseconds(work, 1);
 const [peak, reserved] = [peakBytes(), reservedBytes()];
 const secondMilliseconds = await medianMilliseconds(work, 1);
