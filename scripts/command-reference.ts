@@ -7,11 +7,8 @@ This page is what \`thermologit COMMAND --help\` prints; \`npm run docs\` writes
 
 Results go to standard output, progress and warnings to standard error.
 
-| Exit code | Meaning |
-| --- | --- |
-| 0 | All done. A fit's status, whichever it is, is a result |
-| 1 | Bad input, or some files failed |
-| 2 | Bad usage |
+The exit code is 0 when all is done (a fit's status, whichever it is, is a result), 1 for bad input or if some files
+failed, and 2 for bad usage.
 `;
 
 export function commandReference(): string {
