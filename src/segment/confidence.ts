@@ -1,8 +1,8 @@
+import { sum } from "../core/sum.js";
 import { allocateArray, view, withScratch } from "../kernels/memory.js";
 import type { Canvas, Plane } from "./features/canvas.js";
 import { distance, scaleSpace, softmax } from "./features/filters.js";
 import type { Scene } from "./features/scene.js";
-import { sum } from "./training/anchors.js";
 
 /** The mean and standard deviation of each trait over the training images. */
 export interface Familiarity {

@@ -16,7 +16,8 @@ export function opinionsOf(
   networks: readonly Network[],
 ): Plane[] {
   const fixed = newPlanes(canvas, classes);
-  withScratch(() => scoreCascade(canvas, scene, cascade, fixed));
+  if (cascade.length > 0) withScratch(() => scoreCascade(canvas, scene, cascade, fixed));
+  else canvas.kernels.clearBytes(fixed, 4 * canvas.pixels * classes);
   return [fixed, ...networkScores(canvas, scene, classes, networks)];
 }
 
@@ -27,11 +28,13 @@ export function scoreScene(
   classes: number,
   { cascade, learned }: Scorer,
 ): { scores: Plane; opinions: Plane[] } {
+  // A cascade that has no say is not worth running.
+  const stages = learned?.decision[0] === 0 ? [] : cascade;
   const opinions = opinionsOf(
     canvas,
     scene,
     classes,
-    cascade,
+    stages,
     learned ? loadNetworks(learned.networks, classes) : [],
   );
   if (!learned) return { scores: opinions[0], opinions };

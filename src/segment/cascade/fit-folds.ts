@@ -1,8 +1,8 @@
+import { sum } from "../../core/sum.js";
 import { fit } from "../../logistic/fit.js";
 import type { DenseMatrix } from "../../logistic/matrix.js";
 import type { Model } from "../../logistic/model.js";
 import { predictProba } from "../../logistic/predict.js";
-import { sum } from "../training/anchors.js";
 import { NEVER_HELD_OUT } from "../training/folds.js";
 
 /** The rows of a regression.  */

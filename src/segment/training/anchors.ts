@@ -1,4 +1,5 @@
 import type { Random } from "../../core/random.js";
+import { sum } from "../../core/sum.js";
 import { view } from "../../kernels/memory.js";
 import { eachPlane } from "../features/canvas.js";
 import type { LabelledScene } from "../features/scene.js";
@@ -26,12 +27,6 @@ export function withAnchors(scene: LabelledScene, classes: number): AnchoredScen
     areas,
     anchors: planes.map((shares, k) => evenSample(shares, areas[k] / ANCHORS_PER_CLASS)),
   };
-}
-
-export function sum(values: ArrayLike<number>): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
-  return total;
 }
 
 function evenSample(weights: Float32Array, spacing: number): number[] {

@@ -1,4 +1,5 @@
 import type { Random } from "../../core/random.js";
+import { sum } from "../../core/sum.js";
 import { view, withScratch } from "../../kernels/memory.js";
 import { fit } from "../../logistic/fit.js";
 import { samplePixels } from "../cascade/sample-pixels.js";
@@ -7,7 +8,7 @@ import { type Decision, decisionFeatures } from "../decision.js";
 import { newPlanes } from "../features/canvas.js";
 import type { Network } from "../network/encoder-decoder.js";
 import { opinionsOf } from "../score-scene.js";
-import { sum, type TrainingImage } from "./anchors.js";
+import type { TrainingImage } from "./anchors.js";
 import { forEachScene } from "./for-each-scene.js";
 import { drawScoredViews } from "./scored-views.js";
 import type { Variation } from "./views.js";

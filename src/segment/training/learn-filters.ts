@@ -1,9 +1,10 @@
 import type { Random } from "../../core/random.js";
+import { sum } from "../../core/sum.js";
 import type { Grid } from "../features/canvas.js";
 import type { Network } from "../network/encoder-decoder.js";
 import { architectureOf } from "../network/layers.js";
 import { BATCH_VIEWS, newNetwork, trainNetwork } from "../network/train-network.js";
-import { sum, type TrainingImage } from "./anchors.js";
+import type { TrainingImage } from "./anchors.js";
 import type { TrainingSet } from "./training-set.js";
 import { type Variation, viewSize } from "./views.js";
 

@@ -1,7 +1,8 @@
 import { type Random, shuffledIndexes } from "../../core/random.js";
+import { sum } from "../../core/sum.js";
 import type { ScoredView } from "../cascade/sample-pixels.js";
 import { newPlanes, planeAt } from "../features/canvas.js";
-import { sum, type TrainingImage } from "./anchors.js";
+import type { TrainingImage } from "./anchors.js";
 import { forEachScene } from "./for-each-scene.js";
 import { paintView, placeView, type Variation, type View, viewSize } from "./views.js";
 

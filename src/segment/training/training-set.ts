@@ -1,3 +1,4 @@
+import { sum } from "../../core/sum.js";
 import { completeClassNames } from "../../labels/class-names.js";
 import { BACKGROUND, type ClassNames, type LabelMap, UNLABELLED } from "../../labels/label-map.js";
 import { countPixels, runsByClass } from "../../regions/runs.js";
@@ -5,7 +6,7 @@ import { checkExample, checkSeenClasses, type Example } from "../checks.js";
 import { type Segmenter, STROKES_SHARE } from "../segmenter.js";
 import { sceneOf, sharesOf, spanOf } from "../working-image.js";
 import { chooseScale, shrinkFor } from "../working-scale.js";
-import { sum, type TrainingImage, withAnchors } from "./anchors.js";
+import { type TrainingImage, withAnchors } from "./anchors.js";
 import type { Effort } from "./efforts.js";
 import { dealFolds } from "./folds.js";
 import { growStrokes } from "./grow-strokes.js";
