@@ -26,7 +26,7 @@ export function simulatedCases(seed: number, scale: number): Case[] {
       load: () => make(dimensions),
     }));
   return [
-    ...both("dense", "tall", shape(1_000_000, 30)),
+    ...both("dense", "tall", shape(1_000_000, 32)),
     ...both("dense", "wide", shape(100_000, 200)),
     ...both("dense", "small", shape(1000, 12)),
     ...both("softmax", "softmax", shape(100_000, 50, 7)),
@@ -44,7 +44,7 @@ export function simulatedCases(seed: number, scale: number): Case[] {
       group: "predict",
       name: "probabilities",
       job: "predict",
-      load: () => independent(shape(1_000_000, 30)),
+      load: () => independent(shape(1_000_000, 32)),
     },
   ];
 }

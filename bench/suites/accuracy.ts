@@ -5,7 +5,7 @@ import { readResults } from "../../src/batch/results.js";
 import { dataFolder, inTemporaryFolder, peerPython, runCommand, startTable } from "../harness.js";
 import { runForest, SETS, setFolder, type Training, trainedModel } from "../segmentation-sets.js";
 
-// Words: any of the sets, and any of the methods. All of it takes about half an hour on two cores.
+// Words: any of the sets, and any of the methods. All of it takes about twenty minutes on two cores.
 const METHODS = ["quick", "default", "strokes", "forest"] as const;
 
 export async function run(words: string[]): Promise<void> {
