@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { OutputKind } from "../batch/result-layout.js";
 import { type BatchOptions, type BatchSummary, runBatch } from "../batch/run-batch.js";
 import { counted } from "../core/counted.js";
@@ -17,6 +18,7 @@ export async function runAndReport(
   defaults: readonly OutputKind[],
   source: Pick<BatchOptions, "model" | "find" | "masks" | "corrections">,
 ): Promise<void> {
+  keepHeapSmall();
   const { out, shard, workers, only = defaults, also = [] } = flags;
   const {
     shave,
@@ -42,6 +44,12 @@ export async function runAndReport(
     );
   }
   printRunSummary(out, summary);
+}
+
+/** Left alone, V8 lets garbage grow to four times what is alive, and a long run looks like a leak. */
+function keepHeapSmall(): void {
+  setFlagsFromString("--heap-growing-percent=20");
+  setFlagsFromString("--semi-space-growth-factor=1");
 }
 
 /** Runs a batch with a progress bar. Gives nothing if the user stopped it. */
