@@ -47,6 +47,18 @@ test("a few strokes in one image are enough", () => {
   expect(iouOn(trained, [{ frame, labels }])).toBeGreaterThan(0.8);
 });
 
+test("a faint part is taken in once it is painted, as it must be for correcting by hand", () => {
+  const [width, height] = [128, 96];
+  const inBody = (x, y) => Math.hypot(x - 64, y - 66) < 20;
+  const inLimb = (x, y) => Math.abs(x - 64) < 4 && y > 12 && y <= 66;
+  const { frame } = paintScene(width, height, 1, (x, y) => [inBody(x, y) ? 10 : inLimb(x, y) ? 0.6 : 0, 0]);
+  const stroke = (x, y) =>
+    Math.abs(x - 64) < 2 && y > 14 && y < 80 ? 1 : x === 30 || x === 100 || y === 5 ? 0 : UNLABELLED;
+  const { labels } = paintScene(width, height, 1, (x, y) => [0, stroke(x, y)]);
+  const { mask } = segmentFrame(trainSegmenter([{ frame, labels }], live), frame);
+  expect(labels.indexes.filter((index, i) => index === 1 && mask.indexes[i] !== 1)).toHaveLength(0);
+});
+
 test("a class with no labelled pixel is named, and the others keep their numbers", () => {
   const scene = (seed) => pairScene(seed, { left: 3, right: 1 });
   const trained = trainSegmenter(several(4, 1, scene), { ...live, classes: ["background", "a", "b", "c"] });

@@ -27,12 +27,13 @@ const LARGEST_HOLE = 0.2;
 const LEAST_GAIN = 0.002;
 
 /** Tries one change after another, and keeps each that raises the held-out IoU. */
-export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline): Finish {
+export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline, hasNetworks: boolean): Finish {
   const classes = outline.seenClasses.length;
   const hasBackground = outline.classes[outline.seenClasses[0]] === BACKGROUND;
   // Strokes say nothing of outlines or of what share of a frame a class takes, so they cannot judge a finish.
   if (outline.labelledShare < STROKES_SHARE) {
     const plain = plainFinish(classes);
+    if (!hasNetworks) return plain;
     return {
       ...plain,
       snap: true,

@@ -18,7 +18,8 @@ export function assess(
   scorers: readonly Scorer[],
 ): Pick<Segmenter, "finish" | "heldOutIoU"> {
   const classes = outline.seenClasses.length;
-  if (folds < 2) return { finish: chooseFinish([], outline), heldOutIoU: null };
+  const hasNetworks = scorers[0].learned !== undefined;
+  if (folds < 2) return { finish: chooseFinish([], outline, hasNetworks), heldOutIoU: null };
   return withScratch(() => {
     const unseen = [...images.keys()].filter((index) => images[index].fold in scorers);
     const pixels = unseen.reduce((total, index) => total + images[index].width * images[index].height, 0);
@@ -36,7 +37,7 @@ export function assess(
       const { scores } = scoreScene(canvas, image, classes, image.scorer);
       canvas.kernels.copyBytes(image.scores, scores, 4 * canvas.pixels * classes);
     });
-    const finish = chooseFinish(heldOut, outline);
+    const finish = chooseFinish(heldOut, outline, hasNetworks);
     return { finish, heldOutIoU: heldOutIoU(heldOut, finish, outline) };
   });
 }
