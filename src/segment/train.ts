@@ -13,7 +13,8 @@ import { addLearnedFilters } from "./training/add-learned-filters.js";
 import { type Effort, FULL, LIVE, QUICK } from "./training/efforts.js";
 import { assess } from "./training/held-out.js";
 import { orientationsOf } from "./training/symmetry.js";
-import { trainingSetOf } from "./training/training-set.js";
+import { type TrainingSet, trainingSetOf } from "./training/training-set.js";
+import { areGuessesSound } from "./training/try-guesses.js";
 import { UPRIGHT } from "./training/views.js";
 
 export interface TrainOptions {
@@ -46,7 +47,7 @@ export function trainWithEffort(
   const cascadeShare = effort.networkPixels > 0 ? 0.04 : 0.85;
   return withScratch(() => {
     startThreads();
-    const set = trainingSetOf(examples, options.classes, effort);
+    const set = chooseTrainingSet(examples, options, effort);
     const { outline, images } = set;
     const classes = outline.seenClasses.length;
     const plan = { ...effort.cascade, folds: set.folds };
@@ -76,4 +77,16 @@ export function trainWithEffort(
       cascade: cascades[0].map((_, index) => meanStage(cascades.map((stages) => stages[index]))),
     };
   });
+}
+
+/** Only networks get guessed labels: a regression cannot fit both, and would follow them against the strokes. */
+function chooseTrainingSet(
+  examples: readonly Example[],
+  { classes }: TrainOptions,
+  effort: Effort,
+): TrainingSet {
+  const painted = trainingSetOf(examples, classes, effort);
+  if (effort.networkPixels === 0 || painted.outline.labelledShare >= STROKES_SHARE) return painted;
+  const grown = trainingSetOf(examples, classes, effort, { guess: true });
+  return areGuessesSound(painted, grown) ? grown : painted;
 }

@@ -33,7 +33,8 @@ const TINY_SHARE = 0.005;
 export function trainingSetOf(
   given: readonly Example[],
   names: ClassNames | undefined,
-  { mostPixels, cascade, networkPixels }: Effort,
+  { mostPixels, cascade }: Effort,
+  { guess = false } = {},
 ): TrainingSet {
   for (const example of given) checkExample(example);
   const areas = given.map(({ labels }) => runsByClass(labels).map(countPixels));
@@ -74,8 +75,8 @@ export function trainingSetOf(
   const scenes = examples.map(({ frame, labels, share }) => {
     const shares = sharesOf(labels, shrinkFor(scale, frame), seenClasses.length);
     const scene = { ...sceneOf(frame, scale), shares };
-    // A regression alone cannot fit both, and would follow the guesses where the user has painted otherwise.
-    if (share < STROKES_SHARE && networkPixels > 0)
+
+    if (guess && share < STROKES_SHARE)
       growStrokes(scene, seenClasses.length, classes[seenClasses[0]] === BACKGROUND);
     return withAnchors(scene, seenClasses.length);
   });
