@@ -1,12 +1,15 @@
 import { InputError } from "../core/input-error.js";
 import type { Label } from "./model.js";
 
-/** Numbers by value, also those written as text, and before other text; false before true. */
+/** Numbers by value, also those written as text; then words, whatever their case, so "no" is before "Yes". */
 export function compareLabels(a: Label, b: Label): number {
   const [x, y] = [numericValue(a), numericValue(b)];
   if (x !== y) return x < y ? -1 : 1;
-  return String(a) < String(b) ? -1 : Number(String(a) > String(b));
+  const [left, right] = [String(a), String(b)];
+  return compareText(left.toLowerCase(), right.toLowerCase()) || compareText(left, right);
 }
+
+const compareText = (a: string, b: string) => (a < b ? -1 : Number(a > b));
 
 function numericValue(label: Label): number {
   const value = label === "" ? Number.NaN : Number(label);

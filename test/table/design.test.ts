@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { fit } from "../../src/logistic/index.js";
 import { designMatrix, readTable } from "../../src/table/index.js";
 
 const csv = (header, count, row) => [header, ...Array.from({ length: count }, (_, i) => row(i))].join("\n");
@@ -119,4 +120,21 @@ test.each([
     code,
     message: expect.stringMatching(message),
   });
+});
+
+test.each([
+  ["no", "Yes"],
+  ["control", "Treated"],
+  ["9", "10"],
+  ["2", "many"],
+])("%s comes before %s, in a table as in the library's fit", async (reference, event) => {
+  const y = [event, reference, reference, event, event];
+  const table = await readTable(`x,y\n${y.map((label, x) => `${x},${label}`).join("\n")}`);
+  expect(designMatrix(table, { categorical: ["y"] }).classes.map(String)).toEqual([reference, event]);
+  expect(
+    fit(
+      y.map((_, x) => [x]),
+      y,
+    ).classes,
+  ).toEqual([reference, event]);
 });

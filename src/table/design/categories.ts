@@ -1,3 +1,4 @@
+import { compareLabels } from "../../logistic/labels.js";
 import { parseAmount } from "../cells/numbers.js";
 import { fold } from "../cells/spelling.js";
 import { quote } from "../wording.js";
@@ -18,14 +19,6 @@ export interface Categories {
 /** Where case may carry meaning: short codes other than the usual answers, and genotypes such as `AaBb`. */
 const CASE_MAY_MATTER = /^(?!([mfynt]|no|ok|ja|si)$)(\p{L}{1,2}|((\p{L})\4)+)$/u;
 
-export function compareLevels(a: Level, b: Level): number {
-  if (typeof a === "number" || typeof b === "number") {
-    return typeof a === typeof b ? Number(a) - Number(b) : typeof a === "number" ? -1 : 1;
-  }
-  const [left, right] = a.toLowerCase() === b.toLowerCase() ? [a, b] : [a.toLowerCase(), b.toLowerCase()];
-  return left < right ? -1 : Number(left > right);
-}
-
 export function categoriesOf(
   survey: Survey,
   letterCase: LetterCase | undefined,
@@ -38,7 +31,7 @@ export function categoriesOf(
 
   const seen = new Set<Level>(wordOfCode.values());
   for (let row = 0; row < numbers.length; row++) if (!Number.isNaN(numbers[row])) seen.add(numbers[row]);
-  const levels = [...seen].sort(compareLevels);
+  const levels = [...seen].sort(compareLabels);
   const indexOf = new Map(levels.map((level, index) => [level, index]));
   const indexOfCode = new Float64Array(survey.column.texts.length + 1).fill(Number.NaN);
   for (const [code, word] of wordOfCode) indexOfCode[code] = indexOf.get(word) ?? Number.NaN;
@@ -63,7 +56,7 @@ function mergeSpellings(
   const usual = new Map<string, string>();
   const wordOfCode = new Map<number, string>();
   let example: string | undefined;
-  for (const spelling of present.sort((a, b) => b.count - a.count || compareLevels(a.text, b.text))) {
+  for (const spelling of present.sort((a, b) => b.count - a.count || compareLabels(a.text, b.text))) {
     const key = letterCase === "keep" ? spelling.text : spelling.text.toLowerCase();
     const word = usual.get(key) ?? spelling.text;
     if (word !== spelling.text && !letterCase && CASE_MAY_MATTER.test(key)) {

@@ -1,5 +1,7 @@
+import { sum } from "../../core/sum.js";
 import type { Term } from "../../logistic/index.js";
-import { compareLevels, type Level } from "../design/categories.js";
+import { compareLabels } from "../../logistic/labels.js";
+import type { Level } from "../design/categories.js";
 import type { TableFit } from "./fit-table.js";
 
 const WITHHELD = {
@@ -17,12 +19,12 @@ export function summarizeFit(fit: TableFit) {
   const { model, design, metrics, inference, climb } = fit;
   const { classes } = model;
   const isBinary = classes.length === 2;
-  const sizes = metrics.confusion.map((row) => row.reduce((sum, count) => sum + count, 0));
+  const sizes = metrics.confusion.map(sum);
   return {
     status: model.status,
     method: inference?.method ?? ("textbook" as const),
     target: model.target,
-    classes: model.againstRest ? classes : sortedClasses(classes),
+    classes: model.againstRest ? classes : classes.toSorted(compareLabels),
     positive: isBinary ? classes[1] : null,
     reference: classes[0],
     rowsUsed: design.y.length,
@@ -61,8 +63,6 @@ export function summarizeFit(fit: TableFit) {
 }
 
 export type FitSummary = ReturnType<typeof summarizeFit>;
-
-const sortedClasses = (classes: readonly Level[]) => classes.toSorted(compareLevels);
 
 function termsOf({ model, design, inference }: TableFit): Term<Level>[] {
   if (inference) {
