@@ -26,6 +26,11 @@ const FORMS = {
   "spaces and decimal commas": [text(linesOf("  ", comma).map((line) => ` ${line} `)), "assumed"],
   "quoted decimal commas": [text(linesOf(",", (value) => `"${comma(value)}"`)), "assumed"],
   exponents: [text(linesOf(" ", (value) => value.toExponential(8))), "assumed"],
+  "negatives in brackets": [text(linesOf(",", (value) => (value < 0 ? `(${-value})` : value))), "assumed"],
+  "a minus after the number": [
+    text(linesOf(";", (value) => (value < 0 ? `${comma(-value)}-` : comma(value)))),
+    "assumed",
+  ],
   gzip: [gzipSync(text(linesOf())), "assumed"],
   "a blank row in the middle": [edited(3, (line) => `${line}\n`), "assumed"],
   "double spacing": [text(linesOf().map((line) => `${line}\n`)), "assumed"],
@@ -190,6 +195,11 @@ test("a masked image keeps its empty rows", async () => {
       .replaceAll("NaN", ""),
   );
   expect(largestGap((await readFrame(text(lines))).values, masked)).toBe(0);
+});
+
+test("negatives in brackets are neither the names of rows nor a sign of another delimiter", async () => {
+  const { values } = await readFrame(text("(1,5);(2,5);(3,5)", "(4,5);(5,5);(6,5)", "(7,5);8,5;9,5"));
+  expect([...values]).toEqual([-1.5, -2.5, -3.5, -4.5, -5.5, -6.5, -7.5, 8.5, 9.5]);
 });
 
 test("a ramp is not taken for row and column numbers", async () => {

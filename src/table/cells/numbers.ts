@@ -14,18 +14,19 @@ const HAS_LETTER = /[a-df-z]/i;
 const GROUP_MARKS = { ".": /[^-+\d.]/g, ",": /[^-+\d,]/g };
 
 /**
- * The value of a number as people write it (`-1.5e3`, `1,234.5`; with a decimal comma, `1.234,5`), or NaN.
+ * The value of a number as people write it (`-1.5e3`, `1,234.5`, `1.234,5`, `(5)` or `5-` for −5), or NaN.
  * Unlike `Number`, it takes neither an empty cell for 0 nor `0x10` for 16.
  */
 export function parseNumber(cell: string, mark: DecimalMark = "."): number {
   let text = cell;
   if (!PLAIN[mark].test(text)) {
     if (HAS_LETTER.test(text)) return Number.NaN;
-    // Full-width digits and typographic minus signs.
+    // Full-width digits, and the minus signs of typesetters and of accountants.
     text = text
       .replace(/[－．０-９]/g, (wide) => wide.normalize("NFKC"))
       .trim()
-      .replace(/^[−–]/, "-");
+      .replace(/^[−–]/, "-")
+      .replace(/^\((.+)\)$|^(.+)-$/, "-$1$2");
     if (GROUPED[mark].test(text)) text = text.replace(GROUP_MARKS[mark], "");
     else if (!PLAIN[mark].test(text)) return Number.NaN;
   }
@@ -50,10 +51,9 @@ export function guessDecimalMark(cells: Iterable<string>): DecimalMark | undefin
 
 export const CURRENCY_SIGN = /\p{Sc}/u;
 
-/** As `parseNumber`, but also what a spreadsheet's formats add: `12%` is 0.12, `$5` is 5, `($5)` and `5-` are −5. */
+/** As `parseNumber`, but also what a spreadsheet's formats add: `12%` is 0.12, `$5` is 5 and `($5)` is −5. */
 export function parseAmount(cell: string, mark: DecimalMark): number {
-  if (/^\d[\d.,]*-$/.test(cell)) return -parseNumber(cell.slice(0, -1), mark);
-  if (!/[%(\p{Sc}]/u.test(cell)) return parseNumber(cell, mark);
+  if (!/[%\p{Sc}]/u.test(cell)) return parseNumber(cell, mark);
   const [, bracketed] = /^\((.*)\)$/.exec(cell) ?? [];
   const bare = (bracketed ?? cell).replace(/^([-−]?)\p{Sc}\s*|\s*[%\p{Sc}]$/u, "$1");
   if (bracketed !== undefined && /^[-+−]/.test(bare)) return Number.NaN;
