@@ -88,3 +88,28 @@ test("predictions say where they stop lining up with the file", async () => {
   expect(labels).toHaveLength(2);
   expect(notes.join()).toContain("1 row without data inside the table, from row 3");
 });
+
+describe("numbers under a heading of dates", () => {
+  const withLast = (name, value, options?) =>
+    design([[...HEADER, name], ...ROWS.map((row, i) => [...row, value(i)])], { target: "y", ...options });
+
+  test.each([45_352, 20_240_301])(
+    "from %d are left out as written dates are, unless asked for",
+    async (first) => {
+      const day = (i) => first + (i % 9);
+      expect(await withLast("visit_date", day)).toEqual(
+        await withLast("visit_date", (i) => `2024-03-0${1 + (i % 9)}`),
+      );
+      expect((await withLast("visit_date", day, { features: ["visit_date"] })).termNames).toEqual([
+        "visit_date",
+      ]);
+    },
+  );
+
+  test.each([
+    ["sales to date", 45_352],
+    ["sowing date", 120],
+  ])("stay a measurement under %s", async (name, first) => {
+    expect((await withLast(name, (i) => first + i)).termNames).toContain(name);
+  });
+});

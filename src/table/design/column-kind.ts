@@ -12,6 +12,7 @@ const DATE = new RegExp(
   `^(\\d{1,4}([-/.])\\d\\d?\\2\\d{2,4}|\\d\\d?:\\d\\d(:\\d\\d)?( ?[ap]m)?$|\\d\\d?[-. ]+${MONTH}[-, ]+\\d|${MONTH} \\d\\d?, \\d)`,
   "i",
 );
+const DATE_NAME = /(^|[\W_])(date|datum|fecha|dob)([\W_]|$)/i;
 
 /** In a shorter table, any measurement is likely to differ in every row. */
 const FEWEST_IDS = 20;
@@ -26,7 +27,7 @@ export function kindOf(survey: Survey): ColumnKind {
   if (present === 0) return "empty";
   if (isHeadedAsIds(survey) && distinctValues(survey, present) > Math.max(3, 0.9 * present))
     return "identifiers";
-  if (wordCount === 0) return "numbers";
+  if (wordCount === 0) return holdsDateNumbers(survey) ? "dates" : "numbers";
   if (words.filter(({ text }) => DATE.test(text)).length > words.length / 2 && wordCount > numberCount)
     return "dates";
   if (wordCount > present / 5 && isVaried(words.length, wordCount)) {
@@ -44,6 +45,17 @@ function isHeadedAsIds(survey: Survey): boolean {
   const isUnnamedFirst = table.header && column === table.columns[0] && column.name === "c1";
   const isNamed = IDENTIFIER_NAME.test(column.name) || NUMBERING_NAME.test(column.name);
   return (isUnnamedFirst || isNamed) && !hasFractions(survey);
+}
+
+/** A spreadsheet that loses a date's format shows the days since 1900. Programs write 20240301. */
+function holdsDateNumbers({ column, plain, spellings }: Survey): boolean {
+  const isDate = (value: number) => (value > 3000 && value < 73_000) || (value > 19e6 && value < 21e6);
+  const isHeadedAsDates = DATE_NAME.test(column.name) && !/to[\W_]date/i.test(column.name);
+  return (
+    isHeadedAsDates &&
+    plain.every((value) => Number.isNaN(value) || isDate(value)) &&
+    spellings.every(({ value }) => Number.isNaN(value) || isDate(value))
+  );
 }
 
 /** Whether a first column of whole numbers, nearly all different, counts the rows or holds long codes. */

@@ -26,7 +26,7 @@ export function readFeature(survey: Survey, request: FeatureRequest, notes: stri
   const { name } = survey.column;
   const at = { file: survey.table.name, column: name };
   const found = kindOf(survey);
-  const isWantedNumber = request.listed && found === "identifiers" && survey.wordCount === 0;
+  const isWantedNumber = request.listed && found !== "empty" && survey.wordCount === 0;
   const kind = request.categorical && found !== "empty" ? "categories" : isWantedNumber ? "numbers" : found;
   if (kind === "numbers" && !request.listed && mayBeIds(survey))
     notes.push(
