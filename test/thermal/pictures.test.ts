@@ -43,9 +43,20 @@ describe("decoding", () => {
     expect([...(await readFrame(bmp({ width: 1, height: -2, depth: 32, rows }))).values]).toEqual([10, 20]);
   });
 
+  test("a BMP of plain pixels is read whatever masks its long header has", async () => {
+    const short = bmp({ width: 1, height: 1, depth: 32, rows: [pack("UInt8", [70, 70, 70, 0])] });
+    const long = join(short.subarray(0, 54), Buffer.alloc(68), short.subarray(54));
+    pack("UInt32", [122, 108]).copy(long, 10);
+    expect([...(await readFrame(long)).values]).toEqual([70]);
+  });
+
   test("a BMP whose channel claims all 32 bits is refused", async () => {
     const bytes = fixture("rgb-565.bmp").fill(0xff, 54, 58);
     await expect(readFrame(bytes)).rejects.toMatchObject({ code: "damaged-file" });
+  });
+
+  test.each(["grey-rle.bmp", "rgb.bmp"])("%s is refused if it is cut", async (name) => {
+    await expect(readFrame(fixture(name).subarray(0, -40))).rejects.toThrow(/a BMP picture, but .*cut short/);
   });
 
   test("a JPEG is read after a broken one, and a cut one is an error", async () => {

@@ -72,7 +72,7 @@ function checkedText(text: string, file: string | undefined): string {
 
 async function gunzip(bytes: Uint8Array, file: string | undefined): Promise<Uint8Array> {
   const { Gunzip } = await import("fflate");
-  const pieces: Uint8Array[] = [];
+  const pieces: Uint8Array<ArrayBuffer>[] = [];
   let length = 0;
   const stream = new Gunzip((piece) => {
     length += piece.length;
@@ -93,11 +93,5 @@ async function gunzip(bytes: Uint8Array, file: string | undefined): Promise<Uint
       cause,
     });
   }
-  const whole = new Uint8Array(length);
-  let at = 0;
-  for (const piece of pieces) {
-    whole.set(piece, at);
-    at += piece.length;
-  }
-  return whole;
+  return new Uint8Array(await new Blob(pieces).arrayBuffer());
 }

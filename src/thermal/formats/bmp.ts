@@ -1,11 +1,20 @@
-import { decodeBmp, isBmp } from "../codecs/bmp.js";
+import { hasMagic } from "../fields.js";
 import type { Format } from "../format.js";
+import { once } from "../once.js";
 import { pictureContents } from "../pictures/picture-contents.js";
+
+const loadBmp = once(() => import("../codecs/bmp.js"));
+
+const HEADER_SIZES = [40, 52, 56, 108, 124];
 
 export const bmp: Format = {
   name: "bmp",
   description: "a BMP picture",
   extensions: [".bmp"],
-  recognises: isBmp,
-  open: async (file, options) => pictureContents(decodeBmp(await file.whole()), options),
+  recognises: (head) =>
+    hasMagic(head, "BM") && HEADER_SIZES.includes(head[14]) && hasMagic(head, "\0\0\0", 15),
+  async open(file, options) {
+    const { decodeBmp } = await loadBmp();
+    return pictureContents(decodeBmp(await file.whole()), options);
+  },
 };

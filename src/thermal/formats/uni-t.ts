@@ -1,7 +1,7 @@
-import { isBmp } from "../codecs/bmp.js";
 import { checkGrid } from "../faults.js";
 import { fieldsOf } from "../fields.js";
 import type { Format } from "../format.js";
+import { bmp } from "./bmp.js";
 
 const PALETTE_BYTES = 512;
 const NOTES_BYTES = 26;
@@ -13,7 +13,7 @@ export const uniT: Format = {
   name: "uni-t-bmp",
   description: "a UNI-T thermal BMP",
   extensions: [".bmp"],
-  recognises: isBmp,
+  recognises: bmp.recognises,
   async open(file) {
     const fields = fieldsOf(await file.whole());
     const [levelsAt, width, height] = [fields.u32(2), fields.i32(18), Math.abs(fields.i32(22))];

@@ -5,7 +5,10 @@ const DIRECTORY_AT = 8;
 const FIELDS = 11;
 const TEXT_AT = DIRECTORY_AT + 2 + 12 * FIELDS + 4;
 
-/** One uncompressed page of little-endian float32. geotiff's writer would give it map coordinates. */
+/**
+ * One uncompressed page of little-endian float32. Written here because geotiff's writer adds map coordinates,
+ * and those of utif2 and image-in-browser write only 8-bit pixels.
+ */
 export function encodeTiff({ width, height, values }: Frame, description: string): Uint8Array {
   const text = new TextEncoder().encode(`${description}\0`);
   const pixelsAt = 4 * Math.ceil((TEXT_AT + text.length) / 4);

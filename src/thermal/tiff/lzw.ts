@@ -4,7 +4,8 @@ const [CLEAR, END, FIRST_CODE, CODES] = [256, 257, 258, 4096];
 
 /**
  * Unpacks at most `size` bytes of TIFF's LZW (TIFF 6.0, section 13). Written here because geotiff's decoder and
- * lzw-tiff-decoder can both loop for ever on damaged data.
+ * both builds of lzw-tiff-decoder can loop for ever on damaged data, utif2's accepts impossible codes, and
+ * `tiff` does not export its own.
  *
  * A code's string has already been written once, so the table needs only where each string starts: string n is
  * the output from starts[n] to starts[n + 1], and one byte more.
