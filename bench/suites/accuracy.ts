@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Scores } from "thermologit/labels";
-import { readResults } from "../../src/batch/results.js";
+import { readResults } from "../../src/batch/results/read-results.js";
 import { dataFolder, inTemporaryFolder, peerPython, runCommand, startTable } from "../harness.js";
 import { runForest, SETS, setFolder, type Training, trainedModel } from "../segmentation-sets.js";
 

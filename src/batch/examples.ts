@@ -2,9 +2,9 @@ import { InputError } from "../core/input-error.js";
 import type { ClassNames, LabelMap } from "../labels/index.js";
 import type { Frame, ReadOptions, Recording } from "../thermal/index.js";
 import { openThermalFile } from "./file-source.js";
-import type { InputFile } from "./input-names.js";
-import { checkSomeLabels, findLabels, readLabels } from "./label-files.js";
-import type { LabelFile } from "./match-labels.js";
+import type { InputFile } from "./inputs/input-names.js";
+import { checkSomeLabels, findLabels, readLabels } from "./labels/label-files.js";
+import type { LabelFile } from "./labels/match-labels.js";
 
 export interface LoadedExample {
   /** The label file's path, for messages. */

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { OutputKind } from "../batch/result-layout.js";
-import type { Shard } from "../batch/shards.js";
+import type { OutputKind } from "../batch/results/result-layout.js";
+import type { Shard } from "../batch/run/shards.js";
 import { addFrameOptions, type FrameFlags } from "./frame-options.js";
 import { choicesOption, integerOption, listOption, numberOption } from "./option-parsers.js";
 

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
-import type { OutputKind } from "../batch/result-layout.js";
-import { type BatchOptions, type BatchSummary, runBatch } from "../batch/run-batch.js";
+import type { OutputKind } from "../batch/results/result-layout.js";
+import { type BatchOptions, type BatchSummary, runBatch } from "../batch/run/run-batch.js";
 import { counted } from "../core/counted.js";
 import type { BatchFlags } from "./batch-options.js";
 import { printRunSummary } from "./batch-summary.js";

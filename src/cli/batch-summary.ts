@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { FrameResult } from "../batch/entries.js";
-import type { RunSummary } from "../batch/finish-run.js";
-import { RESULT_FILES, RESULT_FOLDERS } from "../batch/result-layout.js";
-import { type Problem, readResults } from "../batch/results.js";
+import type { FrameResult } from "../batch/results/entries.js";
+import type { RunSummary } from "../batch/results/finish-run.js";
+import { type Problem, readResults } from "../batch/results/read-results.js";
+import { RESULT_FILES, RESULT_FOLDERS } from "../batch/results/result-layout.js";
 import { counted } from "../core/counted.js";
 import type { Region } from "../regions/index.js";
 import { formatColumns, printable, someOf, warn } from "./terminal.js";

@@ -1,5 +1,5 @@
-import type { InputFile } from "../batch/input-names.js";
-import { listInputs } from "../batch/list-inputs.js";
+import type { InputFile } from "../batch/inputs/input-names.js";
+import { listInputs } from "../batch/inputs/list-inputs.js";
 import { counted } from "../core/counted.js";
 import { someOf, warn } from "./terminal.js";
 

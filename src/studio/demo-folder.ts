@@ -1,4 +1,4 @@
-import { writeSceneImages } from "../batch/demo-scenes.js";
+import { writeSceneImages } from "../batch/demo/demo-scenes.js";
 import { openOutputFolder } from "../batch/output-folder.js";
 import { demoScenes } from "./demo-scenes.js";
 

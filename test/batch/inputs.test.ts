@@ -2,8 +2,8 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { foldName, nameInputs } from "../../src/batch/input-names.js";
-import { listInputs } from "../../src/batch/list-inputs.js";
+import { foldName, nameInputs } from "../../src/batch/inputs/input-names.js";
+import { listInputs } from "../../src/batch/inputs/list-inputs.js";
 import { openOutputFolder, writeInto } from "../../src/batch/output-folder.js";
 import { folderWith, npy, runStudy, square, writeFiles } from "./study.js";
 

@@ -1,10 +1,10 @@
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { alignClasses } from "../../src/batch/align-classes.js";
-import { bestThreshold } from "../../src/batch/best-threshold.js";
+import { bestThreshold } from "../../src/batch/demo/best-threshold.js";
 import { loadExamples } from "../../src/batch/examples.js";
-import { listInputs } from "../../src/batch/list-inputs.js";
-import { scoreFolders } from "../../src/batch/score-folders.js";
+import { listInputs } from "../../src/batch/inputs/list-inputs.js";
+import { alignClasses } from "../../src/batch/labels/align-classes.js";
+import { scoreFolders } from "../../src/batch/score/score-folders.js";
 import { encodeLabels } from "../../src/labels/index.js";
 import { renderFrame } from "../../src/plot/overlay/render.js";
 import { folderWith, HEIGHT, maskOf, npy, square, squareMask, WIDTH, writeFiles } from "./study.js";

@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { listInputs } from "../../src/batch/list-inputs.js";
-import { mergeShards } from "../../src/batch/merge-shards.js";
+import { listInputs } from "../../src/batch/inputs/list-inputs.js";
 import { statePath } from "../../src/batch/output-folder.js";
+import { mergeShards } from "../../src/batch/results/merge-shards.js";
 import { UNLABELLED } from "../../src/labels/index.js";
 import {
   folderWith,

@@ -2,8 +2,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Papa from "papaparse";
 import { globSync } from "tinyglobby";
-import { listInputs } from "../../src/batch/list-inputs.js";
-import { runBatch } from "../../src/batch/run-batch.js";
+import { listInputs } from "../../src/batch/inputs/list-inputs.js";
+import { runBatch } from "../../src/batch/run/run-batch.js";
 import { encodeLabels } from "../../src/labels/index.js";
 import { temporaryFolder } from "../support/command.js";
 

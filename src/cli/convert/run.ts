@@ -1,4 +1,4 @@
-import { convertFiles } from "../../batch/convert-files.js";
+import { convertFiles } from "../../batch/convert/convert-files.js";
 import { counted } from "../../core/counted.js";
 import { findInputs, warnOfStrays } from "../find-inputs.js";
 import { readOptionsFrom } from "../frame-options.js";

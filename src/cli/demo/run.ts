@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { bestThreshold } from "../../batch/best-threshold.js";
-import { writeDemoScenes } from "../../batch/demo-scenes.js";
+import { bestThreshold } from "../../batch/demo/best-threshold.js";
+import { writeDemoScenes } from "../../batch/demo/demo-scenes.js";
 import { loadExamples } from "../../batch/examples.js";
-import { listInputs } from "../../batch/list-inputs.js";
+import { listInputs } from "../../batch/inputs/list-inputs.js";
 import { openOutputFolder, writeInto } from "../../batch/output-folder.js";
-import { RESULT_FILES } from "../../batch/result-layout.js";
-import { scoreFolders } from "../../batch/score-folders.js";
+import { RESULT_FILES } from "../../batch/results/result-layout.js";
+import { scoreFolders } from "../../batch/score/score-folders.js";
 import { runWithProgress } from "../batch-run.js";
 import { printRunSummary } from "../batch-summary.js";
 import { formatColumns } from "../terminal.js";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { MEASURE_DEFAULTS, OUTPUT_KINDS } from "../../batch/result-layout.js";
+import { MEASURE_DEFAULTS, OUTPUT_KINDS } from "../../batch/results/result-layout.js";
 import { addBatchOptions, INPUTS_HELP } from "../batch-options.js";
 
 export function defineMeasure(program: Command): void {

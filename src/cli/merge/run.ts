@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { globSync } from "tinyglobby";
-import { mergeShards } from "../../batch/merge-shards.js";
+import { mergeShards } from "../../batch/results/merge-shards.js";
 import { printRunSummary } from "../batch-summary.js";
 import { startProgress } from "../progress.js";
 

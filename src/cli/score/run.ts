@@ -1,4 +1,4 @@
-import { scoreFolders } from "../../batch/score-folders.js";
+import { scoreFolders } from "../../batch/score/score-folders.js";
 import { counted } from "../../core/counted.js";
 import type { Scores } from "../../labels/index.js";
 import { formatColumns, printable, someOf, warn } from "../terminal.js";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { DEFAULT_OUTPUTS, OUTPUT_KINDS } from "../../batch/result-layout.js";
+import { DEFAULT_OUTPUTS, OUTPUT_KINDS } from "../../batch/results/result-layout.js";
 import { FIND_CHOICES } from "../../segment/unsupervised/find-choices.js";
 import { addBatchOptions, INPUTS_HELP } from "../batch-options.js";
 

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { readModelFile } from "../../batch/model-file.js";
-import { DEFAULT_OUTPUTS } from "../../batch/result-layout.js";
+import { DEFAULT_OUTPUTS } from "../../batch/results/result-layout.js";
 import type { Find } from "../../segment/unsupervised/find-choices.js";
 import type { BatchFlags } from "../batch-options.js";
 import { runAndReport } from "../batch-run.js";

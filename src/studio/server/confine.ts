@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import { isInside } from "../../batch/input-names.js";
+import { isInside } from "../../batch/inputs/input-names.js";
 import { InputError } from "../../core/input-error.js";
 
 /** Whether a path, which need not exist yet, stays in the folder once its links are followed. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Zip, ZipPassThrough } from "fflate";
-import { readResults } from "../../batch/results.js";
+import { readResults } from "../../batch/results/read-results.js";
 import type { Download } from "../protocol.js";
 import { confined } from "./confine.js";
 import type { Reply } from "./serve.js";

@@ -1,5 +1,5 @@
 import { openThermalFile } from "../../batch/file-source.js";
-import type { InputFile } from "../../batch/input-names.js";
+import type { InputFile } from "../../batch/inputs/input-names.js";
 import { fileVersion } from "../../batch/stamps.js";
 import type { Frame, ReadOptions, Recording } from "../../thermal/index.js";
 import { type FrameAddress, frameKey } from "../protocol.js";

@@ -2,10 +2,16 @@ import { existsSync, rmSync } from "node:fs";
 import { extname, join, relative } from "node:path";
 import { writeAtomically } from "../../batch/atomic-file.js";
 import { atFile, errorCode } from "../../batch/file-errors.js";
-import type { InputFile } from "../../batch/input-names.js";
-import { findLabels, type LabelIndex, listFiles, readBytes, readLabels } from "../../batch/label-files.js";
-import type { LabelFile } from "../../batch/match-labels.js";
-import { CLASSES_FILE } from "../../batch/result-layout.js";
+import type { InputFile } from "../../batch/inputs/input-names.js";
+import {
+  findLabels,
+  type LabelIndex,
+  listFiles,
+  readBytes,
+  readLabels,
+} from "../../batch/labels/label-files.js";
+import type { LabelFile } from "../../batch/labels/match-labels.js";
+import { CLASSES_FILE } from "../../batch/results/result-layout.js";
 import { fileVersion, stampOf } from "../../batch/stamps.js";
 import { InputError } from "../../core/input-error.js";
 import {

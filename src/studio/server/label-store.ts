@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { frameName } from "../../batch/input-names.js";
-import type { LabelFile } from "../../batch/match-labels.js";
+import { frameName } from "../../batch/inputs/input-names.js";
+import type { LabelFile } from "../../batch/labels/match-labels.js";
 import { foreignFileError } from "../../batch/output-file.js";
 import { fileVersion, type Stamp, stampOf } from "../../batch/stamps.js";
 import { InputError } from "../../core/input-error.js";

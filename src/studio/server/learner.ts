@@ -1,4 +1,4 @@
-import { WorkerPool } from "../../batch/worker-pool.js";
+import { WorkerPool } from "../../batch/threads/worker-pool.js";
 import type { ClassNames, LabelMap } from "../../labels/label-map.js";
 import type { Segmenter } from "../../segment/index.js";
 import type { Frame } from "../../thermal/frame.js";

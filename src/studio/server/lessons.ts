@@ -1,4 +1,4 @@
-import { sortedByName } from "../../batch/input-names.js";
+import { sortedByName } from "../../batch/inputs/input-names.js";
 import { InputError } from "../../core/input-error.js";
 import type { ClassNames, LabelMap } from "../../labels/label-map.js";
 import type { Frame } from "../../thermal/frame.js";

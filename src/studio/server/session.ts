@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { atFile } from "../../batch/file-errors.js";
-import { listInputs } from "../../batch/list-inputs.js";
+import { listInputs } from "../../batch/inputs/list-inputs.js";
 import { stampOf } from "../../batch/stamps.js";
 import { InputError } from "../../core/input-error.js";
 import type { ReadOptions } from "../../thermal/index.js";

@@ -1,0 +1,130 @@
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { globSync, isDynamicPattern } from "tinyglobby";
+import { InputError } from "../../core/input-error.js";
+import { atFile } from "../file-errors.js";
+import { type OutputFolder, readOutputFolder, statePath, wroteName } from "../output-folder.js";
+import { CLASSES_FILE } from "../results/result-layout.js";
+import { type FoundFile, type InputFile, nameInputs, withoutExtension } from "./input-names.js";
+import { walkPastResults } from "./own-results.js";
+import { isMeantAsImage } from "./stray-files.js";
+import { isHidden, type WalkedFolder } from "./walk.js";
+
+export interface ListOptions {
+  /** A folder of labels, or one mask: never taken for input. Folders named `labels` never are anyway. */
+  readonly labels?: string;
+  /** Hears of each file in a folder that is left out because it is no image. */
+  readonly onStray?: (path: string) => void;
+}
+
+/**
+ * Finds the images and videos in files, folders (at any depth) and globs, sorted by name, each once.
+ * Hidden files, notes, labels and the tool's own output are left out, unless one is the only input.
+ */
+export function listInputs(inputs: readonly string[], options: ListOptions = {}): InputFile[] {
+  const found = inputs.flatMap((input) =>
+    atFile(input, () =>
+      inputs.length > 1 && cameWithTheOthers(input, options) ? [] : expand(input, options),
+    ),
+  );
+  if (found.length === 0) {
+    throw new InputError("no-inputs", {
+      at: { file: inputs.join(", ") },
+      problem: "there are no images here",
+      remedy: "Give thermal images or videos, a folder that holds some, or a pattern that matches some.",
+    });
+  }
+  const distinct =
+    inputs.length > 1 ? new Map(found.reverse().map((file) => [resolve(file.path), file])) : undefined;
+  return nameInputs(distinct ? [...distinct.values()] : found);
+}
+
+/** A shell turns `study/*` into all that is there, notes and labels too. */
+function cameWithTheOthers(input: string, options: ListOptions): boolean {
+  if (!existsSync(input)) return false;
+  if (realpathSync(input) === realLabels(options)) return true;
+  if (statSync(input).isDirectory()) return isLabelFolder(input, undefined);
+  if (!isHidden(basename(input)) && isMeantAsImage(input)) return false;
+  options.onStray?.(input);
+  return true;
+}
+
+function realLabels({ labels }: ListOptions): string | undefined {
+  return labels && existsSync(labels) ? realpathSync(labels) : undefined;
+}
+
+function expand(input: string, options: ListOptions): FoundFile[] {
+  if (!existsSync(input) && isDynamicPattern(input)) return matchPattern(input, options);
+  if (statSync(input).isDirectory()) return searchFolder(input, options);
+  return [{ path: input, root: dirname(resolve(input)), file: basename(input) }];
+}
+
+/** A pattern picks from what the folder before its first wildcard holds, so the same files are left out. */
+function matchPattern(input: string, options: ListOptions): FoundFile[] {
+  const parts = input.split(sep).join("/").split("/");
+  const isFixed = (count: number) =>
+    !isDynamicPattern(parts[count - 1] || ".") || existsSync(parts.slice(0, count).join("/"));
+  const fixed = parts.findIndex((_, index) => !isFixed(index + 1));
+  const base = fixed > 0 ? `${parts.slice(0, fixed).join("/")}/` : ".";
+  const matches = new Set(globSync(parts.slice(Math.max(fixed, 0)).join("/"), { cwd: base }));
+  const folders = globSync(parts.slice(Math.max(fixed, 0)).join("/"), {
+    cwd: base,
+    onlyDirectories: true,
+    expandDirectories: false,
+  });
+  const isMatch = (file: string) => matches.has(file) || folders.some((folder) => file.startsWith(folder));
+  const found = searchFolder(base, options, isMatch);
+  if (found.length > 0) return found;
+  throw new InputError("no-inputs", {
+    at: { file: input },
+    problem: "no image matches this pattern",
+    remedy: "Check the path and its spelling; capitals count.",
+  });
+}
+
+function searchFolder(folder: string, options: ListOptions, isMatch = (_file: string) => true): FoundFile[] {
+  const root = resolve(folder);
+  const labels = realLabels(options);
+  const written: OutputFolder[] = [];
+  const theirs: FoundFile[] = [];
+  const ours: FoundFile[] = [];
+  for (const visited of walkPastResults(folder)) {
+    if (existsSync(statePath(visited.path))) written.push(readOutputFolder(visited.path));
+    for (const name of candidates(visited, labels)) {
+      const [path, file] = [join(visited.path, name), visited.prefix + name];
+      if (!isMatch(file)) continue;
+      const isOurs = written.some((output) => wasWritten(output, path));
+      if (isMeantAsImage(path)) (isOurs ? ours : theirs).push({ path, root, file });
+      else if (!isOurs) options.onStray?.(path);
+    }
+  }
+  // A folder with nothing but converted frames or simulated scenes was named for their sake.
+  return theirs.length > 0 ? theirs : ours;
+}
+
+function wasWritten(output: OutputFolder, path: string): boolean {
+  return wroteName(output, relative(output.path, path).split(sep).join("/"));
+}
+
+/** Keeps the walk out of folders of labels, and gives the files of this folder that are none. */
+function candidates({ path, files, folders }: WalkedFolder, labels: string | undefined): string[] {
+  const real = realpathSync(path);
+  for (const name of folders) if (isLabelFolder(join(path, name), labels)) folders.delete(name);
+  const excluded = new Set<string>();
+  if (labels && dirname(labels) === real) excluded.add(basename(labels));
+  // Where labels lie among the images, `a.png` beside `a.jpg` is its label.
+  for (const name of real === labels ? files : []) {
+    if (!/\.png$/i.test(name) && isMeantAsImage(join(path, name)))
+      excluded.add(`${withoutExtension(name)}.png`);
+  }
+  return files.filter((name) => !excluded.has(name));
+}
+
+function isLabelFolder(path: string, labels: string | undefined): boolean {
+  if (basename(path).toLowerCase() === "labels" || realpathSync(path) === labels) return true;
+  if (!existsSync(join(path, CLASSES_FILE))) return false;
+  const files = readdirSync(path, { withFileTypes: true }).filter(
+    (entry) => entry.isFile() && !isHidden(entry.name),
+  );
+  return files.every(({ name }) => name === CLASSES_FILE || /\.(png|json)$/i.test(name));
+}

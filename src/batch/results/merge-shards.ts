@@ -1,0 +1,156 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { InputError } from "../../core/input-error.js";
+import { readPieces } from "../file-pieces.js";
+import { currentStamp, type OutputFolder, writeInto } from "../output-folder.js";
+import { type Entry, isResult } from "./entries.js";
+import { finishRun, type RunSummary } from "./finish-run.js";
+import { writeJournal } from "./journal.js";
+import { type RunRecord, readEntries, readRunRecord } from "./read-results.js";
+import { withResultFolder } from "./result-folder.js";
+
+const ENTRIES_BETWEEN_PAUSES = 50;
+
+/** Joins the shards of one run into the folder that a single process would have written. */
+export async function mergeShards(
+  shards: readonly string[],
+  out: string,
+  onProgress?: (fraction: number) => void,
+): Promise<RunSummary> {
+  const run = checkShards(shards, out);
+  let total = 0;
+  for (const _ of inOrder(shards)) total++;
+  return withResultFolder(out, run, async (folder) => {
+    // From here on the folder is known as one of results, and is not searched for inputs.
+    writeJournal(out, []);
+    let done = 0;
+    for (const shard of shards) {
+      for (const entry of readEntries(shard)) {
+        copyFiles(shard, entry, folder);
+        if (++done % ENTRIES_BETWEEN_PAUSES > 0) continue;
+        onProgress?.(done / total);
+        await setImmediate();
+      }
+    }
+    writeJournal(out, inOrder(shards));
+    return finishRun(folder, run);
+  });
+}
+
+/** Gives the record of the whole run, if these are all its shards, each once. */
+function checkShards(folders: readonly string[], out: string): RunRecord {
+  const seen = new Map<number, string>();
+  const first = readRunRecord(folders[0]);
+  for (const folder of folders) {
+    const run = readRunRecord(folder);
+    if (!run.shard)
+      throw refusal("not-a-shard", folder, "these results were made without --shard", "Leave them out.");
+    if (existsSync(out) && realpathSync(out) === realpathSync(folder)) {
+      throw refusal(
+        "output-is-input",
+        folder,
+        "the output would overwrite this shard",
+        "Choose another --out.",
+      );
+    }
+    const difference = describeDifference(first, run);
+    if (difference) {
+      const remedy = "Run every shard with the same command, but for its number and its --out.";
+      throw refusal(
+        "mismatched-shards",
+        folder,
+        `this shard and ${folders[0]} differ in ${difference}`,
+        remedy,
+      );
+    }
+    const { index, count } = run.shard;
+    if (seen.has(index)) {
+      throw refusal(
+        "repeated-shard",
+        folder,
+        `shard ${index}/${count} is also in ${seen.get(index)}`,
+        "Give each once.",
+      );
+    }
+    seen.set(index, folder);
+  }
+  const count = first.shard?.count ?? 0;
+  const missing = Array.from({ length: count }, (_, index) => index + 1).filter((index) => !seen.has(index));
+  if (missing.length === 0) return { ...first, shard: undefined };
+  const list = missing
+    .slice(0, 20)
+    .map((index) => `${index}/${count}`)
+    .join(", ");
+  const problem =
+    missing.length === 1 ? `shard ${list} is missing` : `${missing.length} shards are missing: ${list}`;
+  throw refusal(
+    "missing-shard",
+    undefined,
+    problem,
+    "Run what is missing, and give the folders of all the shards.",
+  );
+}
+
+function describeDifference(a: RunRecord, b: RunRecord): string | undefined {
+  const facets = ({ shard, version, model, ...settings }: RunRecord) =>
+    Object.entries({
+      "their number of shards": shard?.count,
+      "their version of thermologit": version,
+      "their model": model,
+      "their settings": settings,
+      "their input files": shard?.inputs,
+    });
+  const theirs = facets(b);
+  return facets(a).find(([, value], index) => !isDeepStrictEqual(value, theirs[index][1]))?.[0];
+}
+
+/** Merges the shards' sorted entries, and checks that no frame of any file is left out. */
+function* inOrder(shards: readonly string[]): Generator<Entry> {
+  const readers = shards.map((shard) => readEntries(shard));
+  try {
+    const heads = readers.map((reader) => reader.next().value);
+    let last: (Entry & { order: number }) | undefined;
+    for (;;) {
+      const isCut = last !== undefined && last.frame + 1 < (last.frames ?? 0);
+      const [order, frame] = [last?.order ?? -1, (last?.frame ?? 0) + 1];
+      let next = heads.findIndex((head) => head?.order === order && head.frame === frame);
+      if (next < 0 && !isCut) next = heads.findIndex((head) => head?.order === order + 1 && head.frame === 0);
+      if (next < 0 && !isCut && heads.every((head) => !head)) return;
+      if (next < 0) {
+        const problem = `the shards leave out frames${last ? ` after frame ${last.frame} of ${last.file}` : ""}`;
+        throw refusal(
+          "missing-frames",
+          undefined,
+          problem,
+          "Run the shards again, which does only what is missing.",
+        );
+      }
+      last = heads[next];
+      yield heads[next];
+      heads[next] = readers[next].next().value;
+    }
+  } finally {
+    for (const reader of readers) reader.return(undefined);
+  }
+}
+
+function copyFiles(shard: string, entry: Entry, folder: OutputFolder): void {
+  for (const [name, stamp] of Object.entries(isResult(entry) ? entry.outputs : {})) {
+    const source = join(shard, name);
+    if (name.split(/[\\/]/).includes("..") || currentStamp({ path: shard }, name) !== stamp) {
+      throw refusal(
+        "changed-shard",
+        source,
+        "this file is missing, or not as its shard wrote it",
+        "Move it away, and run that shard again.",
+      );
+    }
+    writeInto(folder, name, readPieces(source));
+  }
+}
+
+function refusal(code: string, file: string | undefined, problem: string, remedy: string): InputError {
+  return new InputError(code, { at: { file }, problem, remedy });
+}
