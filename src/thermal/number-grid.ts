@@ -14,6 +14,7 @@ export interface NumberGrid {
   /** False for integers, which rarely are degrees. */
   readonly decimals: boolean;
   readonly stated?: StatedUnit;
+  readonly warnings?: readonly string[];
   numbers(index: number): ArrayLike<number> | Promise<ArrayLike<number>>;
 }
 
@@ -39,12 +40,13 @@ const SAMPLES = 1000;
 export async function numberContents(grid: NumberGrid, options: ReadOptions): Promise<Contents> {
   const { width, height, frames } = grid;
   const first = await grid.numbers(0);
-  const { conversion, ...meaning } = meaningOf(grid, first, options);
+  const { conversion, basis, warnings = [] } = meaningOf(grid, first, options);
   return {
     width,
     height,
     frames,
-    ...meaning,
+    basis,
+    warnings: [...(grid.warnings ?? []), ...warnings],
     async read(index) {
       const numbers = index === 0 ? first : await grid.numbers(index);
       return { values: conversion ? toCelsius(numbers, conversion) : toLevels(numbers) };

@@ -1,6 +1,7 @@
 import { zipSync, zlibSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { openThermal, readFrame } from "../../src/thermal/index.js";
+import { encodeTiff } from "../../src/thermal/tiff/encode-tiff.js";
 import { grid, join, largestGap, pack } from "./build/bytes.js";
 import { npy } from "./build/cameras.js";
 import { COUNTS, DEGREES, fixture } from "./build/fixtures.js";
@@ -103,6 +104,14 @@ describe("TIFF", () => {
         DEGREES.map((value) => value + 2),
       ),
     ).toBe(0);
+  });
+
+  test("an ImageJ stack with more images than pages does not pass for one image", async () => {
+    const frame = await readFrame(fixture("f16.tif"));
+    const warningsOf = async (images) =>
+      (await openThermal(encodeTiff(frame, `ImageJ=1.53t\nimages=${images}\n`))).warnings;
+    expect(await warningsOf(5)).toEqual([expect.stringContaining("5 images")]);
+    expect(await warningsOf(1)).toEqual([]);
   });
 
   test("a cut file, and pages that lead in a circle, are errors", async () => {

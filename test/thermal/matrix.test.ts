@@ -1,5 +1,6 @@
 import { gzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
+import writeWorkbook from "write-excel-file/universal";
 import { openThermal, readFrame } from "../../src/thermal/index.js";
 import { grid, largestGap } from "./build/bytes.js";
 import { DEGREES, fixture } from "./build/fixtures.js";
@@ -175,6 +176,32 @@ test("a list of x, y and temperature is no image three pixels wide", async () =>
 
 test("a workbook with a title, numbers and °F", async () => {
   expect(largestGap((await readFrame(fixture("fahrenheit.xlsx"))).values, DEGREES)).toBeLessThan(1e-4);
+});
+
+describe("a workbook of several sheets", () => {
+  const cells = (write) => linesOf(",", write).map((line) => line.split(",").map(Number));
+  const open = async (sheets) => {
+    const blob = await writeWorkbook(
+      Object.entries(sheets).map(([sheet, data]) => ({ sheet, data })),
+    ).toBlob();
+    const recording = await openThermal(blob);
+    expect(largestGap((await recording.frame()).values, celsius)).toBeLessThan(1e-4);
+    return recording;
+  };
+
+  test("has its matrix found behind a cover, which gives the unit", async () => {
+    const cover = ["Camera,E5", "Unit,°F"].map((line) => line.split(","));
+    expect(await open({ About: cover, Data: cells(fahrenheit) })).toMatchObject({
+      basis: "stated",
+      warnings: [],
+    });
+  });
+
+  test("names the matrices that are not read, and takes no unit from them", async () => {
+    const { warnings } = await open({ Fahrenheit: cells(fahrenheit), Celsius: cells(String) });
+    expect(warnings).toEqual([expect.stringContaining('not "Celsius"')]);
+    expect((await open({ F: cells(String), G: cells(String) })).basis).toBe("assumed");
+  });
 });
 
 test.each(["", "NaN", "#DIV/0!", "-9999"])(

@@ -1,7 +1,8 @@
 import { checkDelimiter, guessDelimiter, splitRows } from "./delimited.js";
-import { type TableContents, type UnpackOptions, unpack } from "./unpack.js";
+import { chooseSheet, type SheetOptions } from "./sheets.js";
+import { type TableContents, unpack } from "./unpack.js";
 
-export interface CellOptions extends UnpackOptions {
+export interface CellOptions extends SheetOptions {
   /** One character; a space stands for any run of spaces and tabs. Default: found from the first lines. */
   readonly delimiter?: string;
 }
@@ -15,8 +16,8 @@ export interface Cells {
 
 /** Splits delimited text (UTF-8, UTF-16 or Windows-1252; gzipped or not) or an xlsx sheet into cells. */
 export async function readCells(input: TableContents, options: CellOptions = {}): Promise<Cells> {
-  const content = await unpack(input, options);
-  if (typeof content !== "string") return { rows: content.rows };
+  const content = await unpack(input, options.name);
+  if (typeof content !== "string") return { rows: chooseSheet(content, options).rows };
   const delimiter = options.delimiter ?? guessDelimiter(content);
   checkDelimiter(delimiter);
   return { rows: splitRows(content, { delimiter }), delimiter };

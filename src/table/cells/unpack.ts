@@ -1,44 +1,31 @@
 import { ensureString } from "ensure-string";
 import { InputError } from "../../core/input-error.js";
+import type { Sheet } from "./sheets.js";
 
 /** A little under the longest string that JavaScript engines hold. */
-export const MAXIMUM_TABLE_BYTES = 500_000_000;
+const MAXIMUM_TABLE_BYTES = 500_000_000;
 
 /** A file's bytes, or its text. */
 export type TableContents = Uint8Array | ArrayBuffer | string;
 
-export interface UnpackOptions {
-  /** The file's name, for messages. */
-  readonly name?: string;
-  /** The name of a workbook's sheet. Default: the first with several rows and columns. */
-  readonly sheet?: string;
-}
-
-export interface Worksheet {
-  readonly rows: string[][];
-  readonly sheet: string;
-  /** The workbook's other sheets that hold something. */
-  readonly otherSheets: string[];
-}
-
 const startsWith = (bytes: Uint8Array, ...magic: number[]) => magic.every((byte, i) => bytes[i] === byte);
 
-/** The text of a file, gzipped or not, or the cells of an xlsx workbook. The content decides, not the name. */
-export async function unpack(input: TableContents, options: UnpackOptions): Promise<string | Worksheet> {
-  if (typeof input === "string") return checkedText(input.replace(/^\ufeff/, ""), options.name);
+/** The text of a file, gzipped or not, or the sheets of an xlsx workbook. The content decides, not the name. */
+export async function unpack(input: TableContents, file?: string): Promise<string | Sheet[]> {
+  if (typeof input === "string") return checkedText(input.replace(/^\ufeff/, ""), file);
   const stored = input instanceof ArrayBuffer ? new Uint8Array(input) : input;
   if (!ArrayBuffer.isView(stored)) throw notContents("neither bytes nor text");
-  const bytes = startsWith(stored, 0x1f, 0x8b) ? await gunzip(stored, options.name) : stored;
-  checkTableSize(bytes.length, options.name);
-  if (startsWith(bytes, 0x50, 0x4b, 3, 4)) return (await import("./workbook.js")).readSheet(bytes, options);
+  const bytes = startsWith(stored, 0x1f, 0x8b) ? await gunzip(stored, file) : stored;
+  checkTableSize(bytes.length, file);
+  if (startsWith(bytes, 0x50, 0x4b, 3, 4)) return (await import("./workbook.js")).readSheets(bytes, file);
   if (startsWith(bytes, 0xd0, 0xcf, 0x11, 0xe0)) {
     throw new InputError("unsupported-format", {
-      at: { file: options.name },
+      at: { file },
       problem: "this is an old .xls workbook, or one with a password",
       remedy: "Save it as .xlsx without a password, or as CSV.",
     });
   }
-  return checkedText(ensureString(bytes), options.name);
+  return checkedText(ensureString(bytes), file);
 }
 
 export function notContents(given: string): InputError {

@@ -1,29 +1,22 @@
 import { unzipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
 import { InputError } from "../../core/input-error.js";
-import { checkTableSize, type UnpackOptions, type Worksheet } from "./unpack.js";
+import type { Sheet } from "./sheets.js";
+import { checkTableSize } from "./unpack.js";
 
-export async function readSheet(bytes: Uint8Array, { name, sheet }: UnpackOptions): Promise<Worksheet> {
-  const sheets = (await readSheets(bytes, name)).filter(({ data }) => data.length > 0);
-  // A first sheet of one row or one column is a cover or a note.
-  const first = sheets.find(({ data }) => data.length > 1 && data[0].length > 1) ?? sheets[0];
-  const chosen = sheet === undefined ? first : sheets.find((candidate) => candidate.sheet === sheet);
-  if (!chosen) {
-    const names = sheets.map((other) => JSON.stringify(other.sheet)).join(", ");
-    throw new InputError("no-such-sheet", {
-      at: { file: name },
-      problem: sheets.length ? `no sheet named "${sheet}" holds anything` : "every sheet is empty",
-      remedy: sheets.length ? `Choose one of ${names}.` : "Check that this is the right file.",
-    });
-  }
-  return {
-    rows: chosen.data.map((row) => row.map(cellText)),
-    sheet: chosen.sheet,
-    otherSheets: sheets.filter((other) => other !== chosen).map((other) => other.sheet),
-  };
+/** The sheets that hold something: at least one. */
+export async function readSheets(bytes: Uint8Array, file: string | undefined): Promise<Sheet[]> {
+  const filled = (await decodeWorkbook(bytes, file)).filter(({ data }) => data.length > 0);
+  if (filled.length > 0)
+    return filled.map(({ sheet, data }) => ({ name: sheet, rows: data.map((row) => row.map(cellText)) }));
+  throw new InputError("no-such-sheet", {
+    at: { file },
+    problem: "every sheet is empty",
+    remedy: "Check that this is the right file.",
+  });
 }
 
-async function readSheets(bytes: Uint8Array, file: string | undefined) {
+async function decodeWorkbook(bytes: Uint8Array, file: string | undefined) {
   try {
     let unpacked = 0;
     unzipSync(bytes, {

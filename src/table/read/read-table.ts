@@ -3,8 +3,9 @@ import { InputError } from "../../core/input-error.js";
 import { checkDelimiter, firstLines, guessDelimiter, splitRows, WHITESPACE } from "../cells/delimited.js";
 import { type DecimalMark, guessDecimalMark } from "../cells/numbers.js";
 import type { CellOptions } from "../cells/read-cells.js";
+import { chooseSheet, type Sheet } from "../cells/sheets.js";
 import { fold } from "../cells/spelling.js";
-import { notContents, type TableContents, unpack, type Worksheet } from "../cells/unpack.js";
+import { notContents, type TableContents, unpack } from "../cells/unpack.js";
 import { positionalName, type Table } from "../table.js";
 import { quote, quoteList } from "../wording.js";
 import { readSheetBody, readTextBody } from "./body.js";
@@ -24,8 +25,8 @@ const SAMPLE_ROWS = 120;
 
 /** Reads CSV, TSV, whitespace-separated text, LIBSVM (each gzipped or not) or xlsx, judging by the content. */
 export async function readTable(input: TableContents, options: TableOptions = {}): Promise<Table> {
-  const content = await unpack(input, options);
-  const table = typeof content === "string" ? readText(content, options) : readWorksheet(content, options);
+  const content = await unpack(input, options.name);
+  const table = typeof content === "string" ? readText(content, options) : readWorkbook(content, options);
   if (table.rows > 0) return table;
   if (typeof input === "string" && /^[^\n,;\t]+\.\w{2,4}$/.test(input)) throw notContents("a file's name");
   throw new InputError("empty-table", {
@@ -95,7 +96,9 @@ function offsetOfLine(text: string, line: number): number {
   return at;
 }
 
-function readWorksheet({ rows, sheet, otherSheets }: Worksheet, options: TableOptions): Table {
+function readWorkbook(sheets: readonly Sheet[], options: TableOptions): Table {
+  const { name: sheet, rows } = chooseSheet(sheets, options);
+  const otherSheets = sheets.map(({ name }) => name).filter((name) => name !== sheet);
   const layout = findLayout(rows.slice(0, (options.skip ?? 0) + SAMPLE_ROWS), options);
   const isOneOfSeveral = otherSheets.length > 0 && options.sheet === undefined;
   const notes = isOneOfSeveral

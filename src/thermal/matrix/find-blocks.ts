@@ -4,7 +4,7 @@ import type { Row } from "./row.js";
 /** Rows of numbers that follow one another. */
 type Block = Row[];
 
-export function noMatrix(problem: string): InputError {
+export function noMatrix(problem = "this is text or a workbook, but holds no matrix of numbers"): InputError {
   return new InputError("no-matrix", {
     problem,
     remedy: "Export the image's temperatures, with a cell for each pixel and a row for each line.",
@@ -14,13 +14,13 @@ export function noMatrix(problem: string): InputError {
 /** The rows of each frame. Titles, notes and blank rows around them are passed over. */
 export function findBlocks(rows: readonly Row[]): Block[] {
   const width = usualWidth(rows);
-  if (width < 2) throw noMatrix("this is text, but holds no matrix of numbers");
+  if (width < 2) throw noMatrix();
   const blocks = splitAtText(rows, width)
     .map((block) => withoutNumericTitles(block, width))
     .filter((block) => block.some(({ numbers }) => numbers > width / 2))
     .flatMap((block) => splitAtBlankRows(block, width));
   const tallest = blocks.reduce((most, { length }) => Math.max(most, length), 0);
-  if (tallest < 2) throw noMatrix("this is text, but holds no matrix of numbers");
+  if (tallest < 2) throw noMatrix();
   // In a narrow matrix, a line of a title may be as wide as a row.
   return width > 8 ? blocks : blocks.filter(({ length }) => length > 1);
 }

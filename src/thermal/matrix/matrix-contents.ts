@@ -1,11 +1,13 @@
 import { InputError } from "../../core/input-error.js";
+import { unpack } from "../../table/cells/unpack.js";
 import { checkFrameCount, damaged } from "../faults.js";
 import type { Contents } from "../format.js";
 import { numberContents } from "../number-grid.js";
 import type { ReadOptions } from "../read-options.js";
 import { findBlocks } from "./find-blocks.js";
+import { matrixSheet } from "./matrix-sheet.js";
 import { type Matrix, readBlock } from "./read-block.js";
-import { readRows } from "./read-rows.js";
+import { textRows } from "./read-rows.js";
 import type { Row } from "./row.js";
 import { doubtsCelsius, statedSize, statedUnit } from "./titles.js";
 
@@ -14,17 +16,24 @@ const LONGEST_TITLE = 300;
 
 /** Finds the matrices in text or in a workbook, and what the text around them says of their unit. */
 export async function matrixContents(bytes: Uint8Array, options: ReadOptions): Promise<Contents> {
-  const rows = await readRows(bytes);
+  const content = await unpack(bytes);
+  const { rows, captions, warnings } =
+    typeof content === "string"
+      ? { rows: textRows(content), captions: [], warnings: [] }
+      : matrixSheet(content);
   const blocks = findBlocks(rows);
   checkFrameCount(blocks.length);
   const matrices = blocks.map((block) => readBlock(block, rows));
-  const titles = titlesOf(rows, new Set(blocks.flat()));
+  const titles = titlesOf(rows, new Set(blocks.flat()))
+    .concat(captions.slice(0, MOST_TITLES))
+    .map((title) => title.slice(0, LONGEST_TITLE));
   checkSizes(matrices, blocks, titles);
   const [{ width, height, sample }] = matrices;
   const stated = statedUnit(titles, sample);
   const decimals = matrices.some((matrix) => matrix.decimals) && !doubtsCelsius(titles);
   const numbers = (index: number) => matrices[index].values;
-  return numberContents({ width, height, frames: matrices.length, decimals, stated, numbers }, options);
+  const frames = matrices.length;
+  return numberContents({ width, height, frames, decimals, stated, numbers, warnings }, options);
 }
 
 /** The text of the rows outside the matrices, and of any words in the corner of one. */
@@ -33,7 +42,7 @@ function titlesOf(rows: readonly Row[], matrixRows: ReadonlySet<Row>): string[] 
     .filter((row) => row.words.length > 0 || (row.numbers > 0 && !matrixRows.has(row)))
     .slice(0, MOST_TITLES)
     .map((row) => (matrixRows.has(row) ? row.words.map((column) => row.cells()[column]) : row.cells()))
-    .map((cells) => cells.filter(Boolean).join(" ").slice(0, LONGEST_TITLE));
+    .map((cells) => cells.filter(Boolean).join(" "));
 }
 
 function checkSizes(matrices: readonly Matrix[], blocks: readonly Row[][], titles: readonly string[]): void {

@@ -25,7 +25,7 @@ export function readBlock(block: readonly Row[], sheet: readonly Row[]): Matrix 
   const right = Math.max(rightEdge(body, masked), numbered ? top.last : 0);
   const rows = masked ? withEmptyRows(body, sheet, right) : body;
   const [width, height] = [right + 1 - left, rows.length];
-  if (width < 2 || height < 2) throw noMatrix("this is text, but holds no matrix of numbers");
+  if (width < 2 || height < 2) throw noMatrix();
   checkIsNoTable(body, sheet[top.line - 2], width);
   for (const row of body) checkRow(row, left, right);
   checkGrid(width, height);

@@ -3,7 +3,6 @@ import { kernels } from "../../kernels/instance.js";
 import { allocateArray, allocateCopy, withScratch } from "../../kernels/memory.js";
 import { guessDelimiter, splitRows } from "../../table/cells/delimited.js";
 import type { DecimalMark } from "../../table/cells/numbers.js";
-import { unpack } from "../../table/cells/unpack.js";
 import { once } from "../once.js";
 import { decimalMarkOf, parseRow, type Row } from "./row.js";
 
@@ -13,12 +12,10 @@ const MOST_LINES = 1_000_000;
 /** Lines of plain numbers never become strings. Others do, at some 40 bytes a cell. */
 const MOST_CHARACTERS_AS_CELLS = 64_000_000;
 
-/** Every row of a text file or a workbook's sheet, blank ones too. */
-export async function readRows(bytes: Uint8Array): Promise<Row[]> {
-  const content = await unpack(bytes, {});
-  if (typeof content === "string") return textRows(content);
-  const mark = decimalMarkOf(spread(content.rows));
-  return content.rows.map((cells, index) => parseRow(cells, index + 1, mark));
+/** Every row of a workbook's sheet, blank ones too. */
+export function sheetRows(rows: readonly (readonly string[])[]): Row[] {
+  const mark = decimalMarkOf(spread(rows));
+  return rows.map((cells, index) => parseRow(cells, index + 1, mark));
 }
 
 function spread<T>(items: readonly T[]): T[] {
@@ -26,7 +23,8 @@ function spread<T>(items: readonly T[]): T[] {
   return items.filter((_, index) => index % step === 0);
 }
 
-function textRows(text: string): Row[] {
+/** Every line of a text, blank ones too. */
+export function textRows(text: string): Row[] {
   const lines = text.split("\n", MOST_LINES + 1);
   if (lines.length > MOST_LINES) throw tooMuchText();
   // Lines from all over the file outvote a long title.

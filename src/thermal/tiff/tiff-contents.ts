@@ -19,6 +19,8 @@ const EXIF_TAGS = [272, 34_665, 34_853];
 const MOST_BYTES_FOR_EXIF = 16 * 2 ** 20;
 /** The capture time in the description that `convert` writes. */
 const CONVERTED_TIME = /^\{"time":"(\d{4}-\d\d-\d\dT[\d:.+-]{8,24})"/m;
+/** Past 4 GB, ImageJ writes a page for the first image alone. */
+const IMAGEJ_FRAMES = /^ImageJ=.*\nimages=(\d+)/;
 
 export async function tiffContents(file: ThermalFile, options: ReadOptions): Promise<Contents> {
   const pages = await openTiffPages(file);
@@ -68,7 +70,14 @@ async function interpret(
   const grid = { width: first.getWidth(), height: first.getHeight(), frames, numbers };
   const description = await textOf(first, "ImageDescription");
   const stated = (await linearGain(first)) ?? readUnitNote(description);
-  const contents = await numberContents({ ...grid, decimals: format === FLOAT, stated }, options);
+  const announced = Number(IMAGEJ_FRAMES.exec(description)?.[1]);
+  const warnings =
+    announced > frames
+      ? [
+          `This ImageJ stack announces ${announced} images, but has pages for only ${frames}. The others are not read.`,
+        ]
+      : [];
+  const contents = await numberContents({ ...grid, decimals: format === FLOAT, stated, warnings }, options);
   return { ...contents, time: CONVERTED_TIME.exec(description)?.[1] };
 }
 
