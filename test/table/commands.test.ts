@@ -25,6 +25,12 @@ test("fit prints the event, the dropped rows and the coefficients, and writes a 
   expect(readFileSync(path("fit.html"), "utf8")).toMatch(/<svg[\s\S]*<\/html>/);
 });
 
+test("the page, like the terminal, names the level that a category's terms are set against", () => {
+  const { run, path } = folderWithTrial();
+  expect(run("fit trial.csv --categorical x --report fit.html").stdout).toContain("Reference levels: x=0");
+  expect(readFileSync(path("fit.html"), "utf8")).toContain("Reference levels: x=0");
+});
+
 test("fit --json reads standard input, and withholds a separated estimate with status 0", () => {
   const { status, stdout, stderr } = thermologit(["fit", "-", "--json"], {
     input: "0 0\n0 0\n1 1\n1 1\nNA 1\n",

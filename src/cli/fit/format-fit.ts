@@ -12,7 +12,7 @@ import {
 import type { FitSummary } from "../../table/model/fit-summary.js";
 import type { TableFit } from "../../table/model/fit-table.js";
 import { formatColumns, printable } from "../terminal.js";
-import { describeDropped, describeMethod } from "./remarks.js";
+import { describeDropped, describeMethod, describeReferences } from "./remarks.js";
 
 /** A longer table would scroll everything else out of a terminal. */
 const MOST_TERMS = 400;
@@ -35,7 +35,6 @@ export function formatFit(summary: FitSummary, fit: TableFit, remarks: readonly 
 function heading(summary: FitSummary, { model, climb }: TableFit): string[] {
   const { target, positive, classes, reference, rowsUsed, metrics } = summary;
   const [others, events] = metrics.classSizes.map((size) => Number(size.toFixed(2)));
-  const references = model.features.flatMap(({ name, levels }) => (levels ? `${name}=${levels[0]}` : []));
   return [
     positive === null
       ? `Multinomial logistic regression of ${target}: ${classes.length} classes, each against ${reference}`
@@ -44,9 +43,7 @@ function heading(summary: FitSummary, { model, climb }: TableFit): string[] {
     ...(climb
       ? [`These are the estimates after ${counted(climb.losses.length - 1, "fixed step")}.`]
       : describeMethod(summary)),
-    ...(references.length > 0 && summary.terms.length <= MOST_TERMS
-      ? [`Reference levels: ${references.join(", ")}`]
-      : []),
+    ...(summary.terms.length <= MOST_TERMS ? describeReferences(model) : []),
   ];
 }
 

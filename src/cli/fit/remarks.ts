@@ -23,6 +23,11 @@ export function describeDropped({ rowsDropped, missing }: FitSummary): string[] 
     : [];
 }
 
+export function describeReferences({ features }: TableFit["model"]): string[] {
+  const references = features.flatMap(({ name, levels }) => (levels ? `${name}=${levels[0]}` : []));
+  return references.length > 0 ? [`Reference levels: ${references.join(", ")}`] : [];
+}
+
 export function describeMethod({ method, l1, l2, standardized, crossValidation }: FitSummary): string[] {
   if (method === "firth") return ["Fitted with Firth's bias reduction."];
   if (method !== "penalised") return [];

@@ -9,7 +9,7 @@ import { inputPaths, loadTable } from "../load-table.js";
 import { warn } from "../terminal.js";
 import type { FitFlags } from "./command.js";
 import { formatFit } from "./format-fit.js";
-import { describeDropped, describeMethod, remarksOn } from "./remarks.js";
+import { describeDropped, describeMethod, describeReferences, remarksOn } from "./remarks.js";
 
 export async function runFit(path: string, flags: FitFlags): Promise<void> {
   const { out, report, json, case: letterCase, delimiter, decimal, header, skip, sheet, ...options } = flags;
@@ -71,6 +71,7 @@ async function reportPage(
       ...design.notes,
       ...describeDropped(summary),
       ...describeMethod(summary),
+      ...describeReferences(model),
     ],
   });
 }
