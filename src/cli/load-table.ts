@@ -5,7 +5,7 @@ import { readTable, type TableOptions } from "../table/read/read-table.js";
 import type { Table } from "../table/table.js";
 import { warn } from "./terminal.js";
 
-export const STANDARD_INPUT = "-";
+const STANDARD_INPUT = "-";
 
 /** The paths under which a table's file could be overwritten. Standard input may be a redirected file. */
 export function inputPaths(path: string): string[] {

@@ -6,7 +6,7 @@ export interface Html {
 /** What a template may hold. Text is escaped; `false`, `null` and `undefined` leave nothing. */
 export type Content = Html | string | number | false | null | undefined | readonly Content[];
 
-export function escapeHtml(text: string): string {
+function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 

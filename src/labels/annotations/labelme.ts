@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { fromBase64 } from "../../core/base64.js";
 import type { LabelMap } from "../label-map.js";
 import { decodeLabels } from "../label-png.js";
 import { fillPolygon, type Vertex } from "../polygon.js";
@@ -36,7 +37,7 @@ export function readLabelMe(json: unknown, name?: string): Annotations {
 function drawingOf(shape: v.InferOutput<typeof shapeSchema>, file?: string): Shape["draw"] {
   const { shape_type: kind, points, mask, label } = shape;
   if (kind === "mask" && mask && points.length > 0) {
-    const bytes = Uint8Array.from(atob(mask), (character) => character.charCodeAt(0));
+    const bytes = fromBase64(mask);
     return (map, index) => stamp(map, decodeLabels(bytes, { name: file }), points[0], index);
   }
   const polygons = polygonsOf(kind, points);

@@ -5,8 +5,9 @@ import type { Matrix } from "../../logistic/matrix.js";
 import type { Label, Model } from "../../logistic/model.js";
 import { checkLengths } from "../../logistic/outcomes.js";
 import type { Chart, ScatterOptions } from "../render/chart.js";
+import { checkColumns } from "./checks.js";
 import { axes, axis, layered, line, paddedRange } from "./layout.js";
-import { checkColumns, scatter } from "./scatter.js";
+import { scatter } from "./scatter.js";
 
 export interface BoundaryChartOptions extends ScatterOptions {
   /** The names of the two axes. Default `x1` and `x2`. */

@@ -3,9 +3,10 @@ import { encodeLabels } from "../../logistic/labels.js";
 import type { Label, Model } from "../../logistic/model.js";
 import { checkLengths, checkTwoClasses } from "../../logistic/outcomes.js";
 import { sigmoid } from "../../logistic/textbook/sigmoid.js";
-import type { Chart, ChartOptions, ScatterOptions } from "../render/chart.js";
-import { axes, axis, GUIDE, INK, type Layer, layered, line, paddedRange } from "./layout.js";
-import { checkColumns, checkFinite, scatter } from "./scatter.js";
+import { type Chart, type ChartOptions, INK, type ScatterOptions } from "../render/chart.js";
+import { checkColumns, checkFinite } from "./checks.js";
+import { axes, axis, GUIDE, type Layer, layered, line, paddedRange } from "./layout.js";
+import { scatter } from "./scatter.js";
 
 const JITTER = 0.04;
 

@@ -1,12 +1,11 @@
 import type { TopLevelSpec } from "vega-lite";
-import type { Chart, ChartOptions } from "../render/chart.js";
+import { type Chart, type ChartOptions, INK } from "../render/chart.js";
 
 export type Layer = Extract<TopLevelSpec, { layer: unknown }>["layer"][number];
 
 /** Okabe and Ito's blue and vermilion, which stay apart under colour blindness. */
 export const BLUE = "#0072b2";
 export const ORANGE = "#d55e00";
-export const INK = "#1c2430";
 export const GUIDE = { color: "#8b95a5", strokeDash: [4, 4], strokeWidth: 1 };
 
 /** Lays layers over each other. What the caller sets wins over the chart's own defaults. */

@@ -1,3 +1,4 @@
+import { fromBase64 } from "../../core/base64.js";
 import { decodePng } from "../../thermal/codecs/png-decoder.js";
 import type { Canvas } from "./canvas.js";
 import glyphs from "./glyphs.json";
@@ -29,7 +30,7 @@ export function shortenToFit(text: string, width: number): string {
 /** Writes on blank paper, with the top left of the line at (x, y). */
 export function drawText(canvas: Canvas, text: string, x: number, y: number): void {
   const { cell, margin } = glyphs;
-  coverage ??= decodePng(Uint8Array.from(atob(glyphs.coverage), (byte) => byte.charCodeAt(0))).samples;
+  coverage ??= decodePng(fromBase64(glyphs.coverage)).samples;
   let left = x - margin;
   for (const glyph of glyphsOf(text)) {
     for (let row = 0; row < cell; row++) {

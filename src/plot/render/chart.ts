@@ -4,6 +4,8 @@ export type Chart = object;
 /** The font that PNGs are drawn in. It has Arial's widths, so an SVG looks the same in a browser. */
 export const FONT_FAMILY = "Arimo";
 
+export const INK = "#1c2430";
+
 export interface ChartOptions {
   /** An empty title leaves it out. */
   readonly title?: string;

@@ -14,5 +14,5 @@ export async function renderPng(chart: Chart | string, { scale = 2 }: PngOptions
     typeof chart === "string" ? chart : renderSvg(chart),
     import("./rasterize.js"),
   ]);
-  return rasterize(svg, scale, (image) => image.asPng());
+  return rasterize(svg, scale);
 }

@@ -3,16 +3,10 @@ import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import wasm from "@resvg/resvg-wasm/index_bg.wasm";
 import { FONT_FAMILY } from "./chart.js";
 
-type RenderedImage = ReturnType<InstanceType<typeof Resvg>["render"]>;
-
 let ready: Promise<void> | undefined;
 
-/** Draws an SVG, and lends the image to `read`. This module embeds megabytes: load it with `import()`. */
-export async function rasterize<T>(
-  svg: string,
-  scale: number,
-  read: (image: RenderedImage) => T,
-): Promise<T> {
+/** Draws an SVG as a PNG. This module embeds megabytes: load it with `import()`. */
+export async function rasterize(svg: string, scale: number): Promise<Uint8Array> {
   ready ??= initWasm(wasm);
   await ready;
   // Without a font of its own, resvg drops all text and says nothing.
@@ -22,7 +16,7 @@ export async function rasterize<T>(
   });
   const image = drawing.render();
   try {
-    return read(image);
+    return image.asPng();
   } finally {
     image.free();
     drawing.free();

@@ -1,7 +1,6 @@
 import type { Config, TopLevelSpec } from "vega-lite";
-import { type Chart, FONT_FAMILY } from "./chart.js";
+import { type Chart, FONT_FAMILY, INK } from "./chart.js";
 
-const INK = "#1c2430";
 const LABELS = { labelFontSize: 12, labelColor: INK, titleFontSize: 13, titleFontWeight: "normal" } as const;
 
 const THEME: Config = {

@@ -5,7 +5,7 @@ import { termNames } from "../design/encode.js";
 import { MODEL_FORMAT, MODEL_VERSION, type TableModel } from "./table-model.js";
 
 /** Room for several million coefficients. */
-export const MAXIMUM_MODEL_BYTES = 200_000_000;
+const MAXIMUM_MODEL_BYTES = 200_000_000;
 
 const finite = v.pipe(v.number(), v.finite());
 const levels = v.pipe(

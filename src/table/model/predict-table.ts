@@ -1,8 +1,7 @@
 import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
-import { classificationMetrics, type Metrics } from "../../logistic/metrics/classification.js";
 import { predict, predictProba } from "../../logistic/predict.js";
-import { type Level, levelFinder } from "../design/categories.js";
+import type { Level } from "../design/categories.js";
 import {
   completeRows,
   encodePairs,
@@ -11,11 +10,13 @@ import {
   pairFeatures,
   type Variable,
 } from "../design/encode.js";
-import { numbersOf, type Survey, surveyColumn } from "../design/survey.js";
-import { type Column, cellAt, pick, positionsWhere, type SparsePairs, type Table } from "../table.js";
-import { quote, quoteList } from "../wording.js";
+import { numbersOf, surveyColumn } from "../design/survey.js";
+import { type Column, pick, type SparsePairs, type Table } from "../table.js";
+import { quoteList } from "../wording.js";
+import { indexesAmong, refuseUnseen } from "./known-levels.js";
 import { matchColumns } from "./match-columns.js";
 import { type TableModel, toLogisticModel } from "./table-model.js";
+import { compareWithTarget, type TargetCheck } from "./target-check.js";
 
 export interface PredictTableOptions {
   /** With two classes, the probability from which a row is given the event. Default: the model's. */
@@ -33,11 +34,9 @@ export interface TablePrediction {
   readonly probabilities: Float64Array;
   readonly missing: MissingCount[];
   /** How the predictions compare with the table's own target column, if it has one. */
-  readonly check?: { readonly rows: number; readonly metrics: Metrics };
+  readonly check?: TargetCheck;
   readonly notes: string[];
 }
-
-const UNSEEN = -1;
 
 export function predictTable(
   model: TableModel,
@@ -102,35 +101,6 @@ function checkedThreshold(threshold: number | undefined, model: TableModel): num
   });
 }
 
-/** Each row's index among known levels: NaN if it is missing, and `UNSEEN` if it is none of them. */
-function indexesAmong(
-  levels: readonly Level[],
-  { column, plain, spellings }: Survey,
-  { letterCase }: TableModel,
-): Float64Array {
-  const find = levelFinder(levels, letterCase);
-  const hasOnlyNumbers = levels.every((level) => typeof level === "number");
-  const indexOfCode = new Float64Array(column.texts.length + 1).fill(Number.NaN);
-  for (const { kind, code, text, value } of spellings) {
-    if (kind === "missing" || (kind === "gap" && hasOnlyNumbers)) continue;
-    indexOfCode[code] = find(kind === "number" && hasOnlyNumbers ? value : text);
-  }
-  return plain.map((value, row) =>
-    Number.isNaN(value) ? indexOfCode[column.codes?.[row] ?? 0] : find(value),
-  );
-}
-
-function refuseUnseen({ levels, values }: Variable, column: Column, rows: Int32Array, table: Table): void {
-  const row = levels && rows.find((candidate) => values[candidate] === UNSEEN);
-  if (!levels || row === undefined) return;
-  const value = cellAt(column, row);
-  throw new InputError("unseen-category", {
-    at: { file: table.name, row: table.rowNumbers[row], column: column.name },
-    problem: `the model has never seen the category ${quote(value)}; it knows ${quoteList(levels)}`,
-    remedy: `Correct the cell, fit again with such rows, or pass --missing ${quote(value)} to leave them without a prediction.`,
-  });
-}
-
 function noteUnknownIndexes(pairs: SparsePairs, { features }: TableModel, notes: string[]): void {
   const known = new Set(features.map(({ name }) => name));
   const unknown = pairFeatures(pairs).flatMap(({ name }) => (known.has(name) ? [] : name));
@@ -138,37 +108,4 @@ function noteUnknownIndexes(pairs: SparsePairs, { features }: TableModel, notes:
     notes.push(
       `Ignored ${counted(unknown.length, "feature")} that the model does not use: ${quoteList(unknown, 5)}.`,
     );
-}
-
-function compareWithTarget(
-  survey: Survey,
-  model: TableModel,
-  probabilities: Float64Array,
-  notes: string[],
-): TablePrediction["check"] {
-  const { classes, threshold, againstRest } = model;
-  const actual = againstRest
-    ? indexesAmong([classes[1]], survey, model).map((index) => index + 1)
-    : indexesAmong(classes, survey, model);
-  if (actual.includes(UNSEEN)) {
-    notes.push(
-      `${quote(survey.column.name)} holds other classes than the model's, so the predictions are not compared with it.`,
-    );
-    return undefined;
-  }
-  const count = classes.length;
-  const rows = positionsWhere(
-    actual.length,
-    (row) => !Number.isNaN(actual[row] + probabilities[row * count]),
-  );
-  if (rows.length === 0) return undefined;
-  const outputs = count === 2 ? 1 : count;
-  const scored = new Float64Array(rows.length * outputs).map(
-    (_, i) => probabilities[rows[Math.floor(i / outputs)] * count + (count - outputs) + (i % outputs)],
-  );
-  const settings = {
-    classes: toLogisticModel(model).classes,
-    threshold: count === 2 ? threshold : undefined,
-  };
-  return { rows: rows.length, metrics: classificationMetrics(pick(actual, rows), scored, settings) };
 }
