@@ -8,8 +8,10 @@ export interface TaskQueue {
   drain(): void;
   /** Sleeps until there may be a task to claim. */
   awaitWork(): void;
-  /** Publishes a job, works on it, and waits for the other threads. False if a kernel trapped. */
-  complete(job: number, tasks: number): boolean;
+  /** Offers a job's tasks to the other threads. */
+  publish(job: number, tasks: number): void;
+  /** Works on the published job, and waits for the other threads. False if a kernel trapped. */
+  complete(): boolean;
 }
 
 /** Each thread runs this from its source text, so it must refer to nothing outside itself. */
@@ -47,14 +49,16 @@ export function openTaskQueue(state: Int32Array, memory: WebAssembly.Memory, exp
       for (let spin = 0; spin < SPINS; spin++) if (Atomics.load(state, UNCLAIMED) > 0) return;
       Atomics.wait(state, UNCLAIMED, 0);
     },
-    complete(job, tasks) {
+    publish(job, tasks) {
       state[TASKS] = tasks;
       state[JOB] = job / 8;
       state[PAGES] = memory.buffer.byteLength / 65_536;
       state[FAILED] = 0;
       Atomics.store(state, UNFINISHED, tasks);
       Atomics.store(state, UNCLAIMED, tasks);
-      Atomics.notify(state, UNCLAIMED, tasks - 1);
+      Atomics.notify(state, UNCLAIMED, tasks);
+    },
+    complete() {
       this.drain();
       for (let spin = 0, left = 1; left > 0; spin++) {
         left = Atomics.load(state, UNFINISHED);

@@ -34,12 +34,20 @@ export function startThreads(): void {
  * `describe` may only call the kernels that it is given and allocate scratch. Its calls may be recorded and
  * run later on another thread, so it must not read what they write or return. Split work by its size, never
  * by the number of threads: then sums are taken in one order, and results are the same on every machine.
+ *
+ * The calling thread does `meanwhile` before it joins in. That is for work which only it can do, such as
+ * reading the caller's arrays, and which is independent of the tasks and runs none of its own.
  */
-export function runTasks(count: number, describe: (kernels: Kernels, task: number) => void): void {
+export function runTasks(
+  count: number,
+  describe: (kernels: Kernels, task: number) => void,
+  meanwhile?: () => void,
+): void {
   const queue = count > 1 && limit > 1 ? pool?.queue : undefined;
   if (!queue) {
     const { kernels } = kernelInstance();
     for (let task = 0; task < count; task++) withScratch(() => describe(kernels, task));
+    meanwhile?.();
     return;
   }
   withScratch(() => {
@@ -56,7 +64,14 @@ export function runTasks(count: number, describe: (kernels: Kernels, task: numbe
     const job = allocateArray(Float64Array, starts.length + recorded.length);
     job.set(starts);
     job.set(recorded, starts.length);
-    if (!queue.complete(job.byteOffset, count)) throw new WebAssembly.RuntimeError("A kernel trapped.");
+    queue.publish(job.byteOffset, count);
+    let isSound: boolean;
+    try {
+      meanwhile?.();
+    } finally {
+      isSound = queue.complete();
+    }
+    if (!isSound) throw new WebAssembly.RuntimeError("A kernel trapped.");
   });
 }
 

@@ -7,9 +7,10 @@ import type { Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
 import { logisticObjective, type Penalty } from "./objective.js";
 import { checkPathOptions, choosePenalties, type PathOptions, solvePath } from "./path.js";
-import { describeProblem, loadProblem, type Problem, rowArray } from "./problem.js";
+import { describeProblem, loadProblem, type Problem } from "./problem.js";
 import { newPoint } from "./solver/minimize.js";
 import { solve } from "./solver/solve.js";
+import { rowArray } from "./vectors.js";
 
 export interface CrossValidationOptions extends PathOptions {
   /** Into how many parts to split the rows. Default 5. */

@@ -4,8 +4,9 @@ import type { Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
 import { centreOverClasses, toCoefficients, toParameters } from "./parameters.js";
 import { packCoefficients } from "./predict.js";
-import { loadProblem, type Problem, type RowOptions } from "./problem.js";
-import { type Solution, type SolverOptions, solve } from "./solver/solve.js";
+import { loadProblem, type Precision, type Problem, type RowOptions } from "./problem.js";
+import { isWorthRounding } from "./solver/rounding.js";
+import { MOST_ITERATIONS, type Solution, type SolverOptions, solve } from "./solver/solve.js";
 import { rowsOf } from "./vectors.js";
 
 export interface FitOptions extends RowOptions, SolverOptions {
@@ -34,16 +35,24 @@ export interface Fit<L extends Label = Label> extends Model<L> {
  * Minimises mean log-loss + l2/2·‖w‖² + l1·‖w‖₁ on the columns as given, which need no scaling.
  */
 export function fit<L extends Label>(X: Matrix, y: ArrayLike<L>, options: FitOptions = {}): Fit<L> {
-  const { l1 = 0, l2 = 0, tolerance, maxIterations, start } = options;
+  const { l1 = 0, l2 = 0, tolerance, maxIterations = MOST_ITERATIONS, start } = options;
   checkOptionNames(options, ["l1", "l2", "start", ...SHARED_OPTIONS]);
   checkNonNegative({ l1, l2, tolerance, maxIterations });
-  return withScratch(() => {
-    const problem = loadProblem(X, y, options);
-    return describeFit(
-      problem,
-      solve(problem, { l1, l2 }, options, start && startingParameters(problem, start)),
-    );
-  });
+  const penalty = { l1, l2 };
+  const fitWith = (precision: Precision, from: FitOptions["start"], limits: SolverOptions) =>
+    withScratch(() => {
+      const problem = loadProblem(X, y, options, precision);
+      const solution = solve(problem, penalty, limits, from && startingParameters(problem, from));
+      return { model: describeFit(problem, solution), needsExactValues: solution.needsExactValues };
+    });
+  const { model, needsExactValues } = fitWith(
+    isWorthRounding(X, penalty, tolerance) ? "rounded" : "exact",
+    start,
+    options,
+  );
+  if (!needsExactValues) return model;
+  const rest = fitWith("exact", model, { tolerance, maxIterations: maxIterations - model.iterations }).model;
+  return { ...rest, iterations: model.iterations + rest.iterations, passes: model.passes + rest.passes };
 }
 
 function startingParameters(

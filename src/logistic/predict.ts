@@ -2,8 +2,9 @@ import { InputError } from "../core/input-error.js";
 import { kernels } from "../kernels/instance.js";
 import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
 import { checkOption, checkShape, explainNonFinite, isNested, isSparse } from "./checks.js";
-import { allocateBlockScratch, copyNestedRows, type Design, describeDesign, loadDesign } from "./design.js";
+import { allocateBlockScratch, type Design, describeDesign } from "./design.js";
 import { toKernelOrder } from "./interleave.js";
+import { copyRows, loadDesign } from "./load-design.js";
 import type { Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
 import { loadOffsets } from "./problem.js";
@@ -112,22 +113,13 @@ function inPieces(
 ): { design: Design; load(from: number, to: number): void } {
   if (isSparse(X)) return { design: loadDesign(X), load: () => {} };
   const pieceRows = Math.min(rows, 4 * Math.ceil(ENTRIES_A_PIECE / 4 / (columns + 1)));
-  if (isNested(X)) {
-    const data = allocateArray(Float64Array, pieceRows * columns);
-    return {
-      design: describeDesign({ rows: pieceRows, columns, data }),
-      load: (from, to) => copyNestedRows(X, from, to, data),
-    };
-  }
-  const source = X.data;
-  const length = pieceRows * columns;
   const data =
-    source instanceof Float32Array
-      ? allocateArray(Float32Array, length)
-      : allocateArray(Float64Array, length);
+    !isNested(X) && X.data instanceof Float32Array
+      ? allocateArray(Float32Array, pieceRows * columns)
+      : allocateArray(Float64Array, pieceRows * columns);
   return {
     design: describeDesign({ rows: pieceRows, columns, data }),
-    load: (from, to) => data.set(source.subarray(from * columns, to * columns)),
+    load: (from, to) => copyRows(X, from, to, data),
   };
 }
 

@@ -1,4 +1,6 @@
 import { InputError } from "../core/input-error.js";
+import { sum } from "../core/sum.js";
+import { kernels } from "../kernels/instance.js";
 import { allocateArray, allocateCopy, allocateZeros, type Pointer } from "../kernels/memory.js";
 import { startThreads } from "../kernels/threads.js";
 import {
@@ -9,19 +11,24 @@ import {
   explainNonFinite,
   isNested,
 } from "./checks.js";
-import { type Design, loadDesign, withoutZeros } from "./design.js";
+import type { Design } from "./design.js";
 import { hessianFits } from "./hessian.js";
 import { encodeLabels, renumber } from "./labels.js";
+import { loadDesign, loadRoundedDesign } from "./load-design.js";
 import type { Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
+import { withoutZeros } from "./nonzeros.js";
 import { measureRowNorms, standardize } from "./standardize.js";
-import { dot, zeros } from "./vectors.js";
+import { dot, paddedLength, rowArray } from "./vectors.js";
 import { classTotals, rowWeights, type WeightOptions } from "./weights.js";
 
 export interface RowOptions extends WeightOptions {
   /** A known part of each row's log-odds, which gets no coefficient. For two classes only. */
   readonly offsets?: ArrayLike<number>;
 }
+
+/** Whether a dense matrix is copied as it is or in float32: see solver/rounding.ts. */
+export type Precision = "exact" | "rounded";
 
 /** What is known of each row, in the kernels' memory. Each array comes from `rowArray`. */
 interface Observations<L extends Label> {
@@ -53,26 +60,20 @@ export interface Problem<L extends Label = Label> extends Observations<L> {
 const WORK_FOR_THREADS = 1_000_000;
 const MOST_CLASSES = 1000;
 
-/** Kernels take rows in fours, so an array with a number for each row runs on with zeros. */
-export function paddedLength(rows: number): number {
-  return 4 * Math.ceil(rows / 4);
-}
-
-export function rowArray(rows: number): Float64Array {
-  return zeros(paddedLength(rows));
-}
-
 /** Checks the caller's data, copies them into the kernels' memory and standardises the columns. */
 export function loadProblem<L extends Label>(
   X: Matrix,
   y: ArrayLike<L>,
   options: RowOptions = {},
+  precision: Precision = "exact",
 ): Problem<L> {
   const { rows, columns } = checkShape(X);
   checkLength("y", y, rows);
+  const entries = isNested(X) ? rows * columns : X.data.length;
+  if (entries >= WORK_FOR_THREADS) startThreads();
   const labels = allocateZeros(Int32Array, paddedLength(rows));
   const encoded = encodeLabels(y, labels.subarray(0, rows));
-  const weights = rowWeights(encoded, options, rowArray(rows));
+  const weights = rowWeights(encoded, options);
   const totals = classTotals(encoded, weights);
   const classes = encoded.classes.filter((_, k) => totals[k] > 0);
   checkClasses(classes, rows);
@@ -85,9 +86,8 @@ export function loadProblem<L extends Label>(
   }
   const offsets = options.offsets && loadOffsets(options.offsets, rows, classes.length);
 
-  const entries = isNested(X) ? rows * columns : X.data.length;
   if (entries * (classes.length - 1) >= WORK_FOR_THREADS) startThreads();
-  const design = loadDesign(X);
+  const design = precision === "exact" ? loadDesign(X) : loadRoundedDesign(X, weights, sum(totals));
   const problem = describeProblem(
     { design, classes, labels, weights, offsets, norms: rowArray(rows) },
     totals.filter((total) => total > 0),
@@ -113,9 +113,9 @@ export function describeProblem<L extends Label>(
   totals = classTotals({ classes: observations.classes, codes: observations.labels }, observations.weights),
 ): Problem<L> {
   const { design, nonzeros, classes, labels, weights, offsets, norms } = observations;
-  const total = totals.reduce((sum, value) => sum + value);
+  const total = sum(totals);
   checkOption("weights", total, Number.isFinite(total), "small enough to have a finite sum");
-  for (let row = 0; row < weights.length; row++) weights[row] /= total;
+  kernels().divideVector(weights.byteOffset, total, weights.length);
   const outputs = classes.length === 2 ? 1 : classes.length;
   const probabilities = allocateArray(Float64Array, outputs * weights.length);
   const arrays = [labels, weights, offsets, probabilities].map((array) => array?.byteOffset ?? 0);

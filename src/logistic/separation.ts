@@ -2,14 +2,15 @@
 // and Anderson, 1984). The loss then has no minimum: it falls for ever along that direction, while the rows
 // that it moves become certain. The uncertain rows, which it leaves alone, say nothing about it. So at the
 // end of a fit, separation shows as a rank that the uncertain rows lack and the whole data have.
+
 import { kernels } from "../kernels/instance.js";
 import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
 import { factorCholesky } from "./cholesky.js";
 import { weightedGram } from "./gram.js";
 import { type HessianOptions, hessianFits, lossHessian, pinFreeDirections } from "./hessian.js";
-import { type Problem, rowArray } from "./problem.js";
+import type { Problem } from "./problem.js";
 import { columnMoments } from "./standardize.js";
-import { zeros } from "./vectors.js";
+import { rowArray, zeros } from "./vectors.js";
 
 /** The separated rows' losses add up to the gap that the fit left, of which only an estimate is known. */
 const GAP_SAFETY = 1e4;

@@ -1,6 +1,6 @@
 // Solvers work on standardised columns, so that neither a column's unit nor its origin matters.
 // The centres and spreads need only be roughly right: they change the route, not the optimum.
-import { allocate, withScratch } from "../kernels/memory.js";
+import { withScratch } from "../kernels/memory.js";
 import { runTasks } from "../kernels/threads.js";
 import { type Design, splitRows } from "./design.js";
 import { addScaled, zeros } from "./vectors.js";
@@ -95,7 +95,6 @@ export function columnMoments(
   withScratch(() => {
     const parts = bounds.slice(1).map(() => ({ sums: zeros(columns + 1), squares: zeros(columns + 1) }));
     runTasks(parts.length, (kernels, task) => {
-      const scratch = allocate(8 * (columns + 4));
       const part = parts[task];
       kernels.addColumnMoments(
         pointer,
@@ -103,7 +102,6 @@ export function columnMoments(
         bounds[task],
         bounds[task + 1],
         step,
-        scratch,
         part.sums.byteOffset,
         part.squares.byteOffset,
       );
@@ -118,15 +116,9 @@ export function columnMoments(
 }
 
 /** Writes 1 + ‖zᵢ‖² for each row. It is NaN or infinite where the row holds such a value. */
-export function measureRowNorms({ rows, columns, data, pointer }: Design, norms: Float64Array): void {
+export function measureRowNorms({ rows, data, pointer }: Design, norms: Float64Array): void {
   const bounds = splitRows(rows, Math.min(data.length / ENTRIES_A_TASK, MOST_TASKS));
   runTasks(bounds.length - 1, (kernels, task) => {
-    kernels.squaredRowNorms(
-      pointer,
-      bounds[task],
-      bounds[task + 1],
-      allocate(8 * (columns + 4)),
-      norms.byteOffset,
-    );
+    kernels.squaredRowNorms(pointer, bounds[task], bounds[task + 1], norms.byteOffset);
   });
 }

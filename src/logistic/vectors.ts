@@ -6,6 +6,15 @@ export function zeros(length: number): Float64Array {
   return allocateZeros(Float64Array, length);
 }
 
+/** Kernels take rows in fours, so an array with a number for each row runs on with zeros. */
+export function paddedLength(rows: number): number {
+  return 4 * Math.ceil(rows / 4);
+}
+
+export function rowArray(rows: number): Float64Array {
+  return zeros(paddedLength(rows));
+}
+
 export function dot(a: Float64Array, b: Float64Array): number {
   return kernels().dotVectors(a.byteOffset, b.byteOffset, a.length);
 }

@@ -1,5 +1,7 @@
+import { kernels } from "../kernels/instance.js";
 import { checkNonNegative, checkOption, checkRowValues } from "./checks.js";
 import type { Label } from "./model.js";
+import { rowArray, zeros } from "./vectors.js";
 
 export interface WeightOptions {
   /** How many times each row counts. Only their ratios matter. Default: 1 each. */
@@ -10,6 +12,7 @@ export interface WeightOptions {
 
 export interface EncodedLabels<L extends Label = Label> {
   readonly classes: L[];
+  /** In the kernels' memory. */
   readonly codes: Int32Array;
 }
 
@@ -17,13 +20,13 @@ export interface EncodedLabels<L extends Label = Label> {
 export function rowWeights(
   { classes, codes }: EncodedLabels,
   { weights, classWeights }: WeightOptions,
-  result: Float64Array = new Float64Array(codes.length),
 ): Float64Array {
+  const result = rowArray(codes.length);
   if (weights) {
     checkRowValues("weights", weights, codes.length, 0);
     result.set(weights);
   } else {
-    result.fill(1, 0, codes.length);
+    kernels().fillVector(result.byteOffset, 1, codes.length);
   }
   if (classWeights === undefined) return result;
   const factors =
@@ -35,8 +38,8 @@ export function rowWeights(
 }
 
 export function classTotals({ classes, codes }: EncodedLabels, weights: Float64Array): Float64Array {
-  const totals = new Float64Array(classes.length);
-  for (let row = 0; row < codes.length; row++) totals[codes[row]] += weights[row];
+  const totals = zeros(classes.length);
+  kernels().addClassTotals(codes.byteOffset, weights.byteOffset, codes.length, totals.byteOffset);
   return totals;
 }
 

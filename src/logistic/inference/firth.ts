@@ -3,18 +3,19 @@
 //     log-likelihood + ½·log det I,      with the Fisher information I = Σᵢ wᵢ·pᵢ(1 − pᵢ)·zᵢzᵢᵀ.
 //
 // I vanishes as rows become certain, so the estimates are finite even under separation.
+
 import { kernels } from "../../kernels/instance.js";
 import { allocateArray, withScratch } from "../../kernels/memory.js";
 import { weightedGram } from "../gram.js";
 import { lossHessian } from "../hessian.js";
 import { linearScores, logisticObjective } from "../objective.js";
 import { toCoefficients } from "../parameters.js";
-import { describeProblem, type Problem, rowArray } from "../problem.js";
+import { describeProblem, type Problem } from "../problem.js";
 import { lbfgs } from "../solver/lbfgs.js";
 import { minimize, type Objective, type Point } from "../solver/minimize.js";
 import { solve } from "../solver/solve.js";
 import { nullParameters } from "../solver/start.js";
-import { addScaled, zeros } from "../vectors.js";
+import { addScaled, rowArray, zeros } from "../vectors.js";
 import { heldParameters } from "./contrasts.js";
 import { type Curvature, curvatureHere, factorCurvature, solved } from "./curvature.js";
 import { evaluatedAt, NO_PENALTY, type Optimum } from "./optimum.js";

@@ -1,4 +1,4 @@
-import { withScratch } from "../../kernels/memory.js";
+import { allocateArray, withScratch } from "../../kernels/memory.js";
 import { checkShape } from "../checks.js";
 import { describeFit } from "../fit.js";
 import { hessianCost } from "../hessian.js";
@@ -61,7 +61,10 @@ export function infer<L extends Label>(X: Matrix, y: ArrayLike<L>, options: Infe
 
 function countObservations(y: ArrayLike<Label>, options: InferOptions) {
   if (!options.weights && !options.classWeights) return { observations: y.length, isReweighted: false };
-  const weights = rowWeights(encodeLabels(y), options);
+  const weights = rowWeights(encodeLabels(y, allocateArray(Int32Array, y.length)), options).subarray(
+    0,
+    y.length,
+  );
   return {
     observations: weights.reduce((sum, weight) => sum + weight),
     isReweighted: weights.some((weight, row) => weight !== (options.weights?.[row] ?? 1)),

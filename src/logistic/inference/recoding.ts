@@ -10,8 +10,8 @@ import type { DenseMatrix } from "../matrix.js";
 import type { Label, Model } from "../model.js";
 import { linearScores } from "../objective.js";
 import { toCoefficients } from "../parameters.js";
-import { type Problem, rowArray } from "../problem.js";
-import { addScaled, dot, zeros } from "../vectors.js";
+import type { Problem } from "../problem.js";
+import { addScaled, dot, rowArray, zeros } from "../vectors.js";
 
 /** What stands in for a column. Terms count from the intercept, so column j is term j + 1. */
 interface Remainder {

@@ -20,7 +20,12 @@ const MOST_ROWS_A_COLUMN = 600;
 /** The share of the way that a step is expected to leave after a new Hessian. */
 const RATE_WHEN_FRESH = 0.03;
 
-export function adaptiveGuide(objective: LogisticObjective, tolerance: number): Guide {
+export interface AdaptiveGuide extends Guide {
+  /** The guide that it follows at present. */
+  current(): Guide;
+}
+
+export function adaptiveGuide(objective: LogisticObjective, tolerance: number): AdaptiveGuide {
   const { problem, lasso } = objective;
   const { design } = problem;
   const pass = passCost(problem);
@@ -67,6 +72,7 @@ export function adaptiveGuide(objective: LogisticObjective, tolerance: number): 
   }
 
   return {
+    current,
     get age() {
       return current().age;
     },

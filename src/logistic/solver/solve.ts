@@ -5,6 +5,7 @@ import type { Problem } from "../problem.js";
 import { isSeparated } from "../separation.js";
 import { adaptiveGuide } from "./adaptive-guide.js";
 import { minimize } from "./minimize.js";
+import { costOfRounding } from "./rounding.js";
 import { nullLoss, startingPoint } from "./start.js";
 
 export interface SolverOptions {
@@ -24,11 +25,15 @@ export interface Solution {
   readonly objective: number;
   readonly iterations: number;
   readonly passes: number;
+  /** Whether the matrix was rounded, and that may have moved the optimum by more than the tolerance allows. */
+  readonly needsExactValues?: boolean;
 }
 
+export const MOST_ITERATIONS = 10_000;
 const FULL_PRECISION = 1e-13;
 /** Rounding hides any gap below this. */
 const LEAST_TOLERANCE = 1e-16;
+const SHARE_FOR_ROUNDING = 0.25;
 /** A loss that has fallen to this share of the null model's leaves no row misclassified. */
 const PERFECT_FIT = 1e-10;
 
@@ -41,22 +46,30 @@ export function solve(
 ): Solution {
   const isPenalised = penalty.l1 > 0 || penalty.l2 > 0;
   const isLarge = problem.design.data.length > 100_000;
-  const { tolerance: asked = isPenalised && isLarge ? 1e-8 : FULL_PRECISION, maxIterations = 10_000 } =
-    options;
+  const {
+    tolerance: asked = isPenalised && isLarge ? 1e-8 : FULL_PRECISION,
+    maxIterations = MOST_ITERATIONS,
+  } = options;
   const tolerance = Math.max(asked, LEAST_TOLERANCE);
   const floor = isPenalised ? 0 : PERFECT_FIT * nullLoss(problem);
 
   const solution = withScratch((): Solution => {
     const objective = logisticObjective(problem, penalty);
     const start = startingPoint(objective, penalty, guess);
-    const minimum = minimize(objective, adaptiveGuide(objective, tolerance), start, {
-      tolerance,
-      maxIterations,
-      floor,
-    });
+    const guide = adaptiveGuide(objective, tolerance);
+    const minimum = minimize(objective, guide, start, { tolerance, maxIterations, floor });
     const { position, value, iterations, converged } = minimum;
-    const status = converged ? "converged" : "iteration-limit";
-    return { theta: position.slice(), status, objective: value, iterations, passes: objective.passes };
+    const cost = problem.design.roundingErrors
+      ? costOfRounding(problem, penalty.l2, guide.current(), minimum)
+      : 0;
+    return {
+      theta: position.slice(),
+      status: converged ? "converged" : "iteration-limit",
+      objective: value,
+      iterations,
+      passes: objective.passes,
+      needsExactValues: !(cost <= SHARE_FOR_ROUNDING * tolerance * value),
+    };
   });
   if (isPenalised || solution.status !== "converged") return solution;
   if (solution.objective <= floor) return { ...solution, status: "separated" };

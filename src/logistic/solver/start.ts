@@ -1,12 +1,11 @@
-import { kernels } from "../../kernels/instance.js";
-import { allocateZeros, withScratch } from "../../kernels/memory.js";
-import { selectRows } from "../design.js";
+import { withScratch } from "../../kernels/memory.js";
 import { type LogisticObjective, logisticObjective, type Penalty, passCost } from "../objective.js";
 import { centreOverClasses } from "../parameters.js";
-import { describeProblem, type Problem, paddedLength, rowArray } from "../problem.js";
-import { copy, dot } from "../vectors.js";
+import type { Problem } from "../problem.js";
+import { dot } from "../vectors.js";
 import { adaptiveGuide } from "./adaptive-guide.js";
 import { minimize, newPoint, type Point } from "./minimize.js";
+import { sampleProblem } from "./sample.js";
 
 const SAMPLE_SHARE = 1 / 12;
 const LEAST_ROWS_A_PARAMETER = 15;
@@ -53,36 +52,12 @@ function fitSample(problem: Problem, penalty: Penalty): Float64Array | undefined
   const isWorthwhile = wanted >= LEAST_ROWS_A_PARAMETER * parameters && passCost(problem) >= LEAST_PASS_COST;
   if (!isWorthwhile) return undefined;
   return withScratch(() => {
-    const sample = sampleProblem(problem, wanted);
+    const sample = sampleProblem(problem, Math.floor(wanted));
     if (sample.shares.includes(0)) return undefined;
     const objective = logisticObjective(sample, penalty);
     // A sample may be separated although the whole is not.
     for (let j = 0; j < objective.size; j++) if (j % sample.width > 0) objective.ridge[j] += 0.1 / wanted;
     const guide = adaptiveGuide(objective, SAMPLE_LIMITS.tolerance);
     return minimize(objective, guide, startingPoint(objective, penalty), SAMPLE_LIMITS).position.slice();
-  });
-}
-
-/** Rows drawn from the whole table, with weights that undo a preference for rare classes and unusual rows. */
-function sampleProblem(problem: Problem, wanted: number): Problem {
-  const { design, classes, labels, offsets, norms, shares } = problem;
-  const [weights, importance] = [rowArray(design.rows), rowArray(design.rows)];
-  const rarity = shares.map((share) => 1 / Math.sqrt(share));
-  for (let row = 0; row < design.rows; row++) importance[row] = norms[row] * rarity[labels[row]];
-  copy(weights, problem.weights);
-  kernels().sampleWeights(weights.byteOffset, importance.byteOffset, wanted, -1, 0, weights.length);
-  const chosen: number[] = [];
-  for (let row = 0; row < design.rows; row++) if (weights[row] > 0) chosen.push(row);
-  const pick = <T extends Float64Array | Int32Array>(source: T, target: T): T => {
-    for (let i = 0; i < chosen.length; i++) target[i] = source[chosen[i]];
-    return target;
-  };
-  return describeProblem({
-    design: selectRows(design, chosen),
-    classes,
-    labels: pick(labels, allocateZeros(Int32Array, paddedLength(chosen.length))),
-    weights: pick(weights, rowArray(chosen.length)),
-    offsets: offsets && pick(offsets, rowArray(chosen.length)),
-    norms: pick(norms, rowArray(chosen.length)),
   });
 }

@@ -1,6 +1,6 @@
 // The weights that rows have in a Hessian. Each kernel writes those of rows `from` up to `to`, an even range.
 import { ones } from "./elementary";
-import { Rows } from "./loss";
+import { Rows } from "./rows";
 import { at, dotVectors, sumLanes } from "./vectors";
 
 /** w·pₖ·pₗ, or w·pₖ·(1 − pₖ) when l = k. With two classes, k = l = 0. */

@@ -1,4 +1,4 @@
-import { addTo, at } from "./vectors";
+import { addTo, at, loadPair } from "./vectors";
 
 /** The matrix X, as src/logistic/design.ts lays it out. It is only ever viewed, never constructed. */
 export class Design {
@@ -20,22 +20,13 @@ export function integerAt(integers: usize, index: i32): i32 {
   return load<i32>(integers + ((index as usize) << 2));
 }
 
-/** The address of `count` dense rows as float64: the data themselves, or a widened copy in `scratch`. */
-export function denseRows(design: Design, first: i32, count: i32, scratch: usize): usize {
-  const start = first * design.columns;
-  if (!design.isFloat32) return at(design.data, start);
-  let source = design.data + ((start as usize) << 2);
-  const end = at(scratch, count * design.columns);
-  for (let target = scratch; target < end; target += 32, source += 16) {
-    v128.store(target, f64x2.promote_low_f32x4(v128.load64_zero(source)));
-    v128.store(target, f64x2.promote_low_f32x4(v128.load64_zero(source, 8)), 16);
-  }
-  return scratch;
+/** Where a row of a dense matrix begins. */
+export function rowAddress(design: Design, row: i32): usize {
+  return design.data + (((row * design.columns) as usize) << (design.isFloat32 ? 2 : 3));
 }
 
-/** The address of any row as dense float64. `scratch` has room for a row and three more numbers. */
+/** The address of a sparse row written out in `scratch`, which has room for a row and one more number. */
 export function expandedRow(design: Design, row: i32, scratch: usize): usize {
-  if (!design.indptr) return inline.always(denseRows(design, row, 1, scratch));
   memory.fill(scratch, 0, at(0, design.columns));
   for (let k = integerAt(design.indptr, row); k < integerAt(design.indptr, row + 1); k++) {
     addTo(at(scratch, integerAt(design.indices, k)), load<f64>(at(design.data, k)));
@@ -43,12 +34,10 @@ export function expandedRow(design: Design, row: i32, scratch: usize): usize {
   return scratch;
 }
 
-/** Entries j and j + 1 of the row x, standardised, where `offset` is 8j. */
-export function standardPair(x: usize, centres: usize, factors: usize, offset: usize): v128 {
-  return f64x2.mul(
-    f64x2.sub(v128.load(x + offset), v128.load(centres + offset)),
-    v128.load(factors + offset),
-  );
+/** Entries j and j + 1 of a row of type T, standardised, where `offset` is 8j. */
+export function standardPair<T>(x: usize, centres: usize, factors: usize, offset: usize): v128 {
+  const pair = inline.always(loadPair<T>(x + (sizeof<T>() == 8 ? offset : offset >> 1)));
+  return f64x2.mul(f64x2.sub(pair, v128.load(centres + offset)), v128.load(factors + offset));
 }
 
 /** The greatest of the indexes, read as unsigned, so that a negative one is too large as well. */

@@ -1,4 +1,4 @@
-import { Design, expandedRow, standardPair } from "./design";
+import { Design, expandedRow, rowAddress, standardPair } from "./design";
 import { at } from "./vectors";
 
 /** Rows gathered before they are multiplied. src/logistic/gram.ts makes room for as many. */
@@ -40,8 +40,10 @@ function addGram<T>(
   for (let row = from; row < to; row++) {
     const weight = load<f64>(at(weights, row));
     if (weight == 0) continue;
-    const x = inline.always(expandedRow(design, row, scratch));
-    inline.always(gatherRow<T>(design, x, Math.sqrt(weight), stride, panel + filled * rowBytes));
+    const x = design.indptr ? expandedRow(design, row, scratch) : rowAddress(design, row);
+    const target = panel + filled * rowBytes;
+    if (design.isFloat32) inline.always(gatherRow<f32, T>(design, x, Math.sqrt(weight), stride, target));
+    else inline.always(gatherRow<f64, T>(design, x, Math.sqrt(weight), stride, target));
     if (++filled < PANEL_ROWS) continue;
     addPanel<T>(panel, filled, rowBytes, design.columns + 1, stride, result);
     filled = 0;
@@ -50,13 +52,13 @@ function addGram<T>(
 }
 
 /** target ← root·(z, 1, 0, …) */
-function gatherRow<T>(design: Design, x: usize, root: f64, stride: i32, target: usize): void {
+function gatherRow<Source, T>(design: Design, x: usize, root: f64, stride: i32, target: usize): void {
   const centres = design.centres;
   const factors = design.factors;
   const columns = design.columns;
   const roots = f64x2.splat(root);
   for (let j: usize = 0, end = at(0, columns); j < end; j += 16) {
-    const z = f64x2.mul(roots, inline.always(standardPair(x, centres, factors, j)));
+    const z = f64x2.mul(roots, inline.always(standardPair<Source>(x, centres, factors, j)));
     if (sizeof<T>() == 8) v128.store(target + j, z);
     else v128.store64_lane(target + (j >> 1), f32x4.demote_f64x2_zero(z), 0);
   }

@@ -2,21 +2,8 @@
 import { Design, integerAt } from "./design";
 import { expOfNegative, logOnePlus, ones } from "./elementary";
 import { addBlockGradient, blockScores } from "./products";
+import { Rows } from "./rows";
 import { addProduct, at, combineVectors, sumLanes } from "./vectors";
-
-/** What is known of each row, as src/logistic/problem.ts lays it out. Arrays run on, with zeros, to `stride`. */
-export class Rows {
-  /** 1 for two classes, else the number of classes. */
-  outputs: i32 = 0;
-  stride: i32 = 0;
-  /** Class numbers, as int32. */
-  labels: usize = 0;
-  weights: usize = 0;
-  /** `stride` an output, or 0 for none. */
-  offsets: usize = 0;
-  /** Written by each pass. Two classes: that of the class which was not observed. More: `stride` a class. */
-  probabilities: usize = 0;
-}
 
 function labelPair(labels: usize, row: i32): v128 {
   return f64x2.convert_low_i32x4_s(v128.load64_zero(labels + ((row as usize) << 2)));
@@ -43,19 +30,27 @@ function binaryLoss(rows: Rows, first: i32, count: i32, scores: usize, exponenti
     );
   }
   let total = f64x2.splat(0);
+  // Rows of equal weight share one logarithm: Σ log(1 + e) = log(1 + excess), with excess = Π(1 + e) − 1.
+  let weight = v128.load(weights);
+  let excess = total;
   for (let i = 0; i < count; i += 2) {
+    const nextWeight = v128.load(at(weights, i));
+    if (v128.any_true(v128.xor(weight, nextWeight))) {
+      total = inline.always(addProduct(total, weight, inline.always(logOnePlus(excess))));
+      weight = nextWeight;
+      excess = f64x2.splat(0);
+    }
     const y = inline.always(labelPair(labels, first + i));
     const s = f64x2.sub(ones(), f64x2.add(y, y));
     const u = f64x2.mul(s, v128.load(at(scores, i)));
     const e = v128.load(at(exponentials, i));
-    const weight = v128.load(at(weights, i));
     const wrong = inline.always(sigmoid(u, e));
     v128.store(at(probabilities, i), wrong);
     v128.store(at(scores, i), f64x2.mul(f64x2.mul(weight, s), wrong));
-    const loss = f64x2.add(f64x2.pmax(u, f64x2.splat(0)), inline.always(logOnePlus(e)));
-    total = inline.always(addProduct(total, weight, loss));
+    excess = inline.always(addProduct(e, excess, f64x2.add(ones(), e)));
+    total = inline.always(addProduct(total, weight, f64x2.pmax(u, f64x2.splat(0))));
   }
-  return inline.always(sumLanes(total));
+  return inline.always(sumLanes(inline.always(addProduct(total, weight, inline.always(logOnePlus(excess))))));
 }
 
 /** Replaces two rows' scores, `step` bytes apart for each class, by e^(z − max z). Returns max z. */
@@ -129,7 +124,7 @@ export function lossAndGradient(
   for (let first = from; first < to; first += blockRows) {
     const count = min(blockRows, to - first);
     const padded = (count + 3) & ~3;
-    const x = blockScores(design, first, count, coefficients, rows.outputs, scratch);
+    blockScores(design, first, count, coefficients, rows.outputs, scratch);
     for (let k = 0; rows.offsets && k < rows.outputs; k++) {
       const scores = at(scratch, k * blockRows);
       combineVectors(scores, scores, 1, at(rows.offsets, k * rows.stride + first), count);
@@ -142,16 +137,7 @@ export function lossAndGradient(
     const sum = loss + (blockLoss + lost);
     lost = blockLoss + lost - (sum - loss);
     loss = sum;
-    addBlockGradient(
-      design,
-      x,
-      first,
-      count,
-      first + 2 * blockRows <= to,
-      scratch,
-      rows.outputs,
-      result + 16,
-    );
+    addBlockGradient(design, first, count, first + 2 * blockRows <= to, scratch, rows.outputs, result + 16);
   }
   store<f64>(result, loss);
 }

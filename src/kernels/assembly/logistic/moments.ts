@@ -1,6 +1,6 @@
 // Sums of squares of the standardised matrix Z, by column and by row. Of a sparse matrix, only the stored
 // entries count.
-import { Design, denseRows, integerAt, standardPair } from "./design";
+import { Design, integerAt, rowAddress, standardPair } from "./design";
 import { addProduct, addTo, at, sumLanes } from "./vectors";
 
 function standardEntry(x: f64, centres: usize, factors: usize, j: i32): f64 {
@@ -14,47 +14,53 @@ export function addColumnMoments(
   from: i32,
   to: i32,
   step: i32,
-  scratch: usize,
   sums: usize,
   squares: usize,
 ): void {
   const design = changetype<Design>(designAt);
-  const centres = design.centres;
-  const factors = design.factors;
-  const data = design.data;
-  const indices = design.indices;
-  const end = at(0, design.columns);
   for (let row = from; row < to; row += step) {
     const weight = load<f64>(at(weights, row));
     if (weight == 0) continue;
-    if (design.indptr) {
-      const last = integerAt(design.indptr, row + 1);
-      for (let k = integerAt(design.indptr, row); k < last; k++) {
-        const j = integerAt(indices, k);
-        const z = inline.always(standardEntry(load<f64>(at(data, k)), centres, factors, j));
-        inline.always(addTo(at(sums, j), weight * z));
-        inline.always(addTo(at(squares, j), weight * z * z));
-      }
-      continue;
-    }
-    const x = inline.always(denseRows(design, row, 1, scratch));
-    const w = f64x2.splat(weight);
-    for (let j: usize = 0; j < end; j += 16) {
-      const z = inline.always(standardPair(x, centres, factors, j));
-      const weighted = f64x2.mul(w, z);
-      v128.store(sums + j, f64x2.add(v128.load(sums + j), weighted));
-      v128.store(squares + j, inline.always(addProduct(v128.load(squares + j), weighted, z)));
-    }
+    if (design.indptr) inline.always(addSparseMoments(design, row, weight, sums, squares));
+    else if (design.isFloat32) inline.always(addDenseMoments<f32>(design, row, weight, sums, squares));
+    else inline.always(addDenseMoments<f64>(design, row, weight, sums, squares));
+  }
+}
+
+function addSparseMoments(design: Design, row: i32, weight: f64, sums: usize, squares: usize): void {
+  const data = design.data;
+  const indices = design.indices;
+  const centres = design.centres;
+  const factors = design.factors;
+  for (let k = integerAt(design.indptr, row), last = integerAt(design.indptr, row + 1); k < last; k++) {
+    const j = integerAt(indices, k);
+    const z = inline.always(standardEntry(load<f64>(at(data, k)), centres, factors, j));
+    inline.always(addTo(at(sums, j), weight * z));
+    inline.always(addTo(at(squares, j), weight * z * z));
+  }
+}
+
+function addDenseMoments<T>(design: Design, row: i32, weight: f64, sums: usize, squares: usize): void {
+  const x = rowAddress(design, row);
+  const centres = design.centres;
+  const factors = design.factors;
+  const weights = f64x2.splat(weight);
+  for (let j: usize = 0, end = at(0, design.columns); j < end; j += 16) {
+    const z = inline.always(standardPair<T>(x, centres, factors, j));
+    const weighted = f64x2.mul(weights, z);
+    v128.store(sums + j, f64x2.add(v128.load(sums + j), weighted));
+    v128.store(squares + j, inline.always(addProduct(v128.load(squares + j), weighted, z)));
   }
 }
 
 /** norms[i] ← 1 + ‖zᵢ‖², the 1 being the intercept's. */
-export function squaredRowNorms(designAt: usize, from: i32, to: i32, scratch: usize, norms: usize): void {
+export function squaredRowNorms(designAt: usize, from: i32, to: i32, norms: usize): void {
   const design = changetype<Design>(designAt);
   for (let row = from; row < to; row++) {
-    const norm = design.indptr
-      ? inline.always(sparseNorm(design, row))
-      : inline.always(denseNorm(design, inline.always(denseRows(design, row, 1, scratch))));
+    let norm: f64;
+    if (design.indptr) norm = inline.always(sparseNorm(design, row));
+    else if (design.isFloat32) norm = inline.always(denseNorm<f32>(design, row));
+    else norm = inline.always(denseNorm<f64>(design, row));
     store<f64>(at(norms, row), 1 + norm);
   }
 }
@@ -72,21 +78,22 @@ function sparseNorm(design: Design, row: i32): f64 {
   return sum;
 }
 
-function denseNorm(design: Design, x: usize): f64 {
+function denseNorm<T>(design: Design, row: i32): f64 {
+  const x = rowAddress(design, row);
   const centres = design.centres;
   const factors = design.factors;
   const end = at(0, design.columns & ~3);
   let even = f64x2.splat(0);
   let odd = even;
   for (let j: usize = 0; j < end; j += 32) {
-    const a = inline.always(standardPair(x, centres, factors, j));
-    const b = inline.always(standardPair(x, centres, factors, j + 16));
+    const a = inline.always(standardPair<T>(x, centres, factors, j));
+    const b = inline.always(standardPair<T>(x, centres, factors, j + 16));
     even = f64x2.add(even, f64x2.mul(a, a));
     odd = f64x2.add(odd, f64x2.mul(b, b));
   }
   let sum = inline.always(sumLanes(f64x2.add(even, odd)));
-  for (let j = end; j < at(0, design.columns); j += 8) {
-    const z = inline.always(standardEntry(load<f64>(x + j), centres + j, factors + j, 0));
+  for (let j = design.columns & ~3; j < design.columns; j++) {
+    const z = inline.always(standardEntry(load<T>(x + j * sizeof<T>()) as f64, centres, factors, j));
     sum += z * z;
   }
   return sum;

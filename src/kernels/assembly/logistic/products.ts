@@ -1,12 +1,12 @@
 // The two products with a block of X. Coefficients and gradients hold, for each output, the intercept and
 // then a number a column, unless X is sparse. Scores and residuals hold, for each output, `blockRows` numbers.
-import { Design, denseRows } from "./design";
+import { Design, rowAddress } from "./design";
 import { addFourRows, dotFourRows } from "./four-rows";
 import { addSparseGradient, sparseScores } from "./sparse-products";
 import { addTo, at, sumLanes } from "./vectors";
 
 /** scores ← X·w, for the dense rows x. */
-function denseScores(
+function denseScores<T>(
   design: Design,
   x: usize,
   count: i32,
@@ -15,21 +15,23 @@ function denseScores(
   scores: usize,
 ): void {
   const columns = design.columns;
-  const stride = at(0, columns);
-  const last = at(x, (count - 1) * columns);
+  const stride = (columns as usize) * sizeof<T>();
+  const last = x + stride * (count - 1);
   const step = at(0, design.blockRows);
   for (let k = 0; k < outputs; k += 2) {
     const w = at(coefficients, k * (columns + 1) + 1);
     for (let i = 0; i < count; i += 4) {
       const results = at(scores + step * k, i);
       if (k + 1 < outputs)
-        inline.always(dotFourRows(x + stride * i, stride, last, columns, w, results, true, stride + 8, step));
-      else inline.always(dotFourRows(x + stride * i, stride, last, columns, w, results, false, 0, 0));
+        inline.always(
+          dotFourRows<T>(x + stride * i, stride, last, columns, w, results, true, at(8, columns), step),
+        );
+      else inline.always(dotFourRows<T>(x + stride * i, stride, last, columns, w, results, false, 0, 0));
     }
   }
 }
 
-function addDenseGradient(
+function addDenseGradient<T>(
   design: Design,
   x: usize,
   next: usize,
@@ -39,8 +41,8 @@ function addDenseGradient(
   gradient: usize,
 ): void {
   const columns = design.columns;
-  const stride = at(0, columns);
-  const last = at(x, (count - 1) * columns);
+  const stride = (columns as usize) * sizeof<T>();
+  const last = x + stride * (count - 1);
   const step = at(0, design.blockRows);
   for (let k = 0; k < outputs; k += 2) {
     const g = at(gradient, k * (columns + 1) + 1);
@@ -49,17 +51,14 @@ function addDenseGradient(
       const r = at(residuals + step * k, i);
       if (k + 1 < outputs)
         inline.always(
-          addFourRows(rows, stride, last, columns, r, g, next + stride * i, true, stride + 8, step),
+          addFourRows<T>(rows, stride, last, columns, r, g, next + stride * i, true, at(8, columns), step),
         );
-      else inline.always(addFourRows(rows, stride, last, columns, r, g, next + stride * i, false, 0, 0));
+      else inline.always(addFourRows<T>(rows, stride, last, columns, r, g, next + stride * i, false, 0, 0));
     }
   }
 }
 
-/**
- * The scores of every output, for the block that starts at row `first`. Returns the address of its rows as
- * float64, if they are dense. `scores` comes from `allocateBlockScratch`, which leaves room for those.
- */
+/** The scores of every output, for the block that starts at row `first`. */
 export function blockScores(
   design: Design,
   first: i32,
@@ -67,14 +66,15 @@ export function blockScores(
   coefficients: usize,
   outputs: i32,
   scores: usize,
-): usize {
+): void {
   const blockRows = design.blockRows;
   if (design.indptr) {
     sparseScores(design, first, count, coefficients, outputs, scores);
-    return 0;
+    return;
   }
-  const x = denseRows(design, first, count, at(scores, (outputs + 1) * blockRows));
-  denseScores(design, x, count, coefficients, outputs, scores);
+  const x = rowAddress(design, first);
+  if (design.isFloat32) denseScores<f32>(design, x, count, coefficients, outputs, scores);
+  else denseScores<f64>(design, x, count, coefficients, outputs, scores);
   for (let k = 0; k < outputs; k++) {
     const w = at(coefficients, k * (design.columns + 1));
     const z = at(scores, k * blockRows);
@@ -82,16 +82,14 @@ export function blockScores(
     for (let i = 0; i < ((count + 3) & ~3); i += 2)
       v128.store(at(z, i), f64x2.add(v128.load(at(z, i)), intercept));
   }
-  return x;
 }
 
 /**
- * gradient += (1, X)ᵀ·residuals, for the block of which `blockScores` returned x. Residuals past `count` are 0.
+ * gradient += (1, X)ᵀ·residuals, for the same block. Residuals past `count` are 0.
  * If `prefetch`, a whole block follows this one.
  */
 export function addBlockGradient(
   design: Design,
-  x: usize,
   first: i32,
   count: i32,
   prefetch: bool,
@@ -103,8 +101,10 @@ export function addBlockGradient(
     addSparseGradient(design, first, count, residuals, outputs, gradient);
     return;
   }
-  const next = prefetch && !design.isFloat32 ? at(x, design.blockRows * design.columns) : x;
-  addDenseGradient(design, x, next, count, residuals, outputs, gradient);
+  const x = rowAddress(design, first);
+  const next = prefetch ? rowAddress(design, first + design.blockRows) : x;
+  if (design.isFloat32) addDenseGradient<f32>(design, x, next, count, residuals, outputs, gradient);
+  else addDenseGradient<f64>(design, x, next, count, residuals, outputs, gradient);
   for (let k = 0; k < outputs; k++) {
     const g = at(gradient, k * (design.columns + 1));
     const r = at(residuals, k * design.blockRows);

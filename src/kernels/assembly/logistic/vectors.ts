@@ -4,6 +4,11 @@ export function at(vector: usize, index: i32): usize {
   return vector + ((index as usize) << 3);
 }
 
+/** Two entries of type T, as float64. */
+export function loadPair<T>(address: usize): v128 {
+  return sizeof<T>() == 8 ? v128.load(address) : f64x2.promote_low_f32x4(v128.load64_zero(address));
+}
+
 export function addTo(cell: usize, value: f64): void {
   store<f64>(cell, load<f64>(cell) + value);
 }
@@ -39,4 +44,15 @@ export function combineVectors(target: usize, a: usize, factor: f64, b: usize, l
     v128.store(at(target, i), inline.always(addProduct(v128.load(at(a, i)), factors, v128.load(at(b, i)))));
   }
   if (i < length) store<f64>(at(target, i), load<f64>(at(a, i)) + factor * load<f64>(at(b, i)));
+}
+
+export function fillVector(target: usize, value: f64, length: i32): void {
+  for (let i = 0; i < length; i++) store<f64>(at(target, i), value);
+}
+
+/** The length is even. */
+export function divideVector(target: usize, divisor: f64, length: i32): void {
+  const divisors = f64x2.splat(divisor);
+  for (let i = 0; i < length; i += 2)
+    v128.store(at(target, i), f64x2.div(v128.load(at(target, i)), divisors));
 }
