@@ -76,7 +76,9 @@ describe("from npm pack", () => {
       readFileSync(path, "utf8"),
     );
     expect(
-      Object.keys(manifest.dependencies).filter((name) => !code.some((text) => text.includes(`"${name}"`))),
+      Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
+        (name) => !code.some((text) => text.includes(`"${name}"`)),
+      ),
     ).toEqual([]);
   });
 

@@ -1,36 +1,11 @@
 import { decode } from "fast-png";
-import { checkGrid, cutShort, damaged, decoding, locateFault } from "../faults.js";
-import { fieldsOf, hasMagic, joinBytes } from "../fields.js";
+import { decoding, locateFault } from "../faults.js";
+import { fieldsOf, joinBytes } from "../fields.js";
 import { type Raster, unpackBits } from "../pictures/raster.js";
+import { HEADER_END, type Pass, pngLayout } from "./png-layout.js";
 import { inflate, store } from "./zlib.js";
 
-const SIGNATURE = "\x89PNG\r\n\x1a\n";
-const HEADER_END = 33;
 const ENDING = new TextEncoder().encode("\0\0\0\0\0\0\0\0IEND\0\0\0\0");
-/** For each colour type, its channels and then its possible depths. */
-const LAYOUTS: Readonly<Record<number, readonly number[]>> = {
-  0: [1, 1, 2, 4, 8, 16],
-  2: [3, 8, 16],
-  3: [1, 1, 2, 4, 8],
-  4: [2, 8, 16],
-  6: [4, 8, 16],
-};
-/** The first column and row, and the steps across and down, of each pass of an interlaced image. */
-const ADAM7 = [
-  [0, 0, 8, 8],
-  [4, 0, 8, 8],
-  [0, 4, 4, 8],
-  [2, 0, 4, 4],
-  [0, 2, 2, 4],
-  [1, 0, 2, 2],
-  [0, 1, 1, 2],
-];
-/** Deflate cannot pack more tightly than this. */
-const BEST_RATIO = 1032;
-
-export function isPng(bytes: Uint8Array): boolean {
-  return hasMagic(bytes, SIGNATURE);
-}
 
 /** Decodes a PNG to the samples that it stores. `file` is its name, for messages. */
 export function decodePng(bytes: Uint8Array, file?: string): Raster {
@@ -46,14 +21,9 @@ export function decodePng(bytes: Uint8Array, file?: string): Raster {
  * library would do so without a limit and fill in missing rows with black.
  */
 export function readPng(bytes: Uint8Array): Raster {
-  const header = readHeader(bytes);
-  const { width, height, channels, depth, interlaced } = header;
-  const passes = passesOf(header);
-  const size = passes.reduce((sum, pass) => sum + pass.bytes, 0);
-  const { packed, colourChunks } = readChunks(bytes);
-  if (size > BEST_RATIO * packed.length) throw cutShort();
-  const rows = fieldsOf(inflate(packed, size));
-  if (!interlaced) return decodeRows(bytes, colourChunks, rows.part(0, size), header);
+  const { width, height, channels, depth, interlaced, passes, size, packed, colourChunks } = pngLayout(bytes);
+  const rows = fieldsOf(inflate(joinBytes(packed), size));
+  if (!interlaced) return decodeRows(bytes, colourChunks, rows.part(0, size), { width, height });
 
   // The library misreads interlaced images of under 8 bits, but each pass is a plain image of its own.
   const samples = new (depth === 16 ? Uint16Array : Uint8Array)(width * height * channels);
@@ -65,40 +35,6 @@ export function readPng(bytes: Uint8Array): Raster {
     return part;
   });
   return { ...parts[0], width, height, samples };
-}
-
-function readHeader(bytes: Uint8Array) {
-  const fields = fieldsOf(bytes, false);
-  const [width, height, depth, colourType] = [fields.u32(16), fields.u32(20), fields.u8(24), fields.u8(25)];
-  const [channels, ...depths] = LAYOUTS[colourType] ?? [];
-  if (!isPng(bytes) || !hasMagic(bytes, "IHDR", 12) || !depths.includes(depth))
-    throw damaged("its header is damaged");
-  checkGrid(width, height);
-  return { width, height, channels, depth, interlaced: fields.u8(28) !== 0 };
-}
-
-function readChunks(bytes: Uint8Array): { packed: Uint8Array; colourChunks: Uint8Array[] } {
-  const fields = fieldsOf(bytes, false);
-  const packed: Uint8Array[] = [];
-  const colourChunks: Uint8Array[] = [];
-  for (let at = HEADER_END; !hasMagic(bytes, "IEND", at + 4); at += 12 + fields.u32(at)) {
-    const chunk = fields.part(at, 12 + fields.u32(at));
-    if (hasMagic(chunk, "IDAT", 4)) packed.push(chunk.subarray(8, -4));
-    else if (hasMagic(chunk, "PLTE", 4) || hasMagic(chunk, "tRNS", 4)) colourChunks.push(chunk);
-  }
-  return { packed: packed.length === 1 ? packed[0] : joinBytes(packed), colourChunks };
-}
-
-type Pass = ReturnType<typeof passesOf>[number];
-
-function passesOf({ width, height, channels, depth, interlaced }: ReturnType<typeof readHeader>) {
-  return (interlaced ? ADAM7 : [[0, 0, 1, 1]])
-    .map(([left, top, across, down]) => {
-      const [columns, rows] = [Math.ceil((width - left) / across), Math.ceil((height - top) / down)];
-      const bytes = (1 + Math.ceil((columns * channels * depth) / 8)) * rows;
-      return { left, top, across, down, width: columns, height: rows, bytes };
-    })
-    .filter((pass) => pass.width > 0 && pass.height > 0);
 }
 
 /** Hands the library unpacked rows as a plain PNG of their own. It reads no checksums, so they are left at 0. */

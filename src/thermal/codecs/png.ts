@@ -1,3 +1,4 @@
 export type { Raster } from "../pictures/raster.js";
-export { decodePng, isPng } from "./png-decoder.js";
+export { decodePng } from "./png-decoder.js";
 export { encodePng } from "./png-encoder.js";
+export { isPng } from "./png-layout.js";

@@ -1,10 +1,10 @@
+import { readPngFrame } from "../codecs/png-frames.js";
 import { checkGrid, damaged } from "../faults.js";
 import { fieldsOf, hasMagic, numbersAt } from "../fields.js";
 import { once } from "../once.js";
 import type { BlockRecord } from "./block.js";
 
 const loadJpegLs = once(() => import("../codecs/jpeg-ls.js"));
-const loadPng = once(() => import("../codecs/png-decoder.js"));
 
 const PIXELS_AT = 32;
 /** Depth and colour type, in a PNG's header. */
@@ -45,9 +45,11 @@ async function pngCounts(png: Uint8Array, record: BlockRecord): Promise<Uint16Ar
   if (header.u32(16) !== width || header.u32(20) !== height || header.u16(PNG_LAYOUT_AT) !== GREY_16) {
     throw damaged("its packed pixels do not match its stated size");
   }
-  // As 8-bit grey with alpha, a pixel is the same two bytes, and the decoder leaves them in their order.
-  const relabelled = new Uint8Array(png);
-  relabelled.set([8, 4], PNG_LAYOUT_AT);
-  const bytes = (await loadPng()).readPng(relabelled).samples as Uint8Array;
-  return numbersAt(fieldsOf(bytes, record.littleEndian), Uint16Array, 0, width * height);
+  const counts = (await readPngFrame(png)).samples as Uint16Array;
+  if (record.littleEndian) swapCounts(counts);
+  return counts;
+}
+
+function swapCounts(counts: Uint16Array): void {
+  for (let i = 0; i < counts.length; i++) counts[i] = (counts[i] << 8) | (counts[i] >> 8);
 }

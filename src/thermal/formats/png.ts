@@ -1,10 +1,9 @@
+import { readPngFrame } from "../codecs/png-frames.js";
 import { hasMagic } from "../fields.js";
 import type { Format } from "../format.js";
 import { numberContents } from "../number-grid.js";
-import { once } from "../once.js";
-import { pictureContents } from "../pictures/picture-contents.js";
 
-const loadPng = once(() => import("../codecs/png-decoder.js"));
+import { pictureContents } from "../pictures/picture-contents.js";
 
 /** 16-bit grey holds a sensor's integers. Anything else is a picture. */
 export const png: Format = {
@@ -13,7 +12,7 @@ export const png: Format = {
   extensions: [".png"],
   recognises: (head) => hasMagic(head, "\x89PNG"),
   async open(file, options) {
-    const raster = (await loadPng()).readPng(await file.whole());
+    const raster = await readPngFrame(await file.whole());
     const { width, height, channels, depth, samples } = raster;
     if (depth < 16 || channels > 1) return pictureContents(raster, options);
     return numberContents({ width, height, frames: 1, decimals: false, numbers: () => samples }, options);
