@@ -27,4 +27,4 @@ export {
 } from "./network/tensor";
 export * from "./table/index";
 export * from "./thermal/matrix-line";
-export * from "./thermal/planck";
+export * from "./thermal/counts";

@@ -1,6 +1,5 @@
 import { InputError } from "../../core/input-error.js";
-import { kernels } from "../../kernels/instance.js";
-import { allocateArray, withScratch } from "../../kernels/memory.js";
+
 import type { FrameData } from "../format.js";
 import {
   isPossible,
@@ -10,9 +9,7 @@ import {
   ZERO_CELSIUS_IN_KELVIN,
 } from "../settings.js";
 import type { Calibration } from "./calibration.js";
-
-/** Pixels converted at a time: a multiple of 4, and few enough to stay in the cache. */
-const PIECE = 8192;
+import { mapCounts } from "./map-counts.js";
 
 /**
  * The share of radiation that crosses d metres of air at t °C and relative humidity h:
@@ -74,28 +71,23 @@ export function countsToCelsius(
   const { R, zero } = sceneCurve(calibration, settings);
   const { B, F } = calibration.planck;
   const [coldest, hottest] = calibration.limits;
-  const values = new Float32Array(counts.length);
-  let clipped = 0;
-  withScratch(() => {
-    const [from, to] = [allocateArray(Uint16Array, PIECE), allocateArray(Float32Array, PIECE)];
-    for (let start = 0; start < counts.length; start += PIECE) {
-      const piece = counts.subarray(start, start + PIECE);
-      from.set(piece);
-      clipped += kernels().invertPlanckCurve(
-        from.byteOffset,
-        piece.length,
-        zero,
-        R,
-        B,
-        F,
-        coldest,
-        hottest,
-        to.byteOffset,
-      );
-      values.set(to.subarray(0, piece.length), start);
-    }
+  const held = new Set<number>();
+  const values = mapCounts(counts, (count) => {
+    const logarithm = Math.log(R / (count - zero) + F);
+    if (!(count > zero && logarithm > 0)) return Number.NaN;
+    const celsius = B / logarithm - ZERO_CELSIUS_IN_KELVIN;
+    if (celsius < coldest || celsius > hottest) held.add(count);
+    return Math.min(Math.max(celsius, coldest), hottest);
   });
-  return { values, clipped };
+  return { values, clipped: held.size > 0 ? countAmong(counts, held) : 0 };
+}
+
+function countAmong(counts: Uint16Array, chosen: Iterable<number>): number {
+  const marks = new Uint8Array(2 ** 16);
+  for (const count of chosen) marks[count] = 1;
+  let total = 0;
+  for (let i = 0; i < counts.length; i++) total += marks[counts[i]];
+  return total;
 }
 
 function checkSettings(settings: Required<Settings>): void {
