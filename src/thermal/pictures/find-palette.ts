@@ -1,5 +1,6 @@
 import { PALETTE_NAMES, type PaletteName } from "../palettes.js";
 import { nearestColour } from "./nearest-colour.js";
+import type { Colours } from "./raster.js";
 
 export interface PaletteFit {
   readonly name: PaletteName;
@@ -23,15 +24,15 @@ const distancesByColour = new Map<number, Float32Array>();
 const MOST_REMEMBERED = 20_000;
 
 /** The palette that fits a sample of the pixels best. Grey pixels have no vote: margins and text are grey. */
-export function findPalette(rgba: Uint8Array): PaletteFit {
+export function findPalette({ bytes, channels }: Colours): PaletteFit {
   const totals = new Float32Array(CANDIDATES.length);
   const coloured: number[][] = [];
   let margin = 0;
   for (let sample = 0; sample < SAMPLES; sample++) {
     // Steps of the golden ratio cover the picture evenly, whatever its width.
-    const at = 4 * Math.floor(((sample * 0.6180339887498949) % 1) * (rgba.length / 4));
-    const [red, green, blue] = [rgba[at], rgba[at + 1], rgba[at + 2]];
-    const isMargin = rgba[at + 3] === 0 || Math.min(red, green, blue) >= PAPER_WHITE;
+    const at = channels * Math.floor(((sample * 0.6180339887498949) % 1) * (bytes.length / channels));
+    const [red, green, blue] = [bytes[at], bytes[at + 1], bytes[at + 2]];
+    const isMargin = (channels === 4 && bytes[at + 3] === 0) || Math.min(red, green, blue) >= PAPER_WHITE;
     if (isMargin) margin++;
     if (isMargin || Math.max(red, green, blue) - Math.min(red, green, blue) <= GREY_SPREAD) continue;
     const distances = distancesOf(red >> 2, green >> 2, blue >> 2);

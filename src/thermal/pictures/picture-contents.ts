@@ -4,7 +4,7 @@ import type { ReadOptions } from "../read-options.js";
 import { scaledConversion, toCelsius } from "../units.js";
 import { findPalette } from "./find-palette.js";
 import { brightnessLevels, paletteLevels } from "./levels.js";
-import { type Raster, toRgba } from "./raster.js";
+import { coloursOf, type Raster } from "./raster.js";
 
 /**
  * These grow brighter all the way, so brightness orders their colours. Reading it, and not the place in the
@@ -40,7 +40,7 @@ export function pictureContents(
   options: ReadOptions,
   later?: (index: number) => Promise<Raster>,
 ): Contents {
-  const firstColours = isPlainGrey(first) ? undefined : toRgba(first);
+  const firstColours = isPlainGrey(first) ? undefined : coloursOf(first);
   const { name, misfit } =
     options.palette || !firstColours
       ? { name: options.palette ?? "white-hot", misfit: 0 }
@@ -55,9 +55,11 @@ export function pictureContents(
 
   function levelsOf(raster: Raster): Float32Array {
     if (isPlainGrey(raster) && palette === "white-hot") return new Float32Array(raster.samples);
-    const rgba = (raster === first && firstColours) || toRgba(raster);
-    if (conversion) return paletteLevels(rgba, name, PIXEL_TOLERANCE);
-    return !palette || BRIGHTENING.includes(palette) ? brightnessLevels(rgba) : paletteLevels(rgba, palette);
+    const colours = (raster === first && firstColours) || coloursOf(raster);
+    if (conversion) return paletteLevels(colours, name, PIXEL_TOLERANCE);
+    return !palette || BRIGHTENING.includes(palette)
+      ? brightnessLevels(colours)
+      : paletteLevels(colours, palette);
   }
 
   return {

@@ -27,10 +27,23 @@ export function unpackBits(packed: Uint8Array, width: number, height: number, de
   return samples;
 }
 
+/** Red, green and blue bytes for each pixel and, with four channels, alpha. */
+export interface Colours {
+  readonly bytes: Uint8Array;
+  readonly channels: 3 | 4;
+}
+
+export function coloursOf(raster: Raster): Colours {
+  const { channels, samples } = raster;
+  if ((channels === 3 || channels === 4) && samples instanceof Uint8Array)
+    return { bytes: samples, channels };
+  return { bytes: toRgba(raster), channels: 4 };
+}
+
 /** The same picture as red, green, blue and alpha bytes. */
-export function toRgba(raster: Raster): Uint8Array {
+function toRgba(raster: Raster): Uint8Array {
   const { width, height, channels, depth, samples, palette } = raster;
-  if (channels === 4 && samples instanceof Uint8Array) return samples;
+
   const rgba = new Uint8Array(4 * width * height);
   if (palette) {
     const colours = new Uint32Array(256);
