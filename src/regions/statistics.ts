@@ -93,17 +93,19 @@ function squaredDeviations(values: Float32Array, mean: number): number {
 
 export function describeShape(runs: Runs): { centroid: Point; box: Box } | undefined {
   if (runs.length === 0) return undefined;
-  let [area, sumX, sumY, left, right] = [0, 0, 0, Infinity, 0];
+  let [area, sumX, sumY] = [0, 0, 0];
   for (const { y, start, end } of runs) {
     area += end - start;
     sumX += ((end - start) * (start + end - 1)) / 2;
     sumY += (end - start) * y;
-    left = Math.min(left, start);
-    right = Math.max(right, end);
   }
+  return { centroid: { x: sumX / area, y: sumY / area }, box: boxOf(runs) };
+}
+
+/** The least box around one run or more. */
+export function boxOf(runs: Runs): Box {
+  let [left, right] = [Infinity, 0];
+  for (const { start, end } of runs) [left, right] = [Math.min(left, start), Math.max(right, end)];
   const top = runs[0].y;
-  return {
-    centroid: { x: sumX / area, y: sumY / area },
-    box: { x: left, y: top, width: right - left, height: runs[runs.length - 1].y + 1 - top },
-  };
+  return { x: left, y: top, width: right - left, height: runs[runs.length - 1].y + 1 - top };
 }

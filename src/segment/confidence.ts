@@ -1,7 +1,7 @@
 import { sum } from "../core/sum.js";
 import { allocateArray, view, withScratch } from "../kernels/memory.js";
 import type { Canvas, Plane } from "./features/canvas.js";
-import { distance, scaleSpace, softmax } from "./features/filters.js";
+import { distance, scaleSpace } from "./features/filters.js";
 import type { Scene } from "./features/scene.js";
 
 /** The mean and standard deviation of each trait over the training images. */
@@ -21,8 +21,9 @@ export function traitsOf(canvas: Canvas, { level }: Scene): number[] {
   return withScratch(() => {
     const levels = [level, ...scaleSpace(canvas, level, TRAIT_COUNT - 1)];
     const details = levels.slice(1).map((plane, index) => distance(canvas, plane, levels[index]));
-    const meanOf = (plane: Plane) => sum(view(Float32Array, plane, canvas.pixels)) / canvas.pixels;
-    return [level, ...details].map((plane) => Math.log(Math.abs(meanOf(plane)) + 1e-4));
+    return [level, ...details].map((plane) =>
+      Math.log(Math.abs(canvas.kernels.planeMean(plane, canvas.width, canvas.height)) + 1e-4),
+    );
   });
 }
 
@@ -58,7 +59,7 @@ export function expectedIoU(
     const best = allocateArray(Uint8Array, pixels);
     canvas.kernels.bestClass(best.byteOffset, scores, pixels, classes);
     const ratios = opinions.flatMap((opinion) => {
-      const probabilities = view(Float32Array, softmax(canvas, opinion, classes), pixels * classes);
+      const probabilities = view(Float32Array, opinion, pixels * classes);
       const scored = Array.from({ length: classes }, (_, k) => k).slice(classes === 2 ? 1 : 0);
       return scored.map((k) => softIoU(best, k, probabilities.subarray(k * pixels)));
     });

@@ -1,5 +1,4 @@
 import { type Canvas, newPlanes, type Plane } from "./features/canvas.js";
-import { softmax } from "./features/filters.js";
 
 /**
  * The last logistic regression. A class's score is w₀·(the cascade's probability) + w₁·(the networks' mean
@@ -8,27 +7,18 @@ import { softmax } from "./features/filters.js";
  */
 export type Decision = readonly [fixed: number, learned: number];
 
-/** The decision's two features, each a plane for every class. `opinions` are log-odds, the cascade's first. */
-export function decisionFeatures(
-  canvas: Canvas,
-  classes: number,
-  [fixed, ...learned]: readonly Plane[],
-): [Plane, Plane] {
-  const length = canvas.pixels * classes;
-  const mean = newPlanes(canvas, classes);
-  canvas.kernels.clearBytes(mean, 4 * length);
-  for (const scores of learned)
-    canvas.kernels.mixPlanes(mean, length, mean, 1, softmax(canvas, scores, classes), 1 / learned.length, 0);
-  return [softmax(canvas, fixed, classes), mean];
+/** The mean of several opinions, each a plane of probabilities for every class. */
+export function meanOpinion(canvas: Canvas, classes: number, [first, ...others]: readonly Plane[]): Plane {
+  return others.reduce(
+    (mean, opinion, index) =>
+      weighed(canvas, classes, mean, opinion, [(index + 1) / (index + 2), 1 / (index + 2)]),
+    first,
+  );
 }
 
-export function decide(
-  canvas: Canvas,
-  classes: number,
-  opinions: readonly Plane[],
-  decision: Decision,
-): Plane {
-  const [fixed, learned] = decisionFeatures(canvas, classes, opinions);
-  canvas.kernels.mixPlanes(fixed, canvas.pixels * classes, fixed, decision[0], learned, decision[1], 0);
-  return fixed;
+/** u·a + v·b, for every class. */
+export function weighed(canvas: Canvas, classes: number, a: Plane, b: Plane, [u, v]: Decision): Plane {
+  const result = newPlanes(canvas, classes);
+  canvas.kernels.mixPlanes(result, canvas.pixels * classes, a, u, b, v, 0);
+  return result;
 }

@@ -4,6 +4,7 @@ import { view, withScratch } from "../kernels/memory.js";
 import { BACKGROUND, type LabelMap, UNLABELLED } from "../labels/label-map.js";
 import type { Frame } from "../thermal/frame.js";
 import { checkFrame } from "./checks.js";
+import { closeCalls } from "./close-calls.js";
 import { expectedIoU, likeness, traitsOf } from "./confidence.js";
 import { canvasOf, type Plane, roundUp } from "./features/canvas.js";
 import { adjusted, maskOf } from "./finish.js";
@@ -29,7 +30,9 @@ export function segmentFrame(model: Segmenter, frame: Frame, options: SegmentOpt
     const classes = model.seenClasses.length;
     const scene = sceneOf(frame, model.scale);
     const canvas = canvasOf(kernels(), scene);
-    const { scores, opinions } = scoreScene(canvas, scene, classes, model);
+    const { scores, opinions } = scoreScene(canvas, scene, classes, model, (learned, decision) =>
+      closeCalls(canvas, learned, decision, model.finish.biases),
+    );
     const biased = adjusted(canvas, scores, scene.level, model.finish);
     const enlarged = enlargeToFrame(biased, classes, frame, shrinkFor(model.scale, frame));
     return {

@@ -11,8 +11,10 @@ export const SEGMENTER_FORMAT = "thermologit-segmenter";
 /** The version fixes the feature recipe as well as the fields: a change to either needs a new one. */
 export const SEGMENTER_VERSION = 1;
 
-/** With fewer of the pixels labelled than this, the labels are strokes, which keep to the easy places. */
-export const STROKES_SHARE = 0.5;
+/** With under half of the pixels labelled, the labels are strokes, which keep to the easy places. */
+export function hasOnlyStrokes({ labelledShare }: Pick<Segmenter, "labelledShare">): boolean {
+  return labelledShare < 0.5;
+}
 
 /** What turns a scene into log-odds. */
 export interface Scorer {

@@ -8,14 +8,14 @@ import { trainCascades } from "./cascade/train-cascade.js";
 import type { Example } from "./checks.js";
 import { familiarityOf, traitsOf } from "./confidence.js";
 import { canvasOf } from "./features/canvas.js";
-import { SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter, STROKES_SHARE } from "./segmenter.js";
+import { hasOnlyStrokes, SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter } from "./segmenter.js";
 import { addLearnedFilters } from "./training/add-learned-filters.js";
 import { type Effort, FULL, LIVE, QUICK } from "./training/efforts.js";
 import { assess } from "./training/held-out.js";
 import { orientationsOf } from "./training/symmetry.js";
 import { type TrainingSet, trainingSetOf } from "./training/training-set.js";
-import { areGuessesSound } from "./training/try-guesses.js";
-import { UPRIGHT } from "./training/views.js";
+import { areGuessesSound, withGuesses } from "./training/try-guesses.js";
+import { CASCADE_STRENGTH, UPRIGHT } from "./training/views.js";
 
 export interface TrainOptions {
   /** Names by class index. Default: `background`, `class 1`, … */
@@ -28,9 +28,6 @@ export interface TrainOptions {
   readonly seed?: number;
   readonly onProgress?: (fraction: number, phase: string) => void;
 }
-
-/** A regression cannot follow the distortions that a network needs. */
-const CASCADE_STRENGTH = 0.5;
 
 /** Learns from labelled frames which class each pixel belongs to. It is synchronous, and uses all cores. */
 export function trainSegmenter(examples: readonly Example[], options: TrainOptions = {}): Segmenter {
@@ -57,7 +54,7 @@ export function trainWithEffort(
       onProgress(cascadeShare * fraction, "fitting the cascade"),
     );
     // Strokes hold little, and a network has soon learned it all.
-    const networkPixels = effort.networkPixels / (outline.labelledShare < STROKES_SHARE ? 2 : 1);
+    const networkPixels = effort.networkPixels / (hasOnlyStrokes(outline) ? 2 : 1);
     const verdict =
       networkPixels > 0
         ? addLearnedFilters(set, cascades, variation, networkPixels, random, (fraction) =>
@@ -86,7 +83,7 @@ function chooseTrainingSet(
   effort: Effort,
 ): TrainingSet {
   const painted = trainingSetOf(examples, classes, effort);
-  if (effort.networkPixels === 0 || painted.outline.labelledShare >= STROKES_SHARE) return painted;
-  const grown = trainingSetOf(examples, classes, effort, { guess: true });
+  if (effort.networkPixels === 0 || !hasOnlyStrokes(painted.outline)) return painted;
+  const grown = withGuesses(painted);
   return areGuessesSound(painted, grown) ? grown : painted;
 }

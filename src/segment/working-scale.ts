@@ -2,6 +2,7 @@ import type { Size } from "../labels/grid.js";
 import { type LabelMap, UNLABELLED } from "../labels/label-map.js";
 import { connectedParts } from "../regions/components.js";
 import { countPixels, type Runs, runsByClass } from "../regions/runs.js";
+import { boxOf } from "../regions/statistics.js";
 
 export interface WorkingScale {
   /** A frame is shrunk to about this many pixels. */
@@ -76,7 +77,6 @@ function borderLength({ width, indexes }: LabelMap, runs: Runs, index: number): 
 }
 
 function reachOf(part: Runs): number {
-  let [left, right] = [Infinity, 0];
-  for (const { start, end } of part) [left, right] = [Math.min(left, start), Math.max(right, end)];
-  return Math.hypot(right - left, part[part.length - 1].y - part[0].y + 1);
+  const { width, height } = boxOf(part);
+  return Math.hypot(width, height);
 }

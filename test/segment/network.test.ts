@@ -1,57 +1,65 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
 import { kernels } from "../../src/kernels/instance.js";
-import { allocateZeros, view, withScratch } from "../../src/kernels/memory.js";
+import { allocateZeros, view } from "../../src/kernels/memory.js";
 import { canvasOf } from "../../src/segment/features/canvas.js";
 import { planesOfTensor, runNetwork } from "../../src/segment/network/encoder-decoder.js";
 import { architectureOf } from "../../src/segment/network/layers.js";
 import { descend } from "../../src/segment/network/optimiser.js";
-import { newTensor, tensorOfPlanes } from "../../src/segment/network/tensor.js";
+import { convolved, tensorOfPlanes } from "../../src/segment/network/tensor.js";
 import {
   addLossGradient,
   allocateTransposed,
   newNetwork,
   transposeLayer,
 } from "../../src/segment/network/train-network.js";
-import { expectClose, noise, read, stored, tabulate } from "./planes.js";
+import { plainConvolution, plainNetwork } from "./plain-network.js";
+import { expectClose, noise, read, stored } from "./planes.js";
 
 const sum = (terms) => terms.reduce((a, b) => a + b);
 const range = (length) => Array.from({ length }, (_, i) => i);
 
-test("a convolution is the rectified sum over taps and channels, with zeros beyond the edge", () => {
+describe("a convolution is the rectified sum over taps and channels, with zeros beyond the edge", () => {
   const canvas = canvasOf(kernels(), { width: 7, height: 5 });
+  const layer = { outputs: 2, size: 3, leak: 0.1, rows: 16 * 9 + 4, offset: 0 };
   const channels = range(16).map((channel) => noise(35, channel));
-  const rows = 16 * 9 + 4;
-  const weights = noise(rows * 16, 99).map((value) => value - 0.5);
-  const output = newTensor(kernels(), canvas, 2);
-  kernels().convolve(
-    output.data,
-    tensorOfPlanes(kernels(), canvas, channels.map(stored)).data,
-    7,
-    5,
-    stored(weights),
-    2,
-    2,
-    3,
-    0.1,
-  );
+  const weights = noise(layer.rows * 16, 99).map((value) => value - 0.5);
+  // ⌊√(2³¹/144)⌋ − 1: the most steps at which 144 products cannot overflow.
+  const STEPS = 3860;
 
-  const weight = (row, out) => weights[((out >> 3) * rows + row) * 8 + (out & 7)];
-  const input = (channel, x, y) => (x < 0 || x > 6 || y < 0 || y > 4 ? 0 : channels[channel][7 * y + x]);
-  const expected = range(16).flatMap((out) =>
-    tabulate(canvas, (x, y) => {
-      const terms = range(16).flatMap((channel) =>
-        range(9).map(
-          (tap) =>
-            weight(((channel >> 3) * 9 + tap) * 8 + (channel & 7), out) *
-            input(channel, x + (tap % 3) - 1, y + Math.floor(tap / 3) - 1),
-        ),
+  function check(inputs, taps, tolerance) {
+    const output = convolved(
+      kernels(),
+      tensorOfPlanes(kernels(), canvas, inputs.map(stored)),
+      stored(taps),
+      layer,
+    );
+    const expected = plainConvolution({ ...canvas, channels: inputs }, taps, layer).channels.flat();
+    expectClose(read(planesOfTensor(canvas, output, 16), 16 * 35), expected, tolerance);
+  }
+
+  test("exactly, for values that rounding leaves as they are", () => {
+    const onSteps = (values, largest) =>
+      values.map((value, i) =>
+        i % 35 ? (Math.round((value / largest) * STEPS) * largest) / STEPS : largest,
       );
-      const z = weight(144, out) + sum(terms);
-      return Math.max(z, 0.1 * z);
-    }),
-  );
-  expectClose(read(planesOfTensor(canvas, output, 16), 16 * 35), expected);
+    check(
+      channels.map((channel) => onSteps(channel, 1)),
+      onSteps(weights, 0.5),
+    );
+  });
+
+  test("within the rounding, for others", () => {
+    // Each of 144 terms has two errors, with variances E[w²]/12 and E[x²]/48 over STEPS². Five σ of their sum.
+    check(channels, weights, (5 * Math.sqrt(144 * (1 / 144 + 1 / 144))) / STEPS);
+  });
+
+  test.each([1, -1, 0])("without overflow, when every product is as large as the largest: %i", (value) => {
+    check(
+      channels.map((channel) => channel.map(() => value)),
+      weights.map(() => 1 / 144),
+    );
+  });
 });
 
 test("every layer's gradient agrees with finite differences of the log-loss", () => {
@@ -60,33 +68,31 @@ test("every layer's gradient agrees with finite differences of the log-loss", ()
   const { pixels } = canvas;
   const architecture = architectureOf([1, 2, 2, 3], 3);
   const network = newNetwork(architecture, [0, 0, 0], seededRandom(1));
-  const input = tensorOfPlanes(
-    kernels(),
-    canvas,
-    range(8).map((channel) => stored(noise(pixels, channel).map((value) => 2 * value - 1))),
-  );
+  const channels = range(8).map((channel) => noise(pixels, channel).map((value) => 2 * value - 1));
+  const input = tensorOfPlanes(kernels(), canvas, channels.map(stored));
   // Soft labels, with a fifth of the pixels unlabelled.
   const shares = range(3).map((k) =>
     noise(pixels, 10 + k).map((value, i) => (i % 5 ? value ** (1 + 2 * k) / 3 : 0)),
   );
-  const loss = () =>
-    withScratch(() => {
-      const z = read(
-        planesOfTensor(canvas, runNetwork(kernels(), network, input).scores.output, 3),
-        3 * pixels,
-      );
-      const logSum = (i) => Math.log(sum(range(3).map((k) => Math.exp(z[k * pixels + i]))));
-      return sum(
-        range(pixels).flatMap((i) => range(3).map((k) => shares[k][i] * (logSum(i) - z[k * pixels + i]))),
-      );
-    });
+  const weights = view(Float32Array, network.weights, architecture.weightCount);
+  const scores = () => plainNetwork(architecture, weights, { ...canvas, channels }).slice(0, 3);
+  const loss = () => {
+    const z = scores();
+    const logSum = (i) => Math.log(sum(z.map((plane) => Math.exp(plane[i]))));
+    return sum(range(pixels).flatMap((i) => range(3).map((k) => shares[k][i] * (logSum(i) - z[k][i]))));
+  };
+  // The scores are near 0.1, and each layer rounds them to about a thousandth.
+  expectClose(
+    read(planesOfTensor(canvas, runNetwork(kernels(), network, input).output, 3), 3 * pixels),
+    scores().flat(),
+    1e-3,
+  );
 
   const transposed = allocateTransposed(architecture);
   for (const layer of architecture.layers) transposeLayer(kernels(), network, layer, transposed);
   const gradient = allocateZeros(Float32Array, architecture.weightCount);
   addLossGradient(canvas, network, input, shares.map(stored), { transposed, gradient: gradient.byteOffset });
 
-  const weights = view(Float32Array, network.weights, architecture.weightCount);
   const original = weights.slice();
   const random = seededRandom(2);
   for (const { offset, rows, outputs } of architecture.layers) {
@@ -106,7 +112,7 @@ test("every layer's gradient agrees with finite differences of the log-loss", ()
     };
     const measured = (lossAt(1e-3) - lossAt(-1e-3)) / 2e-3;
     weights.set(original);
-    // Rounding in float32 and the rectifiers' kinks leave about 1%.
+    // Rounding and the rectifiers' kinks leave about 1%.
     expect(Math.abs(measured - sum(direction.map((value, i) => value * layer[i]))) / norm).toBeLessThan(0.02);
   }
 });

@@ -23,6 +23,14 @@ export function pairScene(seed, { width = 64, height = 48, left = 1, right = 2 }
   });
 }
 
+/** A target of 3 × 3 pixels on a slope. */
+export function spotScene(seed) {
+  return paintScene(200, 150, seed, (x, y) => {
+    const inside = Math.abs(x - 20 - ((37 * seed) % 160)) <= 1 && Math.abs(y - 20 - ((53 * seed) % 110)) <= 1;
+    return [x / 40 + (inside ? 3 : 0), Number(inside)];
+  });
+}
+
 export const several = (count, first, make) => Array.from({ length: count }, (_, i) => make(first + i));
 
 export function iouOn(model, examples) {

@@ -6,7 +6,7 @@ import { parseSegmenter, segmentFrame, trainSegmenter } from "../../src/segment/
 import { trainWithEffort } from "../../src/segment/train.js";
 import { LIVE } from "../../src/segment/training/efforts.js";
 import { stored } from "./planes.js";
-import { iouOn, paintScene, pairScene, several } from "./scenes.js";
+import { iouOn, paintScene, pairScene, several, spotScene } from "./scenes.js";
 
 const live = { live: true };
 const pairs = several(6, 1, pairScene);
@@ -25,15 +25,9 @@ test("the same scene with more pixels gets the same mask, at its own size", () =
 });
 
 test("targets of a few pixels are worked on at full size", () => {
-  const spots = (seed) =>
-    paintScene(200, 150, seed, (x, y) => {
-      const inside =
-        Math.abs(x - 20 - ((37 * seed) % 160)) <= 1 && Math.abs(y - 20 - ((53 * seed) % 110)) <= 1;
-      return [x / 40 + (inside ? 3 : 0), Number(inside)];
-    });
-  const trained = trainSegmenter(several(8, 1, spots), live);
+  const trained = trainSegmenter(several(8, 1, spotScene), live);
   expect(trained.scale.enlarge).toBe(false);
-  expect(iouOn(trained, several(4, 20, spots))).toBeGreaterThan(0.8);
+  expect(iouOn(trained, several(4, 20, spotScene))).toBeGreaterThan(0.8);
 });
 
 test("a few strokes in one image are enough", () => {
@@ -157,6 +151,21 @@ describe("with learned filters", () => {
     expect(full.learned.networks.weights).toHaveLength(3);
     expect(iou).toBeGreaterThan(0.9);
     expect(Math.abs(full.heldOutIoU - iou)).toBeLessThan(0.1);
+  });
+
+  test.each([-3e38, -9999, 1e30])(
+    "a pixel of %d, which stands for no data, spoils only its own corner",
+    (value) => {
+      const examples = several(4, 100, leftOnly);
+      for (const { frame } of examples) frame.values[frame.values.length - 1] = value;
+      expect(iouOn(full, examples)).toBeGreaterThan(0.85);
+    },
+  );
+
+  test("tiny targets get a slim network, and are found", () => {
+    const trained = trainWithEffort(several(9, 1, spotScene), {}, { ...effort, networkPixels: 2e6 });
+    expect(trained.learned.networks.widths).toEqual([1, 1, 2, 2]);
+    expect(iouOn(trained, several(4, 20, spotScene))).toBeGreaterThan(0.8);
   });
 
   test("progress only rises, to 1", () => {

@@ -2,7 +2,7 @@ import { type LoadedExamples, loadExamples } from "../../batch/examples.js";
 import { checkOutput, writeOutput } from "../../batch/output-file.js";
 import { counted } from "../../core/counted.js";
 import { type Segmenter, trainSegmenter } from "../../segment/index.js";
-import { STROKES_SHARE } from "../../segment/segmenter.js";
+import { hasOnlyStrokes } from "../../segment/segmenter.js";
 import { findInputs } from "../find-inputs.js";
 import { type FrameFlags, readOptionsFrom } from "../frame-options.js";
 import { startProgress } from "../progress.js";
@@ -55,11 +55,11 @@ export function trainWithProgress(
   }
 }
 
-function describeExpectation({ heldOutIoU, labelledShare }: Segmenter): string {
+function describeExpectation(model: Segmenter): string {
+  const { heldOutIoU } = model;
   if (heldOutIoU === null) return "Held-out IoU: unknown, since too few images are labelled to hold any out.";
-  const meaning =
-    labelledShare < STROKES_SHARE
-      ? "on the painted pixels only; expect less on whole images"
-      : "about what to expect on images like these";
+  const meaning = hasOnlyStrokes(model)
+    ? "on the painted pixels only; expect less on whole images"
+    : "about what to expect on images like these";
   return `Held-out IoU: ${heldOutIoU.toFixed(3)} (${meaning}).`;
 }

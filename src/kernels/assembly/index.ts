@@ -11,6 +11,7 @@ export {
   mixPlanes,
   multiplyPlanes,
   normalisePlane,
+  planeMean,
   rampPlane,
 } from "./image/pointwise";
 export * from "./image/resample";
@@ -26,5 +27,5 @@ export {
   poolTensor,
 } from "./network/tensor";
 export * from "./table/index";
-export * from "./thermal/matrix-line";
 export * from "./thermal/counts";
+export * from "./thermal/matrix-line";

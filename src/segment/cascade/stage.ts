@@ -1,5 +1,5 @@
 import { allocateCopy, withScratch } from "../../kernels/memory.js";
-import { type Canvas, newLines, type Plane, planeAt } from "../features/canvas.js";
+import { type Canvas, newLines, newPlanes, type Plane, planeAt } from "../features/canvas.js";
 import { contextFeatures } from "../features/context.js";
 import { type Feature, featureTable } from "../features/feature.js";
 import { fixedFeatures } from "../features/fixed.js";
@@ -51,20 +51,20 @@ export function stageFeatures(
   return previous === undefined ? fixed : [...fixed, ...contextFeatures(canvas, scene, previous, classes)];
 }
 
-/** Runs the stages in turn, and leaves the last one's scores in `scores`. */
-export function scoreCascade(canvas: Canvas, scene: Scene, stages: readonly Stage[], scores: Plane): void {
+/** Runs the stages in turn, and returns the last one's scores. */
+export function scoreCascade(canvas: Canvas, scene: Scene, stages: readonly Stage[]): Plane {
   const classes = stages[0].intercepts.length + 1;
-  const fixed = fixedFeatures(canvas, scene);
-  for (const [index, stage] of stages.entries()) {
-    withScratch(() =>
-      scoreStage(
-        canvas,
-        stage,
-        stageFeatures(canvas, scene, classes, index ? scores : undefined, fixed),
-        scores,
-      ),
-    );
-  }
+  const scores = newPlanes(canvas, classes);
+  withScratch(() => {
+    const fixed = fixedFeatures(canvas, scene);
+    for (const [index, stage] of stages.entries()) {
+      const previous = index > 0 ? scores : undefined;
+      withScratch(() =>
+        scoreStage(canvas, stage, stageFeatures(canvas, scene, classes, previous, fixed), scores),
+      );
+    }
+  });
+  return scores;
 }
 
 /** Stages that share their knots average to a stage: its log-odds are the mean of theirs. */

@@ -4,7 +4,7 @@ import { type Canvas, eachPlane, newPlanes, type Plane } from "../features/canva
 import { contrast, derivatives, distance, mix, ratio, scaleSpace, smooth } from "../features/filters.js";
 import { position, type Scene } from "../features/scene.js";
 import type { Architecture, Layer } from "./layers.js";
-import { newTensor, plusEnlarged, pooled, type Tensor, tensorBytes, tensorOfPlanes } from "./tensor.js";
+import { convolved, plusEnlarged, pooled, type Tensor, tensorBytes, tensorOfPlanes } from "./tensor.js";
 
 export interface Network {
   readonly architecture: Architecture;
@@ -40,27 +40,12 @@ export function networkInput(canvas: Canvas, scene: Scene): Tensor {
   ]);
 }
 
-/** Returns the learned features, and the scores that the head makes of them. */
-export function runNetwork(
-  kernels: Kernels,
-  { architecture, weights }: Network,
-  input: Tensor,
-): { features: Tensor; scores: Pass } {
+/** The scores that the head makes of the learned features. */
+export function runNetwork(kernels: Kernels, { architecture, weights }: Network, input: Tensor): Pass {
   function convolution(layer: Layer, source: Tensor): Pass {
     const { inputs, outputs, size, leak } = layer;
     const { width, height } = source;
-    const output = newTensor(kernels, source, outputs);
-    kernels.convolve(
-      output.data,
-      source.data,
-      width,
-      height,
-      weights + 4 * layer.offset,
-      inputs,
-      outputs,
-      size,
-      leak,
-    );
+    const output = convolved(kernels, source, weights + 4 * layer.offset, layer);
     return {
       output,
       back(delta, { transposed, gradient }) {
@@ -77,19 +62,11 @@ export function runNetwork(
         );
         // Nothing is learned from the gradient for the image itself.
         if (source === input) return delta;
-        const earlier = newTensor(kernels, source, inputs);
-        kernels.convolve(
-          earlier.data,
-          delta.data,
-          width,
-          height,
-          transposed.get(layer) as Pointer,
-          outputs,
-          inputs,
+        return convolved(kernels, delta, transposed.get(layer) as Pointer, {
+          outputs: inputs,
           size,
-          1,
-        );
-        return earlier;
+          leak: 1,
+        });
       },
     };
   }
@@ -116,7 +93,7 @@ export function runNetwork(
   }
 
   const body = level(0, input);
-  return { features: body.output, scores: chain([body, convolution(architecture.head, body.output)]) };
+  return chain([body, convolution(architecture.head, body.output)]);
 }
 
 function chain(passes: readonly Pass[]): Pass {
@@ -139,25 +116,20 @@ export function planesOfTensor(
   return first;
 }
 
-/** Each network's log-odds against the first class, a plane for each class. */
+/** Each network's scores, a plane for each class. */
 export function networkScores(
   canvas: Canvas,
   scene: Scene,
   classes: number,
   networks: readonly Network[],
 ): Plane[] {
-  const { kernels, pixels } = canvas;
   const results = networks.map(() => newPlanes(canvas, classes));
-  if (networks.length === 0) return results;
   withScratch(() => {
     const input = networkInput(canvas, scene);
     for (const [index, network] of networks.entries()) {
-      const first = results[index];
       withScratch(() =>
-        planesOfTensor(canvas, runNetwork(kernels, network, input).scores.output, classes, first),
+        planesOfTensor(canvas, runNetwork(canvas.kernels, network, input).output, classes, results[index]),
       );
-      for (const plane of eachPlane(canvas, first, classes).reverse())
-        kernels.mixPlanes(plane, pixels, plane, 1, first, -1, 0);
     }
   });
   return results;

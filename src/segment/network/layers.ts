@@ -20,6 +20,8 @@ export interface Level {
 }
 
 export interface Architecture {
+  /** The channels of each level, in blocks of eight. */
+  readonly widths: readonly number[];
   readonly levels: readonly Level[];
   /** From the learned features to a score for each class. */
   readonly head: Layer;
@@ -29,7 +31,6 @@ export interface Architecture {
 
 const LEAK = 0.1;
 
-/** `widths` gives the channels of each level, in blocks of eight. */
 export function architectureOf(widths: readonly number[], classes: number): Architecture {
   const layers: Layer[] = [];
   let weightCount = 0;
@@ -46,5 +47,5 @@ export function architectureOf(widths: readonly number[], classes: number): Arch
     return { down, bridge: layer(widths[depth + 1], width, 1), up: [layer(width, width, 3)] };
   });
   const head = layer(widths[0], Math.ceil(classes / 8), 1);
-  return { levels, head, layers, weightCount };
+  return { widths, levels, head, layers, weightCount };
 }

@@ -13,11 +13,11 @@ export interface StoredNetworks {
 
 const decoded = new WeakMap<StoredNetworks, Uint8Array[]>();
 
-export function storeNetworks(widths: readonly number[], networks: readonly Network[]): StoredNetworks {
+export function storeNetworks(networks: readonly Network[]): StoredNetworks {
   const weights = networks.map(({ architecture, weights }) =>
     toBase64(view(Uint8Array, weights, 4 * architecture.weightCount)),
   );
-  return { widths, weights };
+  return { widths: networks[0].architecture.widths, weights };
 }
 
 /** The networks, in scratch memory. */

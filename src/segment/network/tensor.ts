@@ -1,6 +1,7 @@
 import type { Kernels } from "../../kernels/instance.js";
-import { allocate, type Pointer } from "../../kernels/memory.js";
+import { allocate, type Pointer, withScratch } from "../../kernels/memory.js";
 import { type Grid, type Plane, roundUp } from "../features/canvas.js";
+import type { Layer } from "./layers.js";
 
 /** An image with channels in blocks of eight, laid out as kernels/assembly/network/tensor.ts says. */
 export interface Tensor extends Grid {
@@ -27,6 +28,22 @@ export function tensorOfPlanes(kernels: Kernels, { width, height }: Grid, planes
   for (const [channel, plane] of planes.entries())
     kernels.planeToChannel(data, width, height, channel, plane);
   return { ...shape, data };
+}
+
+/** The filters of one layer, applied to `source`. */
+export function convolved(
+  kernels: Kernels,
+  source: Tensor,
+  weights: Pointer,
+  { outputs, size, leak }: Pick<Layer, "outputs" | "size" | "leak">,
+): Tensor {
+  const { data, width, height, blocks } = source;
+  const output = newTensor(kernels, source, outputs);
+  withScratch(() => {
+    const rounded = allocate((tensorBytes(source) + blocks * size * size * 8 * 32) / 2);
+    kernels.convolve(output.data, data, width, height, weights, blocks, outputs, size, leak, rounded);
+  });
+  return output;
 }
 
 /** `factor` times the sum of each 2 × 2 pixels. */

@@ -39,7 +39,7 @@ export function addLossGradient(
   shares: readonly Plane[],
   backward: Backward,
 ): void {
-  const { scores } = runNetwork(canvas.kernels, network, input);
+  const scores = runNetwork(canvas.kernels, network, input);
   const classes = shares.length;
   const probabilities = eachPlane(
     canvas,

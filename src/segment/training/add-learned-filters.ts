@@ -6,7 +6,7 @@ import type { Segmenter } from "../segmenter.js";
 import type { TrainingImage } from "./anchors.js";
 import { fitDecision } from "./fit-decision.js";
 import { assess } from "./held-out.js";
-import { newNetworks, teach, WIDTHS } from "./learn-filters.js";
+import { newNetworks, teach } from "./learn-filters.js";
 
 import type { TrainingSet } from "./training-set.js";
 import { MIRRORED, UPRIGHT, type Variation } from "./views.js";
@@ -32,7 +32,7 @@ export function addLearnedFilters(
 
   const orientations = mild.orientations.length > 1 ? mild.orientations : [UPRIGHT, MIRRORED];
   const variation = { classes: mild.classes, orientations, strength: NETWORK_STRENGTH };
-  const networks = newNetworks(set, random);
+  const { networks, pace } = newNetworks(set, random);
   const course = (
     start: number,
     share: number,
@@ -43,7 +43,7 @@ export function addLearnedFilters(
       const lessons = {
         images: imagesFor(fold),
         variation,
-        pixels: (pixels * share) / networks.length,
+        pixels: (pace * pixels * share) / networks.length,
         peakRate,
       };
       teach(network, lessons, random, (fraction) =>
@@ -62,9 +62,9 @@ export function addLearnedFilters(
   );
   const scorers = networks.map((network, fold) => ({
     cascade: cascades[fold],
-    learned: { networks: storeNetworks(WIDTHS, [network]), decision },
+    learned: { networks: storeNetworks([network]), decision },
   }));
   const verdict = assess(set, scorers);
   course(FIRST_COURSE, 1 - FIRST_COURSE, PEAK_RATES[1], () => images);
-  return { ...verdict, learned: { networks: storeNetworks(WIDTHS, networks), decision } };
+  return { ...verdict, learned: { networks: storeNetworks(networks), decision } };
 }

@@ -1,15 +1,15 @@
 import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
-import { BACKGROUND, type LabelMap, UNLABELLED } from "../../labels/label-map.js";
+import { type LabelMap, UNLABELLED } from "../../labels/label-map.js";
 import { compareMask, poolComparisons } from "../../labels/score.js";
 import { connectedParts } from "../../regions/components.js";
 import { countPixels, runsByClass } from "../../regions/runs.js";
 import { canvasOf, type Grid, type Plane } from "../features/canvas.js";
 import { adjusted, type Finish, maskOf, plainFinish } from "../finish.js";
-import { STROKES_SHARE } from "../segmenter.js";
+
 import { enlargeToFrame } from "../working-image.js";
 import { shrinkFor } from "../working-scale.js";
-import type { Outline } from "./training-set.js";
+import { hasBackground, type Outline } from "./training-set.js";
 
 /** A training image, scored by a model that had not seen it. */
 export interface HeldOut extends Grid {
@@ -26,21 +26,19 @@ const LARGEST_HOLE = 0.2;
 /** A change must gain this much IoU: a few images cannot vouch for less. */
 const LEAST_GAIN = 0.002;
 
+/** For networks that learned from strokes, which say nothing of outlines or of what share of a frame a class takes. */
+export function strokesFinish(outline: Outline): Finish {
+  const plain = plainFinish(outline.seenClasses.length);
+  return {
+    ...plain,
+    snap: true,
+    biases: plain.biases.with(0, hasBackground(outline) ? STROKES_BACKGROUND_BIAS : 0),
+  };
+}
+
 /** Tries one change after another, and keeps each that raises the held-out IoU. */
-export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline, hasNetworks: boolean): Finish {
+export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline): Finish {
   const classes = outline.seenClasses.length;
-  const hasBackground = outline.classes[outline.seenClasses[0]] === BACKGROUND;
-  // Strokes say nothing of outlines or of what share of a frame a class takes, so they cannot judge a finish.
-  if (outline.labelledShare < STROKES_SHARE) {
-    const plain = plainFinish(classes);
-    if (!hasNetworks) return plain;
-    return {
-      ...plain,
-      snap: true,
-      biases: plain.biases.with(0, hasBackground ? STROKES_BACKGROUND_BIAS : 0),
-    };
-  }
-  if (heldOut.length === 0) return plainFinish(classes);
   const coarse = heldOut.map((image) => ({
     ...image,
     labels: onWorkingGrid(image, shrinkFor(outline.scale, image.labels)),
@@ -54,7 +52,7 @@ export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline, hasN
     if (iou > bestIoU + LEAST_GAIN) [best, bestIoU] = [{ ...best, ...change }, iou];
   };
   consider({ snap: true });
-  if (hasBackground) {
+  if (hasBackground(outline)) {
     // Clean-up may never remove what the labels themselves hold.
     const least = leastLabelledPart(heldOut);
     for (const leastPart of LEAST_PARTS) if (leastPart < least / 2) consider({ leastPart });

@@ -3,11 +3,11 @@ import { sum } from "../../core/sum.js";
 import { view, withScratch } from "../../kernels/memory.js";
 import { fit } from "../../logistic/fit.js";
 import { samplePixels } from "../cascade/sample-pixels.js";
-import type { Stage } from "../cascade/stage.js";
-import { type Decision, decisionFeatures } from "../decision.js";
+import { type Stage, scoreCascade } from "../cascade/stage.js";
+import type { Decision } from "../decision.js";
 import { newPlanes } from "../features/canvas.js";
-import type { Network } from "../network/encoder-decoder.js";
-import { opinionsOf } from "../score-scene.js";
+import { type Network, networkScores } from "../network/encoder-decoder.js";
+
 import type { TrainingImage } from "./anchors.js";
 import { forEachScene } from "./for-each-scene.js";
 import { drawScoredViews } from "./scored-views.js";
@@ -39,11 +39,11 @@ export function fitDecision(
       features: [newPlanes(scored, classes), newPlanes(scored, classes)],
     }));
     forEachScene(views, (canvas, scored) => {
-      const opinions = opinionsOf(canvas, scored, classes, cascades[scored.fold], [networks[scored.fold]]);
-      const bytes = 4 * canvas.pixels * classes;
-      canvas.kernels.copyBytes(scored.scores, opinions[1], bytes);
-      for (const [i, planes] of decisionFeatures(canvas, classes, opinions).entries())
-        canvas.kernels.copyBytes(scored.features[i], planes, bytes);
+      const [learned] = networkScores(canvas, scored, classes, [networks[scored.fold]]);
+      const fixed = scoreCascade(canvas, scored, cascades[scored.fold]);
+      canvas.kernels.copyBytes(scored.scores, learned, 4 * canvas.pixels * classes);
+      for (const [i, scores] of [fixed, learned].entries())
+        canvas.kernels.softmaxPlanes(scored.features[i], scores, canvas.pixels, classes);
     });
 
     const sample = samplePixels(views, classes, ROWS, random);

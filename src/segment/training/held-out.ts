@@ -1,9 +1,9 @@
 import { withScratch } from "../../kernels/memory.js";
 import { newPlanes } from "../features/canvas.js";
-
+import { plainFinish } from "../finish.js";
 import { scoreScene } from "../score-scene.js";
-import type { Scorer, Segmenter } from "../segmenter.js";
-import { chooseFinish, heldOutIoU } from "./choose-finish.js";
+import { hasOnlyStrokes, type Scorer, type Segmenter } from "../segmenter.js";
+import { chooseFinish, heldOutIoU, strokesFinish } from "./choose-finish.js";
 import { forEachScene } from "./for-each-scene.js";
 import type { TrainingSet } from "./training-set.js";
 
@@ -18,8 +18,10 @@ export function assess(
   scorers: readonly Scorer[],
 ): Pick<Segmenter, "finish" | "heldOutIoU"> {
   const classes = outline.seenClasses.length;
-  const hasNetworks = scorers[0].learned !== undefined;
-  if (folds < 2) return { finish: chooseFinish([], outline, hasNetworks), heldOutIoU: null };
+  // Strokes cannot judge a finish.
+  const strokes = hasOnlyStrokes(outline);
+  const untried = strokes && scorers[0].learned ? strokesFinish(outline) : plainFinish(classes);
+  if (folds < 2) return { finish: untried, heldOutIoU: null };
   return withScratch(() => {
     const unseen = [...images.keys()].filter((index) => images[index].fold in scorers);
     const pixels = unseen.reduce((total, index) => total + images[index].width * images[index].height, 0);
@@ -37,7 +39,7 @@ export function assess(
       const { scores } = scoreScene(canvas, image, classes, image.scorer);
       canvas.kernels.copyBytes(image.scores, scores, 4 * canvas.pixels * classes);
     });
-    const finish = chooseFinish(heldOut, outline, hasNetworks);
+    const finish = strokes ? untried : chooseFinish(heldOut, outline);
     return { finish, heldOutIoU: heldOutIoU(heldOut, finish, outline) };
   });
 }

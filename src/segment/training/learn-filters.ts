@@ -5,11 +5,14 @@ import type { Network } from "../network/encoder-decoder.js";
 import { architectureOf } from "../network/layers.js";
 import { BATCH_VIEWS, newNetwork, trainNetwork } from "../network/train-network.js";
 import type { TrainingImage } from "./anchors.js";
-import type { TrainingSet } from "./training-set.js";
+import { TINY_SHARE, type TrainingSet } from "./training-set.js";
 import { type Variation, viewSize } from "./views.js";
 
-/** Channels from the finest level to the coarsest, in blocks of eight. */
-export const WIDTHS = [1, 2, 4, 4, 4];
+// `widths` are the channels from the finest level to the coarsest, in blocks of eight. `pace` is the pixels
+// that a network learns from in a given time, against a wide one.
+const WIDE = { widths: [1, 2, 4, 4, 4], pace: 1 };
+/** Tiny regions have little shape to learn, and need every pixel. In the same time, this learns them better. */
+const SLIM = { widths: [1, 1, 2, 2], pace: 1.7 };
 /** A frame up to this wide is seen whole; a larger one through windows. */
 const WHOLE_SIDE = 144;
 const WINDOW_SIDE = 64;
@@ -18,14 +21,19 @@ const ENSEMBLE_PIXELS = 60_000;
 const WARM_UP_STEPS = 20;
 
 /** Networks that each left out another fold err in different places, so their mean is better than any one. */
-export function newNetworks({ outline, examples, images, folds }: TrainingSet, random: Random): Network[] {
+export function newNetworks(
+  { outline, examples, images, folds }: TrainingSet,
+  random: Random,
+): { networks: Network[]; pace: number } {
   const classes = outline.seenClasses.length;
   const workingPixels = sum(images.map(({ width, height }) => width * height));
   const allowed = sum(examples.map(({ frame }) => Math.max(ENSEMBLE_PIXELS, frame.values.length / 2)));
   const count = Math.max(1, Math.min(folds, Math.floor(allowed / workingPixels)));
   const areas = Array.from({ length: classes }, (_, k) => 1 + sum(images.map((image) => image.areas[k])));
   const logAreas = areas.map((area) => Math.log(area / sum(areas)));
-  return Array.from({ length: count }, () => newNetwork(architectureOf(WIDTHS, classes), logAreas, random));
+  const { widths, pace } = Math.max(...areas) > (1 - TINY_SHARE) * sum(areas) ? SLIM : WIDE;
+  const architecture = architectureOf(widths, classes);
+  return { networks: Array.from({ length: count }, () => newNetwork(architecture, logAreas, random)), pace };
 }
 
 export interface Course {

@@ -31,9 +31,10 @@ export function orientationsOf(
   const [upright, turned] = [UPRIGHT, HALF_TURN].map((orientation) =>
     withScratch(() => {
       const views = drawScoredViews(images, variation(orientation), PROBE.pixels, seededRandom(seed));
-      forEachScene(views, (canvas, scored) =>
-        scoreCascade(canvas, scored, modelFor(cascades, scored.fold), scored.scores),
-      );
+      forEachScene(views, (canvas, scored) => {
+        const scores = scoreCascade(canvas, scored, modelFor(cascades, scored.fold));
+        canvas.kernels.copyBytes(scored.scores, scores, 4 * canvas.pixels * classes);
+      });
       const { error, area } = totalsOf(views, classes);
       return error / area;
     }),

@@ -3,13 +3,12 @@ import { completeClassNames } from "../../labels/class-names.js";
 import { BACKGROUND, type ClassNames, type LabelMap, UNLABELLED } from "../../labels/label-map.js";
 import { countPixels, runsByClass } from "../../regions/runs.js";
 import { checkExample, checkSeenClasses, type Example } from "../checks.js";
-import { type Segmenter, STROKES_SHARE } from "../segmenter.js";
+import type { Segmenter } from "../segmenter.js";
 import { sceneOf, sharesOf, spanOf } from "../working-image.js";
 import { chooseScale, shrinkFor } from "../working-scale.js";
 import { type TrainingImage, withAnchors } from "./anchors.js";
 import type { Effort } from "./efforts.js";
 import { dealFolds } from "./folds.js";
-import { growStrokes } from "./grow-strokes.js";
 
 /** What the labels alone say of a model. */
 export type Outline = Pick<
@@ -20,7 +19,7 @@ export type Outline = Pick<
 export interface TrainingSet {
   readonly outline: Outline;
   /** The examples that have any label, with classes numbered as the planes of scores are. */
-  readonly examples: readonly Example[];
+  readonly examples: readonly (Example & { readonly labelledShare: number })[];
   /** The same at the working scale, in scratch memory. */
   readonly images: readonly TrainingImage[];
   readonly folds: number;
@@ -28,13 +27,18 @@ export interface TrainingSet {
 
 /** A frame may have this much less contrast than the faintest training frame before it counts as fainter. */
 const FAINTEST = 1 / 3;
-const TINY_SHARE = 0.005;
+/** A class with less of the labelled area than this is tiny. */
+export const TINY_SHARE = 0.005;
+
+/** Whether the first plane of scores is the background's. */
+export function hasBackground({ classes, seenClasses }: Outline): boolean {
+  return classes[seenClasses[0]] === BACKGROUND;
+}
 
 export function trainingSetOf(
   given: readonly Example[],
   names: ClassNames | undefined,
   { mostPixels, cascade }: Effort,
-  { guess = false } = {},
 ): TrainingSet {
   for (const example of given) checkExample(example);
   const areas = given.map(({ labels }) => runsByClass(labels).map(countPixels));
@@ -46,9 +50,9 @@ export function trainingSetOf(
     .map((example, i) => ({
       ...example,
       labels: renumbered(example.labels, seenClasses),
-      share: sum(areas[i]) / example.frame.values.length,
+      labelledShare: sum(areas[i]) / example.frame.values.length,
     }))
-    .filter(({ share }) => share > 0);
+    .filter(({ labelledShare }) => labelledShare > 0);
   const frames = examples.map(({ frame }) => frame);
   const degrees = frames.every(({ unit }) => unit === "celsius");
   const classAreas = seenClasses.map((index) => sum(areas.map((area) => area[index] ?? 0)));
@@ -72,13 +76,9 @@ export function trainingSetOf(
     labelledShare: sum(areas.map(sum)) / sum(frames.map(({ values }) => values.length)),
     scale,
   };
-  const scenes = examples.map(({ frame, labels, share }) => {
+  const scenes = examples.map(({ frame, labels }) => {
     const shares = sharesOf(labels, shrinkFor(scale, frame), seenClasses.length);
-    const scene = { ...sceneOf(frame, scale), shares };
-
-    if (guess && share < STROKES_SHARE)
-      growStrokes(scene, seenClasses.length, classes[seenClasses[0]] === BACKGROUND);
-    return withAnchors(scene, seenClasses.length);
+    return withAnchors({ ...sceneOf(frame, scale), shares }, seenClasses.length);
   });
   const folds = dealFolds(
     scenes.map((scene) => scene.areas),

@@ -1,36 +1,49 @@
 import { seededRandom } from "../../core/random.js";
+import { kernels } from "../../kernels/instance.js";
 import { trainCascades } from "../cascade/train-cascade.js";
+import { newPlanes } from "../features/canvas.js";
+import { hasOnlyStrokes } from "../segmenter.js";
+import { withAnchors } from "./anchors.js";
+import { growStrokes } from "./grow-strokes.js";
 import { assess } from "./held-out.js";
-import type { TrainingSet } from "./training-set.js";
-import { UPRIGHT } from "./views.js";
+import { hasBackground, type TrainingSet } from "./training-set.js";
+import { CASCADE_STRENGTH, UPRIGHT } from "./views.js";
 
 const PROBE = { stages: 2, pixels: 400_000, rows: 6_000, penalties: [0.01] };
 /** Guesses always cost a little on painted pixels, and repay it on the others. Past this, they are wrong. */
 const MOST_ERROR_RATIO = 1.2;
 const ERROR_BY_CHANCE = 0.02;
 
+/** The same set, in which the images that have only strokes also get the labels that `growStrokes` guesses. */
+export function withGuesses(set: TrainingSet): TrainingSet {
+  const classes = set.outline.seenClasses.length;
+  const images = set.images.map((image, index) => {
+    if (!hasOnlyStrokes(set.examples[index])) return image;
+    const grown = { ...image, shares: newPlanes(image, classes) };
+    kernels().copyBytes(grown.shares, image.shares, 4 * image.width * image.height * classes);
+    growStrokes(grown, classes, hasBackground(set.outline));
+    return { ...grown, ...withAnchors(grown, classes) };
+  });
+  return { ...set, images };
+}
+
 /**
  * Whether the labels that `growStrokes` guessed agree with what people paint. They do not where a region has
  * faint, thin parts, such as cool fingers. A small cascade learns from each set, and is tried on held-out strokes.
  */
 export function areGuessesSound(painted: TrainingSet, grown: TrainingSet): boolean {
-  if (painted.folds < 2 || grown.folds < 2) return false;
-  const [without, withGuesses] = [painted, grown].map((set) => {
-    const variation = { classes: set.outline.seenClasses.length, orientations: [UPRIGHT], strength: 0.5 };
-    const cascades = trainCascades(
-      set.images,
-      variation,
-      { ...PROBE, folds: set.folds },
-      seededRandom(0),
-      () => {},
-    );
-    return (
-      1 -
-      (assess(
-        set,
-        cascades.map((cascade) => ({ cascade })),
-      ).heldOutIoU ?? 0)
-    );
-  });
-  return withGuesses < MOST_ERROR_RATIO * without + ERROR_BY_CHANCE;
+  if (painted.folds < 2) return false;
+  return heldOutError(grown) < MOST_ERROR_RATIO * heldOutError(painted) + ERROR_BY_CHANCE;
+}
+
+function heldOutError(set: TrainingSet): number {
+  const { outline, images, folds } = set;
+  const variation = {
+    classes: outline.seenClasses.length,
+    orientations: [UPRIGHT],
+    strength: CASCADE_STRENGTH,
+  };
+  const cascades = trainCascades(images, variation, { ...PROBE, folds }, seededRandom(0), () => {});
+  const scorers = cascades.map((cascade) => ({ cascade }));
+  return 1 - (assess(set, scorers).heldOutIoU ?? 0);
 }

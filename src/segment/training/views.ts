@@ -26,6 +26,9 @@ export interface Variation {
   readonly strength: number;
 }
 
+/** A regression cannot follow the distortions that a network needs. */
+export const CASCADE_STRENGTH = 0.5;
+
 /** Control points a side of the smooth random fields that bend and shade a view. */
 const KNOTS = 5;
 

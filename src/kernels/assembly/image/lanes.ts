@@ -3,6 +3,9 @@
 /** The farthest that a kernel reads to the side of a pixel. A line is scratch for a row and two such margins. */
 const MARGIN = 64;
 
+/** 1.5 · 2²³. Added to a float32 below 2²², it leaves the nearest integer in the low bits. */
+export const ROUNDER: f32 = 12582912;
+
 export function lineBytes(width: i32): i32 {
   return (width + 2 * MARGIN) * 4;
 }
@@ -39,6 +42,11 @@ export function rowAt(plane: usize, width: i32, height: i32, y: i32): usize {
 
 export function scaled(values: v128, factor: f32): v128 {
   return f32x4.mul(values, f32x4.splat(factor));
+}
+
+export function sumOfLanes(values: v128): f32 {
+  const pairs = f32x4.add(values, f32x4.shuffle(values, values, 2, 3, 0, 1));
+  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
 }
 
 export function hypotenuse(a: v128, b: v128): v128 {

@@ -1,4 +1,4 @@
-import { clampToUnit, scaled } from "./lanes";
+import { clampToUnit, scaled, sumOfLanes } from "./lanes";
 
 /** target = u·a + v·b + c */
 export function mixPlanes(target: usize, pixels: i32, a: usize, u: f32, b: usize, v: f32, c: f32): void {
@@ -29,6 +29,16 @@ export function distancePlane(target: usize, pixels: i32, a: usize, b: usize): v
   }
 }
 
+export function planeMean(plane: usize, width: i32, height: i32): f64 {
+  let total: f64 = 0;
+  for (let y = 0; y < height; y++) {
+    let row = f32x4.splat(0);
+    for (let x = 0; x < width; x += 4, plane += 16) row = f32x4.add(row, v128.load(plane));
+    total += sumOfLanes(row);
+  }
+  return total / width / height;
+}
+
 /** x / √(1 + |x|): linear near 0 and a square root far out, so that no outlier swamps a regression. */
 export function soften(x: v128): v128 {
   return f32x4.div(x, f32x4.sqrt(f32x4.add(f32x4.splat(1), f32x4.abs(x))));
@@ -41,12 +51,19 @@ export function contrastPlane(target: usize, pixels: i32, a: usize, b: usize, ga
   }
 }
 
+/** In ranges. A value that stands for no data, such as −3e38, would leave the networks no digits for the rest. */
+const FARTHEST: f32 = 64;
+
 /** In place: `low` becomes 0, `low + range` becomes 1, and what lies beyond them is softened. */
 export function normalisePlane(plane: usize, pixels: i32, low: f32, range: f32): void {
   for (let at = plane; at < plane + <usize>pixels * 4; at += 16) {
     const level = f32x4.div(f32x4.sub(v128.load(at), f32x4.splat(low)), f32x4.splat(range));
     const inside = clampToUnit(level);
-    v128.store(at, f32x4.add(inside, soften(f32x4.sub(level, inside))));
+    const beyond = f32x4.pmin(
+      f32x4.pmax(f32x4.sub(level, inside), f32x4.splat(-FARTHEST)),
+      f32x4.splat(FARTHEST),
+    );
+    v128.store(at, f32x4.add(inside, soften(beyond)));
   }
 }
 

@@ -50,6 +50,20 @@ export function shrinkPlane(
   }
 }
 
+/** Copies `width` × `height` pixels between planes of any widths. `width` is a multiple of 4. */
+export function copyRectangle(
+  target: usize,
+  targetWidth: i32,
+  source: usize,
+  sourceWidth: i32,
+  width: i32,
+  height: i32,
+): void {
+  for (let y = 0; y < height; y++, target += targetWidth * 4, source += sourceWidth * 4) {
+    for (let at = 0; at < width * 4; at += 16) v128.store(target + at, v128.load(source + at));
+  }
+}
+
 function interpolate(row: usize, width: i32, x: f32): f32 {
   const whole = floor(x);
   const left = load<f32>(row + clampIndex(<i32>whole, width) * 4);
@@ -71,10 +85,14 @@ export function enlargePlane(
   pitch: f32,
   wide: usize,
 ): void {
-  for (let y = 0, at = wide; y < sourceHeight; y++) {
-    const row = rowAt(source, sourceWidth, sourceHeight, y);
-    for (let x = 0; x < width; x++, at += 4) {
-      store<f32>(at, inline.always(interpolate(row, sourceWidth, start + <f32>x * pitch)));
+  // Column by column, so that the place between source pixels is worked out once for each.
+  for (let x = 0; x < width; x++) {
+    const sourceX = start + <f32>x * pitch;
+    const share = sourceX - floor(sourceX);
+    let left = source + clampIndex(<i32>floor(sourceX), sourceWidth) * 4;
+    const step = source + clampIndex(<i32>floor(sourceX) + 1, sourceWidth) * 4 - left;
+    for (let y = 0, at = wide + x * 4; y < sourceHeight; y++, at += width * 4, left += sourceWidth * 4) {
+      store<f32>(at, load<f32>(left) + share * (load<f32>(left + step) - load<f32>(left)));
     }
   }
   for (let y = 0; y < height; y++, target += width * 4) {

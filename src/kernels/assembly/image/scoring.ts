@@ -1,4 +1,4 @@
-import { clampIndex, extendedRow, lineAt, rowAt } from "./lanes";
+import { clampIndex, extendedRow, lineAt, ROUNDER, rowAt } from "./lanes";
 
 // A feature is three int32: a plane, and the columns and rows by which it is read away from the pixel.
 const FEATURE_BYTES = 12;
@@ -93,17 +93,23 @@ export function scoreFeatures(
   }
 }
 
+// Constants are loaded from memory: V8 would rebuild a literal vector from integers at every use.
+const EXPONENTIAL = memory.data<f32>([-30, Mathf.LOG2E, ROUNDER, Mathf.LN2]);
+const SERIES = memory.data<f32>([1.0, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120]);
+
 /** eˣ for x ≤ 0, to 4e-6: 2ⁿ·eʳ with n = round(x/ln 2), and eʳ by its series. Floored at e⁻³⁰, far above slow subnormals. */
 function exponential(x: v128): v128 {
-  const floored = f32x4.pmax(x, f32x4.splat(-30));
-  const n = f32x4.nearest(f32x4.mul(floored, f32x4.splat(Mathf.LOG2E)));
-  const r = f32x4.sub(floored, f32x4.mul(n, f32x4.splat(Mathf.LN2)));
-  let series = f32x4.add(f32x4.mul(r, f32x4.splat(1.0 / 120)), f32x4.splat(1.0 / 24));
-  series = f32x4.add(f32x4.mul(r, series), f32x4.splat(1.0 / 6));
-  series = f32x4.add(f32x4.mul(r, series), f32x4.splat(0.5));
-  series = f32x4.add(f32x4.mul(r, series), f32x4.splat(1));
-  series = f32x4.add(f32x4.mul(r, series), f32x4.splat(1));
-  return i32x4.add(series, i32x4.shl(i32x4.trunc_sat_f32x4_s(n), 23));
+  const floored = f32x4.pmax(x, v128.load32_splat(EXPONENTIAL));
+  const rounder = v128.load32_splat(EXPONENTIAL, 8);
+  const shifted = f32x4.add(f32x4.mul(floored, v128.load32_splat(EXPONENTIAL, 4)), rounder);
+  const r = f32x4.sub(floored, f32x4.mul(f32x4.sub(shifted, rounder), v128.load32_splat(EXPONENTIAL, 12)));
+  const one = v128.load32_splat(SERIES);
+  let series = f32x4.add(f32x4.mul(r, v128.load32_splat(SERIES, 16)), v128.load32_splat(SERIES, 12));
+  series = f32x4.add(f32x4.mul(r, series), v128.load32_splat(SERIES, 8));
+  series = f32x4.add(f32x4.mul(r, series), v128.load32_splat(SERIES, 4));
+  series = f32x4.add(f32x4.mul(r, series), one);
+  series = f32x4.add(f32x4.mul(r, series), one);
+  return i32x4.add(series, i32x4.shl(shifted, 23));
 }
 
 /** Softmax across `classes` planes that lie end to end. `pixels` is a multiple of 4. It may work in place. */
@@ -135,7 +141,25 @@ export function bestClass(target: usize, scores: usize, pixels: i32, classes: i3
       best = v128.bitselect(i32x4.splat(k), best, f32x4.gt(score, largest));
       largest = f32x4.pmax(largest, score);
     }
-    const halves = i16x8.narrow_i32x4_u(best, best);
-    v128.store32_lane(target + i, i8x16.narrow_i16x8_u(halves, halves), 0);
+    storeLowBytes(target + i, best);
   }
+}
+
+/** A byte for each pixel: 1 where its highest score leads the next by less than `lead`, else 0. */
+export function markCloseCalls(target: usize, scores: usize, pixels: i32, classes: i32, lead: f32): void {
+  for (let i = 0; i < pixels; i += 4) {
+    let largest = v128.load(scores + <usize>i * 4);
+    let next = f32x4.splat(f32.NEGATIVE_INFINITY);
+    for (let k = 1; k < classes; k++) {
+      const score = v128.load(scores + (<usize>k * pixels + i) * 4);
+      next = f32x4.pmax(next, f32x4.pmin(largest, score));
+      largest = f32x4.pmax(largest, score);
+    }
+    storeLowBytes(target + i, i32x4.shr_u(f32x4.lt(f32x4.sub(largest, next), f32x4.splat(lead)), 31));
+  }
+}
+
+function storeLowBytes(target: usize, four: v128): void {
+  const halves = i16x8.narrow_i32x4_u(four, four);
+  v128.store32_lane(target, i8x16.narrow_i16x8_u(halves, halves), 0);
 }

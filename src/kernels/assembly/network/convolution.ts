@@ -1,6 +1,6 @@
-import { scaled } from "../image/lanes";
+import { largestFactor, largestMagnitude, roundToPairs } from "./rounding";
 import { tensorBlockBytes, tensorRow, tensorRowBytes } from "./tensor";
-import { addTile, NextFloat, NextPixel, PIXEL_BYTES } from "./tile";
+import { addTile, NextFloat, PIXEL_BYTES } from "./tile";
 
 // A layer's weights are float32 [output block][row][8 outputs]. The rows are [input block][tap y][tap x]
 // [8 inputs], then the bias, then three rows of zeros that round the count up to a tile.
@@ -13,7 +13,13 @@ function weightBlockBytes(inputBlocks: i32, size: i32): i32 {
   return (tapRows(inputBlocks, size) + 4) * PIXEL_BYTES;
 }
 
-/** output = max(z, leak·z), where z = bias + the size × size filters over `input`. A leak of 1 is no rectifier. */
+/** A pixel's eight channels, once rounded. Channel c shares its 32 bits with channel c + 4. */
+const ROUNDED_BYTES = PIXEL_BYTES / 2;
+
+/**
+ * output = max(z, leak·z), where z = bias + the size × size filters over `input`. A leak of 1 is no rectifier.
+ * `scratch` has room for half the bytes of `input` and of the weights.
+ */
 export function convolve(
   output: usize,
   input: usize,
@@ -24,36 +30,98 @@ export function convolve(
   outputBlocks: i32,
   size: i32,
   leak: f32,
+  scratch: usize,
 ): void {
   const rowBytes = tensorRowBytes(width);
   const blockBytes = tensorBlockBytes(width, height);
-  const imageBytes = width * PIXEL_BYTES;
+  const inputBytes = inputBlocks * blockBytes;
+  const tapBytes = tapRows(inputBlocks, size) * PIXEL_BYTES;
+  const largest = largestFactor(tapRows(inputBlocks, size));
+  const inputScale = largest / largestMagnitude(input, inputBytes);
+  roundToPairs(scratch, input, inputBytes, PIXEL_BYTES / 2, inputScale);
+  const taps = scratch + inputBytes / 2;
   for (let block = 0; block < outputBlocks; block++, weights += weightBlockBytes(inputBlocks, size)) {
-    const bias = weights + tapRows(inputBlocks, size) * PIXEL_BYTES;
+    const tapScale = largest / largestMagnitude(weights, tapBytes);
+    roundToPairs(taps, weights, tapBytes, 4 * PIXEL_BYTES, tapScale);
     for (let y = 0; y < height; y++) {
       const row = tensorRow(output, width, height, block, y);
-      const corner = tensorRow(input, width, height, 0, y - (size >> 1)) - (size >> 1) * PIXEL_BYTES;
-      for (let at = 0; at < imageBytes; at += 16) v128.store(row + at, v128.load(bias + (at & 16)));
-      for (let at = 0; at < imageBytes; at += 4 * PIXEL_BYTES) {
-        addTile<NextPixel>(
-          row + at,
-          corner + at,
-          weights,
-          size * 8,
-          4,
-          size,
-          rowBytes,
-          inputBlocks,
-          blockBytes,
-        );
-      }
-      for (let at = row; at < row + imageBytes; at += 16) {
-        v128.store(at, f32x4.pmax(v128.load(at), scaled(v128.load(at), leak)));
-      }
-      // The last tile may have run into the border.
-      for (let at = row + imageBytes; at < row + rowBytes - PIXEL_BYTES; at += 16)
+      const corner = tensorRow(0, width, height, 0, y - (size >> 1)) - (size >> 1) * PIXEL_BYTES;
+      sumRow(row, width, scratch + corner / 2, taps, size, rowBytes / 2, inputBlocks, blockBytes / 2);
+      activateRow(row, width, 1 / inputScale / tapScale, weights + tapBytes, leak);
+      // The last four sums may have run into the border.
+      for (let at = row + width * PIXEL_BYTES; at < row + rowBytes - PIXEL_BYTES; at += 16)
         v128.store(at, f32x4.splat(0));
     }
+  }
+}
+
+/** A row of int32 sums of rounded inputs times rounded taps, four pixels by eight outputs at a time. */
+function sumRow(
+  row: usize,
+  width: i32,
+  corner: usize,
+  taps: usize,
+  size: i32,
+  rowBytes: i32,
+  blocks: i32,
+  blockBytes: i32,
+): void {
+  for (let x = 0; x < width; x += 4, row += 4 * PIXEL_BYTES, corner += 4 * ROUNDED_BYTES) {
+    let low0 = i32x4.splat(0);
+    let high0 = low0;
+    let low1 = low0;
+    let high1 = low0;
+    let low2 = low0;
+    let high2 = low0;
+    let low3 = low0;
+    let high3 = low0;
+    let tap = taps;
+    for (let block = 0; block < blocks; block++) {
+      for (let down = 0; down < size; down++) {
+        let at = corner + block * blockBytes + down * rowBytes;
+        const end = at + size * ROUNDED_BYTES;
+        do {
+          const low = v128.load(tap);
+          const high = v128.load(tap, 16);
+          let pair = v128.load32_splat(at);
+          low0 = i32x4.add(low0, i32x4.dot_i16x8_s(pair, low));
+          high0 = i32x4.add(high0, i32x4.dot_i16x8_s(pair, high));
+          pair = v128.load32_splat(at, ROUNDED_BYTES);
+          low1 = i32x4.add(low1, i32x4.dot_i16x8_s(pair, low));
+          high1 = i32x4.add(high1, i32x4.dot_i16x8_s(pair, high));
+          pair = v128.load32_splat(at, 2 * ROUNDED_BYTES);
+          low2 = i32x4.add(low2, i32x4.dot_i16x8_s(pair, low));
+          high2 = i32x4.add(high2, i32x4.dot_i16x8_s(pair, high));
+          pair = v128.load32_splat(at, 3 * ROUNDED_BYTES);
+          low3 = i32x4.add(low3, i32x4.dot_i16x8_s(pair, low));
+          high3 = i32x4.add(high3, i32x4.dot_i16x8_s(pair, high));
+          at += 4;
+          tap += 32;
+        } while (at != end);
+      }
+    }
+    v128.store(row, low0);
+    v128.store(row, high0, 16);
+    v128.store(row, low1, 32);
+    v128.store(row, high1, 48);
+    v128.store(row, low2, 64);
+    v128.store(row, high2, 80);
+    v128.store(row, low3, 96);
+    v128.store(row, high3, 112);
+  }
+}
+
+/** In place: an int32 sum becomes the float32 max(z, leak·z), with z = unit·sum + bias. */
+function activateRow(row: usize, width: i32, unit: f32, bias: usize, leak: f32): void {
+  const units = f32x4.splat(unit);
+  const leaks = f32x4.splat(leak);
+  const lowBias = v128.load(bias);
+  const highBias = v128.load(bias, 16);
+  for (let at = row; at < row + width * PIXEL_BYTES; at += PIXEL_BYTES) {
+    const low = f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(v128.load(at)), units), lowBias);
+    const high = f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(v128.load(at, 16)), units), highBias);
+    v128.store(at, f32x4.pmax(low, f32x4.mul(low, leaks)));
+    v128.store(at, f32x4.pmax(high, f32x4.mul(high, leaks)), 16);
   }
 }
 
