@@ -54,7 +54,7 @@ export function trainWithEffort(
       onProgress(cascadeShare * fraction, "fitting the cascade"),
     );
     // Strokes hold little, and a network has soon learned it all.
-    const networkPixels = effort.networkPixels / (hasOnlyStrokes(outline) ? 2 : 1);
+    const networkPixels = effort.networkPixels / (hasOnlyStrokes(outline) ? 2.5 : 1);
     const verdict =
       networkPixels > 0
         ? addLearnedFilters(set, cascades, variation, networkPixels, random, (fraction) =>

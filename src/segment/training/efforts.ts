@@ -23,4 +23,4 @@ export const QUICK: Effort = {
 };
 
 /** Beside the networks a third stage adds time, not accuracy. */
-export const FULL: Effort = { ...QUICK, cascade: { ...QUICK.cascade, stages: 2 }, networkPixels: 280e6 };
+export const FULL: Effort = { ...QUICK, cascade: { ...QUICK.cascade, stages: 2 }, networkPixels: 360e6 };
