@@ -52,6 +52,19 @@ test("in CSV, a formula stays text and a negative number stays a number", () => 
   expect(formatCsv([row])).toBe(`"'=1+1","'-2+3","'@x",-2.5,-2.5,"a,""b""",,\n`);
 });
 
+test("a workbook of many rows and columns keeps each cell's place, and awkward text", async () => {
+  const texts = ["a & b", ' "c" ', "two\nlines", "🌡"];
+  const rows = Array.from({ length: 300 }, (_, row) =>
+    Array.from({ length: 30 }, (_, column) =>
+      column === 27 ? texts[row % 4] : column === 3 ? null : row + column / 4,
+    ),
+  );
+  const trimmed = (table) => table.map((row) => row.map((cell) => String(cell ?? "").trim()));
+  expect(trimmed((await readCells(await formatXlsx(rows))).rows)).toEqual(trimmed(rows));
+  await expect(formatXlsx([new Array(16_385).fill(1)])).rejects.toMatchObject({ code: "too-large" });
+  await expect(formatXlsx([], { sheet: "a/b" })).rejects.toMatchObject({ code: "bad-option" });
+});
+
 test("a workbook gives back its cells, by the sheet's name too", async () => {
   const bytes = await formatXlsx(
     [
