@@ -88,6 +88,15 @@ test("assumed and estimated degrees are marked, and relative values are never de
   expect(relative).not.toMatch(/°|Temperature/);
 });
 
+test("relative levels are averaged within a file, but not across files", async () => {
+  const pageOf = (...files) =>
+    segmentationReport({
+      frames: files.map((file, i) => ({ file, regions: [region(10 + 27 * i, { unit: "relative" })] })),
+    });
+  expect(await pageOf("a.seq", "a.seq")).toContain("23.5 relative");
+  expect(await pageOf("a.png", "b.png")).not.toContain("23.5 relative");
+});
+
 test("a series is drawn against the camera's clock", async () => {
   const frames = ["10:30", "10:00"].map((time) => ({
     file: time,

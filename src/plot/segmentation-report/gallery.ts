@@ -1,6 +1,6 @@
 import { classColor } from "../../labels/class-colors.js";
 import type { Region } from "../../regions/measure.js";
-import { type Html, html } from "../html.js";
+import { type Html, html, trusted } from "../html.js";
 import type { ReportFrame } from "./input.js";
 import { formatCount, formatLevel, frameTitle, regionTitle, relativeUrl, UNIT_NAMES } from "./wording.js";
 
@@ -8,6 +8,8 @@ import { formatCount, formatLevel, frameTitle, regionTitle, relativeUrl, UNIT_NA
 const MOST_CARDS = 10_000;
 const CARDS_A_PAGE = 24;
 const REGIONS_A_CARD = 4;
+/** Marks the place of most of the page, which is not copied into it. No text of a user's keeps its `<`. */
+export const WAITING_CARDS = "<!-- waiting cards -->";
 
 interface Card {
   readonly order: number;
@@ -46,7 +48,7 @@ function keepDoubtful(cards: Card[]): void {
 export function gallerySection({ cards, frames, rated }: Gallery): Html | false {
   if (frames === 0) return false;
   keepDoubtful(cards);
-  const contents = cards.map(({ content }) => content);
+  const firstPage = cards.slice(0, CARDS_A_PAGE).map(({ content }) => content);
   const which = rated ? "least confident" : "first";
   return html`<h2>${rated ? "Masks to check first" : "Frames"}</h2>
 ${rated && html`<p class="muted">Confidence runs from 0 to 1. It says which masks to look at; it is not an accuracy.</p>`}
@@ -57,8 +59,14 @@ ${frames > cards.length && html`<p class="muted">These are the ${formatCount(car
 <span id="position" class="muted" aria-live="polite"></span>
 <button id="back" type="button">Previous</button><button id="forward" type="button">Next</button>
 </div>
-<div id="cards">${contents.slice(0, CARDS_A_PAGE)}</div>
-<template id="waiting">${contents.slice(CARDS_A_PAGE)}</template>`;
+<div id="cards">${firstPage}</div>
+<template id="waiting">${trusted(WAITING_CARDS)}</template>`;
+}
+
+/** What goes in the place of `WAITING_CARDS`, after `gallerySection` has sorted it. */
+export function* waitingCards({ cards }: Gallery): Generator<string> {
+  for (let start = CARDS_A_PAGE; start < cards.length; start += CARDS_A_PAGE)
+    yield html`${cards.slice(start, start + CARDS_A_PAGE).map(({ content }) => content)}`.markup;
 }
 
 function card(frame: ReportFrame, order: number): Html {

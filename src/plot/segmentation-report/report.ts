@@ -1,6 +1,14 @@
 import { VERSION } from "../../core/version.js";
 import { html, htmlFacts, htmlPage } from "../html.js";
-import { addCard, GALLERY_SCRIPT, GALLERY_STYLE, type Gallery, gallerySection } from "./gallery.js";
+import {
+  addCard,
+  GALLERY_SCRIPT,
+  GALLERY_STYLE,
+  type Gallery,
+  gallerySection,
+  WAITING_CARDS,
+  waitingCards,
+} from "./gallery.js";
 import type { ReportInput } from "./input.js";
 import { groupProblems, problemsSection } from "./problems.js";
 import { addToTimelines, type Timelines, timelinesSection } from "./timelines.js";
@@ -25,6 +33,11 @@ dd a + a { margin-left: .75rem; }
 
 /** One page that says what a run found and which masks to check. Its size and memory are bounded. */
 export async function segmentationReport(input: ReportInput): Promise<string> {
+  return [...(await segmentationReportPieces(input))].join("");
+}
+
+/** `segmentationReport`, in pieces to be written one after another. */
+export async function segmentationReportPieces(input: ReportInput): Promise<Iterable<string>> {
   const { title = "Segmentation report", settings = [], notes = [], downloads = [] } = input;
   const gallery: Gallery = { cards: [], frames: 0 };
   const timelines: Timelines = { charts: new Map(), incomplete: false };
@@ -57,5 +70,13 @@ ${await timelinesSection(timelines)}
 ${problemsSection(problems)}
 ${settings.length > 0 && html`<h2>Settings</h2><table id="settings">${settingRows}</table>`}`;
   const script = gallery.frames > 0 ? GALLERY_SCRIPT : undefined;
-  return htmlPage({ title, body, style: STYLE + GALLERY_STYLE, script });
+  const [before, after = ""] = htmlPage({ title, body, style: STYLE + GALLERY_STYLE, script }).split(
+    WAITING_CARDS,
+  );
+  function* pieces() {
+    yield before;
+    yield* waitingCards(gallery);
+    yield after;
+  }
+  return pieces();
 }

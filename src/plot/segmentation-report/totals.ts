@@ -12,6 +12,8 @@ interface ClassTotal {
   min: number;
   max: number;
   hottestIn: string;
+  /** The one file that all its frames are from, if there is such. */
+  onlyFile?: string;
 }
 
 export interface Totals {
@@ -27,7 +29,7 @@ export function addToTotals(totals: Totals, frame: ReportFrame): void {
     const parts = frame.regions.filter((region) => region.classIndex === classIndex);
     const key = `${classIndex} ${parts[0].unit}`;
     const empty = { frames: 0, found: 0, sumOfMeans: 0, min: Infinity, max: -Infinity, hottestIn: "" };
-    const total = totals.classes.get(key) ?? { region: parts[0], ...empty };
+    const total = totals.classes.get(key) ?? { region: parts[0], onlyFile: frame.file, ...empty };
     totals.classes.set(key, total);
     addParts(total, parts, frame);
   }
@@ -56,6 +58,7 @@ function addParts(total: ClassTotal, parts: readonly Region[], frame: ReportFram
     if (max > total.max) [total.max, total.hottestIn] = [max, frameTitle(frame)];
   }
   total.frames++;
+  if (total.onlyFile !== frame.file) total.onlyFile = undefined;
   if (pixels === 0) return;
   total.found++;
   total.sumOfMeans += sum / pixels;
@@ -68,14 +71,19 @@ export function describeRemarks({ remarks }: Totals, frames: number): string[] {
 }
 
 export function totalsSection({ classes }: Totals): Html | false {
-  const rows = Array.from(classes.values(), ({ region, frames, found, sumOfMeans, min, max, hottestIn }) => [
-    html`<i style="background:${classColor(region.classIndex)}"></i>${region.class}`,
-    hottestIn,
-    `${formatCount(found)} of ${formatCount(frames)}`,
-    ...[sumOfMeans / found, min, max].map((value) =>
-      found > 0 ? `${formatLevel(value, region.unit)} ${UNIT_NAMES[region.unit]}` : "–",
-    ),
-  ]);
+  const rows = Array.from(classes.values(), (total) => {
+    const { region, frames, found, sumOfMeans, min, max, hottestIn, onlyFile } = total;
+    const level = (value: number) =>
+      found > 0 ? `${formatLevel(value, region.unit)} ${UNIT_NAMES[region.unit]}` : "–";
+    // The relative levels of two files may be on unrelated scales.
+    const hasMean = region.unit !== "relative" || onlyFile !== undefined;
+    return [
+      html`<i style="background:${classColor(region.classIndex)}"></i>${region.class}`,
+      hottestIn,
+      `${formatCount(found)} of ${formatCount(frames)}`,
+      ...[hasMean ? level(sumOfMeans / found) : "–", level(min), level(max)],
+    ];
+  });
   const headings = [
     "Class",
     "Hottest pixel in",
