@@ -3,8 +3,10 @@ import type { ClassNames, LabelMap } from "../labels/index.js";
 import type { Frame, ReadOptions, Recording } from "../thermal/index.js";
 import { openThermalFile } from "./file-source.js";
 import type { InputFile } from "./inputs/input-names.js";
-import { checkSomeLabels, findLabels, readLabels } from "./labels/label-files.js";
+import { checkSomeLabels, findLabels } from "./labels/label-files.js";
 import type { LabelFile } from "./labels/match-labels.js";
+import { readLabels } from "./labels/read-labels.js";
+import type { LazyList } from "./lists/lazy-list.js";
 
 export interface LoadedExample {
   /** The label file's path, for messages. */
@@ -33,7 +35,7 @@ export interface LoadOptions {
 
 /** Reads every frame that has labels, with its labels. Other inputs are not opened. */
 export async function loadExamples(
-  inputs: readonly InputFile[],
+  inputs: LazyList<InputFile>,
   labelsPath: string,
   { read, onError }: LoadOptions = {},
 ): Promise<LoadedExamples> {
@@ -59,7 +61,7 @@ export async function loadExamples(
       }
     }
   }
-  return { examples, classes: found.legend.classes, unmatched: found.unmatched, notes };
+  return { examples, classes: found.legend.classes, unmatched: [...found.unmatched], notes };
 }
 
 function frameUnknown(label: LabelFile, input: InputFile, { frames }: Recording): InputError {

@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { atFile } from "./file-errors.js";
 
 const PIECE_BYTES = 65_536;
+const LINE_FEED = 10;
 
 /** Reads a file of any size, a piece at a time. */
 export function* readPieces(path: string): Generator<Buffer> {
@@ -15,6 +16,19 @@ export function* readPieces(path: string): Generator<Buffer> {
     }
   } finally {
     closeSync(descriptor);
+  }
+}
+
+/** A file's lines, each with its line feed. What follows the last line feed is no line. */
+export function* readLines(path: string): Generator<Buffer> {
+  let rest: Buffer[] = [];
+  for (const piece of readPieces(path)) {
+    let start = 0;
+    for (let end = piece.indexOf(LINE_FEED) + 1; end > 0; end = piece.indexOf(LINE_FEED, start) + 1) {
+      yield rest.length > 0 ? Buffer.concat([...rest, piece.subarray(0, end)]) : piece.subarray(start, end);
+      [start, rest] = [end, []];
+    }
+    rest.push(piece.subarray(start));
   }
 }
 

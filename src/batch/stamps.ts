@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
+import { bisectLeft } from "d3-array";
 import { type Contents, type Piece, piecesOf } from "./atomic-file.js";
 
 /** 48 bits of a hash, which a number holds exactly. It detects change; it is no defence against forgery. */
@@ -28,13 +29,14 @@ export function fileVersion(path: string): string {
   }
 }
 
-/** Binary search in sorted stamps: a set at eight bytes a member, which threads can share. */
+/** A set at eight bytes a member, which threads can share. */
+export function sortedStamps(stamps: Iterable<Stamp> & { readonly length: number }): Float64Array {
+  const sorted = new Float64Array(new SharedArrayBuffer(stamps.length * Float64Array.BYTES_PER_ELEMENT));
+  let count = 0;
+  for (const stamp of stamps) sorted[count++] = stamp;
+  return sorted.sort();
+}
+
 export function hasStamp(sorted: Float64Array, stamp: Stamp): boolean {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < stamp) low = middle + 1;
-    else high = middle;
-  }
-  return sorted[low] === stamp;
+  return sorted[bisectLeft(sorted, stamp)] === stamp;
 }

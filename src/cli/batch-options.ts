@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Shard } from "../batch/inputs/shards.js";
 import type { OutputKind } from "../batch/results/result-layout.js";
-import type { Shard } from "../batch/run/shards.js";
 import { addFrameOptions, type FrameFlags } from "./frame-options.js";
 import { choicesOption, integerOption, listOption, numberOption } from "./option-parsers.js";
 
@@ -37,11 +37,7 @@ export function addBatchOptions(
     .option("--only <kinds>", `write just these, instead of ${defaults.join(",")}`, choicesOption(kinds))
     .option("--also <kinds>", `write these too: ${extras.join(", ")}`, choicesOption(kinds))
     .option("--shard <i/n>", "do only part i of n, counted from 1, for `merge` to join", shardOption)
-    .option(
-      "--workers <n>",
-      "threads to use (default: one for each core)",
-      integerOption({ min: 1, max: MOST_WORKERS }),
-    );
+    .addOption(workersOption());
   const measuring = [
     new Option("--split", "a row for each connected part, numbered alike through a series"),
     new Option("--shave <pixels>", "leave out this much of each region's edge").argParser(
@@ -59,6 +55,11 @@ export function addBatchOptions(
   ];
   for (const option of measuring) command.addOption(option.helpGroup("Measurements:"));
   return addFrameOptions(command);
+}
+
+export function workersOption(): Option {
+  const option = new Option("--workers <n>", "threads to use (default: one for each core)");
+  return option.argParser(integerOption({ min: 1, max: MOST_WORKERS }));
 }
 
 function shardOption(text: string): Shard {

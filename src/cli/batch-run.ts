@@ -1,59 +1,68 @@
-import { setFlagsFromString } from "node:v8";
+import { holdsResults } from "../batch/inputs/own-results.js";
 import type { OutputKind } from "../batch/results/result-layout.js";
-import { type BatchOptions, type BatchSummary, runBatch } from "../batch/run/run-batch.js";
+import type { BatchOptions, BatchSummary } from "../batch/run/run-batch.js";
+import { keepHeapsSmall } from "../batch/threads/small-heaps.js";
+import { withThreads } from "../batch/threads/threads.js";
 import { counted } from "../core/counted.js";
 import type { BatchFlags } from "./batch-options.js";
-import { printRunSummary } from "./batch-summary.js";
 import { findInputs } from "./find-inputs.js";
 import { readOptionsFrom } from "./frame-options.js";
 import { startProgress } from "./progress.js";
-import { someOf, warn } from "./terminal.js";
+import { NAMES_SHOWN, someOf, warn } from "./terminal.js";
 
 const INTERRUPTED = 130;
 
-/** The common part of `segment` and `measure`. */
+/** Where the masks come from. */
+interface MaskSource extends Pick<BatchOptions, "find" | "masks" | "corrections"> {
+  readonly modelFile?: string;
+}
+
+/** The common part of `segment` and `measure`. Most of its code, and the model, load while the workers start. */
 export async function runAndReport(
   paths: readonly string[],
   flags: BatchFlags,
   defaults: readonly OutputKind[],
-  source: Pick<BatchOptions, "model" | "find" | "masks" | "corrections">,
+  { modelFile, ...source }: MaskSource,
 ): Promise<void> {
-  keepHeapSmall();
+  keepHeapsSmall();
   const { out, shard, workers, only = defaults, also = [] } = flags;
-  const {
-    shave,
-    percentiles,
-    hottest: hottestPercent,
-    reference,
-    classEmissivity,
-    fahrenheit,
-    split,
-  } = flags;
-  const summary = await runWithProgress({
-    ...source,
-    ...{ out, shard, workers, outputs: [...only, ...also] },
-    inputs: findInputs(paths, source.masks ?? source.corrections),
-    read: readOptionsFrom(flags),
-    measure: { shave, percentiles, hottestPercent, reference, classEmissivity, fahrenheit, split },
+  const inputs = findInputs(paths, source.masks ?? source.corrections);
+  const summary = await withThreads(workers, async (threads) => {
+    // A run that resumes may have nothing left for them to do.
+    if (!holdsResults(out)) threads.warmUp("frames", Math.ceil(inputs.length / (shard?.count ?? 1)));
+    const model =
+      modelFile === undefined ? undefined : (await import("../batch/model-file.js")).readModelFile(modelFile);
+    const [read, measure] = [readOptionsFrom(flags), measureOptionsFrom(flags)];
+    return runWithProgress({
+      ...source,
+      inputs,
+      out,
+      model,
+      shard,
+      threads,
+      read,
+      measure,
+      outputs: [...only, ...also],
+    });
   });
   if (!summary) return;
   for (const note of summary.notes) warn(note);
-  if (summary.unmatched.length > 0) {
-    warn(
-      `No image was found for ${counted(summary.unmatched.length, "label file")}: ${someOf(summary.unmatched)}.`,
-    );
+  const { unmatched } = summary;
+  if (unmatched.length > 0) {
+    const names = someOf(unmatched.slice(0, NAMES_SHOWN), unmatched.length);
+    warn(`No image was found for ${counted(unmatched.length, "label file")}: ${names}.`);
   }
-  printRunSummary(out, summary);
+  (await import("./batch-summary.js")).printRunSummary(out, summary);
 }
 
-/** Left alone, V8 lets garbage grow to four times what is alive, and a long run looks like a leak. */
-function keepHeapSmall(): void {
-  setFlagsFromString("--heap-growing-percent=20");
-  setFlagsFromString("--semi-space-growth-factor=1");
+function measureOptionsFrom(flags: BatchFlags): BatchOptions["measure"] {
+  const { shave, percentiles, hottest, reference, classEmissivity, fahrenheit, split } = flags;
+  return { shave, percentiles, hottestPercent: hottest, reference, classEmissivity, fahrenheit, split };
 }
 
 /** Runs a batch with a progress bar. Gives nothing if the user stopped it. */
 export async function runWithProgress(options: BatchOptions): Promise<BatchSummary | undefined> {
+  const { runBatch } = await import("../batch/run/run-batch.js");
   const progress = startProgress(options.masks === undefined ? "Segmenting" : "Measuring");
   const interruption = new AbortController();
   const interrupt = () => interruption.abort();

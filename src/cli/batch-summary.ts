@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { FrameResult } from "../batch/results/entries.js";
 import type { RunSummary } from "../batch/results/finish-run.js";
-import { type Problem, readResults } from "../batch/results/read-results.js";
+import { readResults } from "../batch/results/read-results.js";
 import { RESULT_FILES, RESULT_FOLDERS } from "../batch/results/result-layout.js";
 import { counted } from "../core/counted.js";
 import type { Region } from "../regions/index.js";
-import { formatColumns, printable, someOf, warn } from "./terminal.js";
+import { ProblemList } from "./problem-list.js";
+import { formatColumns, printable, warn } from "./terminal.js";
 
 const ROWS_SHOWN = 8;
 const PROBLEMS_SHOWN = 20;
@@ -57,26 +58,11 @@ function describeRegion({ file, frame, frames = 1, basis }: FrameResult, region:
   ];
 }
 
-/** Files with the same trouble are named together, and failures come last, where they are seen. */
 function printProblems(out: string, { problems, counts }: RunSummary): void {
-  for (const kind of ["warning", "skipped", "failed"] as const) {
-    const byReason = new Map<string, Problem[]>();
-    for (const problem of problems.filter((other) => other.kind === kind)) {
-      byReason.set(problem.reason, [...(byReason.get(problem.reason) ?? []), problem]);
-    }
-    const groups = [...byReason.values()].slice(0, PROBLEMS_SHOWN);
-    for (const group of groups) {
-      const [{ reason, remedy }] = group;
-      const places = someOf(group.map(describePlace), kind === "failed" ? PROBLEMS_SHOWN : undefined);
-      const heading = { warning: "Warning for", skipped: "Skipped", failed: "Failed:" }[kind];
-      warn(`${heading} ${places}: ${remedy ? `${reason}.\n  ${remedy}` : reason}`);
-    }
-    const unshown = counts[kind] - groups.flat().length;
-    if (unshown > 0) warn(`…and ${unshown} more, in ${join(out, RESULT_FILES.problems)}.`);
-  }
-}
-
-function describePlace({ file, frames }: Problem): string {
-  if (!frames) return file;
-  return frames[0] === frames[1] ? `${file} (frame ${frames[0]})` : `${file} (frames ${frames.join(" to ")})`;
+  const list = new ProblemList();
+  for (const problem of problems) list.add(problem);
+  list.print(PROBLEMS_SHOWN, (kind, shown) => {
+    if (counts[kind] > shown)
+      warn(`…and ${counts[kind] - shown} more, in ${join(out, RESULT_FILES.problems)}.`);
+  });
 }

@@ -40,6 +40,8 @@ function parseBounded(text: string, bounds: Bounds, kind: string, isKind: (value
   const { min = -Infinity, max = Infinity, above = -Infinity } = bounds;
   const value = text.trim() === "" ? Number.NaN : Number(text);
   if (isKind(value) && value >= min && value <= max && value > above) return value;
+  if (/^[-+]?\d+,\d+$/.test(text) && isKind(0.5))
+    throw new InvalidArgumentError(`Write a decimal point instead of the comma: ${text.replace(",", ".")}.`);
   const limits = [
     min > -Infinity && ` at least ${min}`,
     above > -Infinity && ` above ${above}`,

@@ -1,3 +1,5 @@
+import { shortList } from "../core/short-list.js";
+
 /** Spells out control characters, so that a user's text can neither move a terminal's cursor nor recolour it. */
 export function printable(text: string): string {
   return text.replace(
@@ -11,10 +13,11 @@ export function warn(message: string): void {
   console.error(message.split("\n").map(printable).join("\n"));
 }
 
-/** "a, b, c and 9 more". */
-export function someOf(names: readonly string[], shown = 3): string {
-  const more = names.length - shown;
-  return names.slice(0, shown).join(", ") + (more > 0 ? ` and ${more} more` : "");
+export const NAMES_SHOWN = 3;
+
+/** "a, b, c and 9 more". Of a `total`, only the first names need be given. */
+export function someOf(names: readonly string[], total = names.length): string {
+  return shortList(names, NAMES_SHOWN, String, total);
 }
 
 /** Lays out rows in columns: the first `textColumns` flush left, the others (numbers) flush right. */

@@ -1,12 +1,13 @@
-/** `a, b and 3 more`. Only the items that are shown are formatted. */
+/** `a, b and 3 more`. Only the items that are shown are formatted, or need be given if `total` is. */
 export function shortList<T>(
   items: readonly T[],
   most: number,
   format: (item: T) => string = String,
+  total = items.length,
 ): string {
   const shown = items
     .slice(0, most)
     .map((item) => format(item))
     .join(", ");
-  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+  return total > most ? `${shown} and ${total - most} more` : shown;
 }

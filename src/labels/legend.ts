@@ -7,7 +7,7 @@ import { type ClassNames, UNLABELLED } from "./label-map.js";
 import { type Paint, WHITE } from "./paint.js";
 import { numberPaints } from "./paint-numbers.js";
 import { hardenEdges } from "./soft-edges.js";
-import { isIndexed, isOurs, palettesAgree, type Survey } from "./survey.js";
+import { isIndexed, isOurs, palettesAgree, type Survey, surveyKey } from "./survey.js";
 
 const VOID_NOTE = "The labels hold 255 beside class indexes, so 255 is taken as unlabelled.";
 
@@ -34,16 +34,21 @@ export interface LabelFile {
  */
 export function labelLegend(files: Iterable<LabelFile>, classesFile: string | Uint8Array = ""): Legend {
   const list = parseClassList(classesFile);
+  return decideLegend(surveyLabels(files), list);
+}
+
+/** The paints in some files, each combination once. */
+export function surveyLabels(files: Iterable<LabelFile>): Survey[] {
   const surveys = new Map<string, Survey>();
   for (const { name, bytes } of files) {
     try {
       const { paints, palette } = hardenEdges(readLabelImage(bytes, name), name);
-      surveys.set(JSON.stringify([palette, ...paints]), { name, paints, palette });
+      surveys.set(surveyKey({ paints, palette }), { name, paints, palette });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }
   }
-  return decideLegend([...surveys.values()], list);
+  return [...surveys.values()];
 }
 
 export function decideLegend(surveys: readonly Survey[], list: ClassList): Legend {

@@ -59,20 +59,37 @@ export function compareMask({ name, mask, labels }: MaskPair): Comparison {
       remedy: "Compare masks with labels of the same images, drawn on the thermal grid.",
     });
   }
-  const [predicted, labelled, shared] = [0, 1, 2].map(() => new Uint32Array(256));
-  const [said, truth] = [mask.indexes, labels.indexes];
-  let count = 0;
+  return { name, overlaps: overlapsOf(countPairs(mask.indexes, labels.indexes)) };
+}
+
+/** How many pixels have these values in a mask and in its labels. */
+export type PairCount = readonly [guess: number, label: number, pixels: number];
+
+export function countPairs(said: Uint8Array | Uint16Array, truth: Uint8Array | Uint16Array): PairCount[] {
+  const counts = new Map<number, number>();
   for (let start = 0, end = 0; start < truth.length; start = end) {
     const [guess, label] = [said[start], truth[start]];
     while (end < truth.length && said[end] === guess && truth[end] === label) end++;
-    if (label === UNLABELLED) continue;
-    predicted[guess] += end - start;
-    labelled[label] += end - start;
-    if (guess === label) shared[label] += end - start;
-    count = Math.max(count, label + 1, guess === UNLABELLED ? 0 : guess + 1);
+    const pair = (guess << 16) | label;
+    counts.set(pair, (counts.get(pair) ?? 0) + end - start);
   }
-  const overlapOf = (i: number) => ({ predicted: predicted[i], labelled: labelled[i], shared: shared[i] });
-  return { name, overlaps: Array.from({ length: count }, (_, index) => overlapOf(index)) };
+  return Array.from(counts, ([pair, pixels]) => [pair >>> 16, pair & 0xffff, pixels]);
+}
+
+/** By class index, from the counts of pairs of classes. */
+export function overlapsOf(counts: readonly PairCount[]): Overlap[] {
+  const overlaps: Record<keyof Overlap, number>[] = [];
+  const overlapOf = (index: number) => {
+    while (overlaps.length <= index) overlaps.push({ predicted: 0, labelled: 0, shared: 0 });
+    return overlaps[index];
+  };
+  for (const [guess, label, pixels] of counts) {
+    if (label === UNLABELLED) continue;
+    overlapOf(label).labelled += pixels;
+    if (guess !== UNLABELLED) overlapOf(guess).predicted += pixels;
+    if (guess === label) overlapOf(label).shared += pixels;
+  }
+  return overlaps;
 }
 
 /** The second half of `scoreMasks`. */

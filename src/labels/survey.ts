@@ -7,6 +7,11 @@ import { BLACK, greyLevel, type Paint, WHITE } from "./paint.js";
 /** The paints in use in a label file, without its pixels. */
 export type Survey = Pick<LabelImage, "paints" | "palette"> & { readonly name?: string };
 
+/** Equal for files that say the same about the classes. */
+export function surveyKey({ paints, palette }: Survey): string {
+  return JSON.stringify([palette, ...paints]);
+}
+
 export type Entry = readonly [paint: Paint, code: number];
 
 export function entriesOf({ paints }: Survey): Entry[] {

@@ -15,6 +15,7 @@ import {
   snapshot,
   square,
   squareMask,
+  stills,
   WIDTH,
   writeFiles,
 } from "./study.js";
@@ -152,6 +153,54 @@ test("shards share one video's frames, and merge into the single run's results",
   expect(snapshot(join(cwd, "merged"))).toEqual(snapshot(join(cwd, "whole")));
 });
 
+test("convert lists what is in the way and goes on, with the same files on any number of workers", () => {
+  const video = npy(...Array.from({ length: 10 }, (_, i) => square(40 + i)));
+  const mine = { "out/day0/IR1.csv": "mine", "out/v/000007.csv": "mine" };
+  const [one, three] = [1, 3].map((workers) => {
+    const cwd = folderWith({
+      ...stills(6),
+      "study/v.npy": video,
+      "study/x.jpg": "",
+      "study/y.jpg": "",
+      ...mine,
+    });
+    return { ...run(cwd, `convert study --to csv --workers ${workers} --out out`), out: join(cwd, "out") };
+  });
+  expect([three.status, three.stdout]).toEqual([1, "Wrote 14 CSV files to out.\n"]);
+  expect(three.stderr).toMatch(
+    /IR1.csv: this file is in the way.*\(frame 7\).*x.jpg, y.jpg: the file is empty/s,
+  );
+  expect(readFileSync(join(three.out, "v", "000007.csv"), "utf8")).toBe("mine");
+  expect(readFileSync(join(three.out, "v", "000009.csv"), "utf8")).toContain("49.000");
+  expect(readFileSync(join(three.out, "sources.jsonl"), "utf8")).not.toContain("day0/IR1");
+  expect([snapshot(three.out), three.stderr]).toEqual([snapshot(one.out), one.stderr]);
+});
+
+test("on threads, score and measure number the classes from every label, also one without an image", () => {
+  const painted = (colour) =>
+    encodePng({
+      width: WIDTH,
+      height: HEIGHT,
+      channels: 3,
+      samples: Uint8Array.from(square(1).flatMap((value) => (value === 1 ? colour : [0, 0, 0]))),
+    });
+  const files = { "labels/spare.png": painted([200, 0, 0]) };
+  for (let i = 0; i < 100; i++) {
+    files[`study/${i}.npy`] = npy(square(30));
+    // Red is class 1, and so green class 2.
+    files[`labels/${i}.png`] = painted([0, 200, 0]);
+    files[`masks/${i}.png`] = maskOf((x, y) => 2 * Number(x >= 12 && x < 16 && y >= 8 && y < 16));
+  }
+  const cwd = folderWith(files);
+  const { classes } = JSON.parse(succeed(cwd, "score masks --labels labels --json").stdout);
+  expect(classes[2]).toMatchObject({ iou: 0.5, predicted: 3200, labelled: 6400 });
+  succeed(cwd, "measure study --labels labels --only table --out out");
+  expect(readCsv(cwd, "out", "regions.csv").slice(-2)).toMatchObject([
+    { pixels: 0 },
+    { file: "99.npy", pixels: 64, mean: 30 },
+  ]);
+});
+
 describe("bad input names the file, the cause and the remedy, and writes nothing", () => {
   test.each([
     ["train a.npy --labels one-class --out out", 1, /class/],
@@ -159,6 +208,7 @@ describe("bad input names the file, the cause and the remedy, and writes nothing
     ["segment a.npy --model a.npy --out out", 1, /^a.npy: .*model/],
     ["segment a.npy --corrections typo --out out", 1, /^typo: there is no such file/],
     ["segment a.npy --reference wall --out out", 1, /no class "wall"/],
+    ["segment a.npy --emissivity 0,95 --out out", 2, /instead of the comma: 0.95/],
     ["segment a.npy --shard 0/2 --out out", 2, /from 1 to N/],
   ])("%s", (line, status, message) => {
     const cwd = folderWith({ "a.npy": npy(square(30)), "one-class/a.png": maskOf(() => 0) });

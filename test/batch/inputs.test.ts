@@ -4,12 +4,13 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { foldName, nameInputs } from "../../src/batch/inputs/input-names.js";
 import { listInputs } from "../../src/batch/inputs/list-inputs.js";
+import { LazyList } from "../../src/batch/lists/lazy-list.js";
 import { openOutputFolder, writeInto } from "../../src/batch/output-folder.js";
 import { folderWith, npy, runStudy, square, writeFiles } from "./study.js";
 
 const empties = (...names) => folderWith(Object.fromEntries(names.map((name) => [name, ""])));
 const stems = (folder, ...inputs) =>
-  listInputs(inputs.map((input) => join(folder, input))).map(({ stem }) => stem);
+  Array.from(listInputs(inputs.map((input) => join(folder, input))), ({ stem }) => stem);
 
 test("names mirror the path below the input folder, in the order in which people count", () => {
   const folder = empties("day10/a.jpg", "day2/IR10.JPG", "day2/IR9.jpg", "été 1.png");
@@ -30,7 +31,7 @@ test("no two inputs get names that a file system could take for one", () => {
   const part = fc.constantFrom("a", "A", "a.jpg", "a.jpg~2", "é", "e\u0301");
   const file = fc.tuple(part, fc.constantFrom("", ".jpg", ".JPG", ".png")).map((parts) => parts.join(""));
   const property = fc.property(fc.uniqueArray(file, { minLength: 1 }), (files) => {
-    const named = nameInputs(files.map((name) => ({ path: name, root: "/", file: name })));
+    const named = nameInputs(LazyList.of(files).map((name) => ({ path: name, root: "/", file: name })));
     expect(new Set(named.map(({ stem }) => foldName(stem))).size).toBe(files.length);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
@@ -55,7 +56,7 @@ test("stray files and labels are no inputs, but matrices and oddly named images 
   });
   const strays = [];
   const inputs = listInputs([folder], { labels: join(folder, "mine"), onStray: (path) => strays.push(path) });
-  expect(inputs.map(({ file }) => file)).toEqual(["a.jpg", "m.txt", "odd", "wide.csv"]);
+  expect(Array.from(inputs, ({ file }) => file)).toEqual(["a.jpg", "m.txt", "odd", "wide.csv"]);
   expect(strays.sort()).toEqual(["Thumbs.db", "animals.csv", "notes.txt"].map((name) => join(folder, name)));
   // What a shell makes of `*`.
   expect(stems(folder, "a.jpg", "notes.txt", "labels")).toEqual(["a"]);

@@ -113,12 +113,12 @@ test("LabelMe files may lie beside their pictures, and a PNG beats a COCO entry"
   ]);
 });
 
-test("scores pool pixels over images, and say what was not scored", () => {
+test("scores pool pixels over images, and say what was not scored", async () => {
   const folder = folderWith({
     ...{ "masks/a.png": squareMask(12), "masks/b.png": squareMask(16), "masks/c.png": squareMask() },
     ...{ "labels/a.png": squareMask(12), "labels/b.png": squareMask(12), "labels/d.png": squareMask() },
   });
-  const scores = scoreFolders(join(folder, "masks"), join(folder, "labels"));
+  const scores = await scoreFolders(join(folder, "masks"), join(folder, "labels"));
   // Squares of 64 pixels: one pair coincides, and the other shares 32.
   expect(scores).toMatchObject({
     iou: 96 / 160,
@@ -129,13 +129,13 @@ test("scores pool pixels over images, and say what was not scored", () => {
   expect(scores.images.map(({ iou }) => iou)).toEqual([1, 32 / 96]);
 });
 
-test("classes are matched by name when the labels lack one that the masks have", () => {
+test("classes are matched by name when the labels lack one that the masks have", async () => {
   const folder = folderWith({
     "masks/classes.txt": "1 ear\n2 eye\n",
     "masks/a.png": maskOf((x, y) => 2 * Number(x >= 12 && x < 20 && y >= 8 && y < 16)),
     "labels/a.json": labelMe("eye", "a.jpg"),
   });
-  expect(scoreFolders(join(folder, "masks"), join(folder, "labels")).classes[2]).toMatchObject({
+  expect((await scoreFolders(join(folder, "masks"), join(folder, "labels"))).classes[2]).toMatchObject({
     class: "eye",
     iou: 1,
   });

@@ -4,6 +4,7 @@ import Papa from "papaparse";
 import { globSync } from "tinyglobby";
 import { listInputs } from "../../src/batch/inputs/list-inputs.js";
 import { runBatch } from "../../src/batch/run/run-batch.js";
+import { Threads } from "../../src/batch/threads/threads.js";
 import { encodeLabels } from "../../src/labels/index.js";
 import { temporaryFolder } from "../support/command.js";
 
@@ -63,5 +64,6 @@ export const runStudy = (folder, options = {}) =>
     inputs: listInputs([join(folder, "study")]),
     out: join(folder, "out"),
     outputs: ["masks", "table"],
+    threads: new Threads(),
     ...options,
   });

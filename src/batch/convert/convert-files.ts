@@ -1,121 +1,82 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { join } from "node:path";
-import { InputError } from "../../core/input-error.js";
-import type { FrameOptions } from "../../plot/overlay/render.js";
-import type { Frame } from "../../thermal/frame.js";
-import { formatMatrix } from "../../thermal/matrix/format-matrix.js";
-import type { ReadOptions } from "../../thermal/read-options.js";
-import type { Recording } from "../../thermal/recording.js";
-import { encodeTiff } from "../../thermal/tiff/encode-tiff.js";
-import { unitNote } from "../../thermal/unit-note.js";
-import { openThermalFile } from "../file-source.js";
-import { frameName, type InputFile } from "../inputs/input-names.js";
-import { openOutputFolder, writeInto } from "../output-folder.js";
+import { existsSync, realpathSync } from "node:fs";
+import type { InputFile } from "../inputs/input-names.js";
+import type { LazyList } from "../lists/lazy-list.js";
+import { openOutputFolder } from "../output-folder.js";
+import { describeProblem } from "../results/describe-problem.js";
+import { type Problem, problemsOf } from "../results/read-results.js";
+import { sortedStamps, stampOf } from "../stamps.js";
+import { errorOf, faultOf, isFatal } from "../threads/faults.js";
+import { type FileWork, type FrameProgress, forEachFrame } from "../threads/for-each-frame.js";
+import { withThreads } from "../threads/threads.js";
+import type { ConvertOutcome, ConvertSetup } from "./convert-frames.js";
+import { withSourceLog } from "./source-log.js";
 
-export interface ConvertOptions {
-  readonly to: "csv" | "tiff" | "png";
+export interface ConvertOptions extends Pick<ConvertSetup, "to" | "read" | "picture"> {
   readonly out: string;
-  readonly read?: ReadOptions;
-  readonly picture?: FrameOptions;
-  readonly onProgress?: (fraction: number) => void;
+  /** Default: one for each core, and none for a handful of frames. */
+  readonly workers?: number;
+  readonly onProgress?: (progress: FrameProgress) => void;
+  /** In the order of the inputs. What is `skipped` is a table among the images. */
+  readonly onProblem: (problem: Problem) => void;
 }
 
-export interface ConvertReport {
-  written: number;
-  readonly failures: InputError[];
-  /** Tables and notes among the images, which are no failure. */
-  readonly skipped: string[];
-  /** Each warning once, with the first file that gave it and how many did. */
-  readonly warnings: Map<string, { file: string; count: number }>;
-}
-
-const SOURCES_FILE = "sources.jsonl";
 const NOT_DEGREES =
   "There are no temperatures in it, so the values written are relative levels, not degrees.";
 
-/** Writes every frame of every input. A file or frame that cannot be read is reported, and stops no other. */
+/** Writes every frame of every input. One that cannot be read, or whose output is in the way, stops no other. */
 export async function convertFiles(
-  inputs: readonly InputFile[],
-  options: ConvertOptions,
-): Promise<ConvertReport> {
-  const { to, out, read, onProgress } = options;
-  const encode = await encoderFor(options);
+  inputs: LazyList<InputFile>,
+  { to, out, read, picture, workers, onProgress, onProblem }: ConvertOptions,
+): Promise<{ written: number; failed: number }> {
+  const inputPaths = sortedStamps(existsSync(out) ? inputs.map(stampOfRealPath) : []);
   const folder = openOutputFolder(out);
-  const inputPaths = new Set(
-    inputs.filter(({ path }) => existsSync(path)).map(({ path }) => realpathSync(path)),
-  );
-  const report: ConvertReport = { written: 0, failures: [], skipped: [], warnings: new Map() };
-  const noteFailure = (error: unknown) => {
-    if (!(error instanceof InputError)) throw error;
-    if (error.code === "no-matrix" && inputs.length > 1) report.skipped.push(error.at.file ?? "");
-    else report.failures.push(error);
-    return undefined;
-  };
-  const sources = earlierSources(join(out, SOURCES_FILE));
-  for (const [done, { path, file, stem }] of inputs.entries()) {
-    const recording = await openThermalFile(path, read).catch(noteFailure);
-    if (!recording) continue;
+  const counts = { written: 0, failed: 0 };
+
+  /** Gives what `sources.jsonl` should say of a file, once all its frames are in and if any was written. */
+  function recorderOf(input: InputFile): (outcome: ConvertOutcome) => object | undefined {
     const times: (string | undefined)[] = [];
-    for (let index = 0; index < recording.frames; index++) {
-      const name = `${frameName(stem, index, recording.frames)}.${to}`;
-      const frame = await recording.frame(index).catch(noteFailure);
-      times.push(frame?.time);
-      if (!frame) continue;
-      checkIsNoInput(join(out, name), inputPaths);
-      writeInto(folder, name, encode(frame, recording));
-      report.written++;
-      onProgress?.((done + (index + 1) / recording.frames) / inputs.length);
-    }
-    noteWarnings(report, file, recording, to !== "png");
-    const source = { output: `${stem}.${to}`, file, ...recording, ...(times.length > 1 && { times }) };
-    sources.set(JSON.stringify(source.output), `${JSON.stringify(source)}\n`);
+    let [facts, isWritten]: [ConvertOutcome["facts"], boolean] = [undefined, false];
+    return (outcome) => {
+      facts ??= outcome.facts;
+      for (const { time, fault } of outcome.results) {
+        const frame = times.push(time) - 1;
+        if (fault && isFatal(fault)) throw errorOf(fault);
+        const problem = fault && describeProblem(fault, input, frame, inputs.length > 1);
+        if (problem) onProblem(problemsOf({ ...problem, frames: facts?.frames })[0]);
+        if (problem?.kind === "failed") counts.failed++;
+        if (!problem) counts.written++;
+        isWritten ||= !problem;
+      }
+      if (!isWritten || times.length !== facts?.frames) return undefined;
+      const isQuietlyRelative = to !== "png" && !facts.basis && facts.warnings.length === 0;
+      for (const reason of isQuietlyRelative ? [NOT_DEGREES] : facts.warnings)
+        onProblem({ file: input.file, kind: "warning", reason });
+      return { file: input.file, ...facts, ...(times.length > 1 && { times }) };
+    };
   }
-  if (report.written > 0) writeInto(folder, SOURCES_FILE, [...sources.values()]);
-  return report;
+
+  await withSourceLog(folder, (logSource) =>
+    withThreads(workers, (threads) => {
+      const runner = threads.use("convert", { to, read, picture, folder, inputPaths });
+      const startFile = (input: InputFile): FileWork<ConvertOutcome> => {
+        const record = recorderOf(input);
+        const allFailed = (frames: readonly number[], error: unknown) => ({
+          results: frames.map(() => ({ fault: faultOf(error, input.path) })),
+        });
+        return {
+          run: (frames) => runner.run({ input, frames }, (error) => allFailed(frames, error)),
+          record(outcome) {
+            const source = record(outcome);
+            if (source) logSource(`${input.stem}.${to}`, source);
+          },
+        };
+      };
+      return forEachFrame(runner, { inputs, onProgress, startFile });
+    }),
+  );
+  return counts;
 }
 
-/** The lines of earlier runs by their quoted `output`. For a CSV, they are the only record of its settings. */
-function earlierSources(path: string): Map<string, string> {
-  const text = existsSync(path) ? readFileSync(path, "utf8") : "";
-  const lines = text.matchAll(/^\{"output":("(?:[^"\\]|\\.)*")[^\n]*\n/gm);
-  return new Map(Array.from(lines, ([line, output]) => [output, line]));
-}
-
-/** CSV and TIFF say when their numbers are not plain degrees, so that nobody reads them back as such. */
-async function encoderFor({
-  to,
-  picture,
-}: ConvertOptions): Promise<(frame: Frame, recording: Recording) => string | Uint8Array> {
-  if (to === "tiff") {
-    return (frame, { basis, settings }) =>
-      encodeTiff(frame, `${unitNote(basis)}\n${JSON.stringify({ time: frame.time, ...settings })}`);
-  }
-  if (to === "csv") {
-    return (frame, { basis }) =>
-      (basis && basis !== "estimated" ? "" : `# ${unitNote(basis)}\n`) + formatMatrix(frame);
-  }
-  const { renderFrame } = await import("../../plot/overlay/render.js");
-  return (frame, { basis }) => renderFrame(frame, { ...picture, basis });
-}
-
-function checkIsNoInput(path: string, inputPaths: ReadonlySet<string>): void {
-  if (!existsSync(path) || !inputPaths.has(realpathSync(path))) return;
-  throw new InputError("output-is-input", {
-    at: { file: path },
-    problem: "this is an input, and would be overwritten",
-    remedy: "Choose another folder for --out.",
-  });
-}
-
-function noteWarnings(
-  report: ConvertReport,
-  file: string,
-  recording: Recording,
-  writesNumbers: boolean,
-): void {
-  const isQuietlyRelative = writesNumbers && !recording.basis && recording.warnings.length === 0;
-  for (const warning of isQuietlyRelative ? [NOT_DEGREES] : recording.warnings) {
-    const earlier = report.warnings.get(warning);
-    report.warnings.set(warning, { file: earlier?.file ?? file, count: (earlier?.count ?? 0) + 1 });
-  }
+function stampOfRealPath({ path }: InputFile) {
+  return stampOf(existsSync(path) ? realpathSync.native(path) : path);
 }

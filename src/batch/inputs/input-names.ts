@@ -1,4 +1,7 @@
 import { dirname, posix, relative, sep } from "node:path";
+import { indexBy } from "../lists/index-by.js";
+import { LazyList } from "../lists/lazy-list.js";
+import { packTexts } from "../lists/pack-texts.js";
 
 /** One image or video among a command's inputs. */
 export interface InputFile {
@@ -32,55 +35,72 @@ export function foldName(name: string): string {
 }
 
 /** As people count (`img2` before `img10`), and the same in every locale, so that all machines agree on shards. */
-export function sortedByName<T>(items: readonly T[], nameOf: (item: T) => string): T[] {
+export function sortedByName<T>(items: LazyList<T>, nameOf: (item: T) => string): LazyList<T> {
   // Each number is preceded by its length, so that a longer one sorts later.
   const padded = (name: string) =>
     name.replace(/0*(\d+)/g, (_, digits: string) => `0${String.fromCharCode(digits.length)}${digits}`);
-  return items
-    .map((item) => ({ item, key: [padded(foldName(nameOf(item))), nameOf(item)].join("\0") }))
-    .sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)))
-    .map(({ item }) => item);
+  const names = items.map(nameOf);
+  const keys = packTexts(names.map((name) => padded(foldName(name))));
+  const compare = (a: string, b: string) => (a < b ? -1 : Number(a > b));
+  return items.sortedByPlace((a, b) => compare(keys.at(a), keys.at(b)) || compare(names.at(a), names.at(b)));
 }
 
 /** Sorts files and gives each a name that no other has. */
-export function nameInputs(found: readonly FoundFile[]): InputFile[] {
+export function nameInputs(found: LazyList<FoundFile>): LazyList<InputFile> {
   const files = sortedByName(rootsClash(found) ? belowCommonParent(found) : found, ({ file }) => file);
-  const uses = new Map<string, number>();
-  for (const { file } of files) {
-    const stem = foldName(withoutExtension(file));
-    // `a/000001.jpg` also lays claim to `a`, which is where the frames of a video `a.seq` would go.
-    const claims = /\/\d{6,}$/.test(stem) ? [stem, posix.dirname(stem)] : [stem];
-    for (const claim of claims) uses.set(claim, (uses.get(claim) ?? 0) + 1);
+  const copies = numberCopies(files);
+  return files.map(({ path, file }, place) => ({ path, file, stem: stemOf(file, copies[place]) }));
+}
+
+/** `copy` is 0 for a stem that is free, 1 if the extension must stay, and more if even that is not enough. */
+function stemOf(file: string, copy: number): string {
+  if (copy === 0) return withoutExtension(file);
+  return copy === 1 ? file : `${file}~${copy}`;
+}
+
+function plainStem({ file }: FoundFile): string {
+  return foldName(withoutExtension(file));
+}
+
+function numberCopies(files: LazyList<FoundFile>): Uint32Array {
+  const stems = files.map(plainStem);
+  // `a/000001.jpg` also lays claim to `a`, which is where the frames of a video `a.seq` would go.
+  const videoStems = stems.map((stem) => (/\/\d{6,}$/.test(stem) ? posix.dirname(stem) : undefined));
+  const claimsOn = indexBy(LazyList.concat([stems, videoStems]), (stem) => stem);
+  const given = new Set<string>();
+  const isTaken = (stem: string) => given.has(stem) || !claimsOn(stem).next().done;
+  const copies = new Uint32Array(files.length);
+  for (const [place, found] of files.entries()) {
+    const [, rival] = claimsOn(plainStem(found));
+    if (!rival) continue;
+    const stem = () => foldName(stemOf(found.file, copies[place]));
+    do copies[place]++;
+    while (isTaken(stem()));
+    given.add(stem());
   }
-  return files.map(({ path, file }) => {
-    if (uses.get(foldName(withoutExtension(file))) === 1) return { path, file, stem: withoutExtension(file) };
-    let stem = file;
-    for (let copy = 2; uses.has(foldName(stem)); copy++) stem = `${file}~${copy}`;
-    uses.set(foldName(stem), 2);
-    return { path, file, stem };
-  });
+  return copies;
 }
 
-function rootsClash(found: readonly FoundFile[]): boolean {
-  if (found.every(({ root }) => root === found[0].root)) return false;
-  const rootOf = new Map<string, string>();
-  return found.some(({ root, file }) => {
-    const stem = foldName(withoutExtension(file));
-    const earlier = rootOf.get(stem) ?? root;
-    rootOf.set(stem, root);
-    return earlier !== root;
+function rootsClash(found: LazyList<FoundFile>): boolean {
+  const firstRoot = found.at(0).root;
+  if (!found.find(({ root }) => root !== firstRoot)) return false;
+  const withStem = indexBy(found, plainStem);
+  const clash = found.find((file) => {
+    const [first] = withStem(plainStem(file));
+    return first.item.root !== file.root;
   });
+  return clash !== undefined;
 }
 
-function belowCommonParent(found: readonly FoundFile[]): FoundFile[] {
-  let parent = found[0].root;
+function belowCommonParent(found: LazyList<FoundFile>): LazyList<FoundFile> {
+  let parent = found.at(0).root;
   for (const { root } of found)
     while (!isInside(root, parent) && parent !== dirname(parent)) parent = dirname(parent);
-  return found.map(({ path, root, file }) => {
+  const files = packTexts(
     // On Windows, a folder on another drive keeps the drive's letter as its first part.
-    const folders = relative(parent, root).replace(":", "").split(sep);
-    return { path, root: parent, file: posix.join(...folders, file) };
-  });
+    found.map(({ root, file }) => posix.join(...relative(parent, root).replace(":", "").split(sep), file)),
+  );
+  return found.map(({ path }, place) => ({ path, root: parent, file: files.at(place) }));
 }
 
 /** Whether an absolute path is the folder or lies below it. */

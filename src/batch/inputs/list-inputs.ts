@@ -3,6 +3,9 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { InputError } from "../../core/input-error.js";
 import { atFile } from "../file-errors.js";
+import { indexBy } from "../lists/index-by.js";
+import { LazyList } from "../lists/lazy-list.js";
+import { packTexts } from "../lists/pack-texts.js";
 import { type OutputFolder, readOutputFolder, statePath, wroteName } from "../output-folder.js";
 import { CLASSES_FILE } from "../results/result-layout.js";
 import { type FoundFile, type InputFile, nameInputs, withoutExtension } from "./input-names.js";
@@ -21,12 +24,11 @@ export interface ListOptions {
  * Finds the images and videos in files, folders (at any depth) and globs, sorted by name, each once.
  * Hidden files, notes, labels and the tool's own output are left out, unless one is the only input.
  */
-export function listInputs(inputs: readonly string[], options: ListOptions = {}): InputFile[] {
-  const found = inputs.flatMap((input) =>
-    atFile(input, () =>
-      inputs.length > 1 && cameWithTheOthers(input, options) ? [] : expand(input, options),
-    ),
+export function listInputs(inputs: readonly string[], options: ListOptions = {}): LazyList<InputFile> {
+  const wanted = inputs.filter(
+    (input) => inputs.length === 1 || !atFile(input, () => cameWithTheOthers(input, options)),
   );
+  const found = LazyList.concat(wanted.map((input) => atFile(input, () => expand(input, options))));
   if (found.length === 0) {
     throw new InputError("no-inputs", {
       at: { file: inputs.join(", ") },
@@ -34,9 +36,15 @@ export function listInputs(inputs: readonly string[], options: ListOptions = {})
       remedy: "Give thermal images or videos, a folder that holds some, or a pattern that matches some.",
     });
   }
-  const distinct =
-    inputs.length > 1 ? new Map(found.reverse().map((file) => [resolve(file.path), file])) : undefined;
-  return nameInputs(distinct ? [...distinct.values()] : found);
+  return nameInputs(wanted.length > 1 ? withoutRepeats(found) : found);
+}
+
+function withoutRepeats(found: LazyList<FoundFile>): LazyList<FoundFile> {
+  const withPath = indexBy(found, ({ path }) => resolve(path));
+  return found.filter(({ path }, place) => {
+    const [first] = withPath(resolve(path));
+    return first.place === place;
+  });
 }
 
 /** A shell turns `study/*` into all that is there, notes and labels too. */
@@ -53,25 +61,22 @@ function realLabels({ labels }: ListOptions): string | undefined {
   return labels && existsSync(labels) ? realpathSync(labels) : undefined;
 }
 
-function expand(input: string, options: ListOptions): FoundFile[] {
+function expand(input: string, options: ListOptions): LazyList<FoundFile> {
   if (!existsSync(input) && isDynamicPattern(input)) return matchPattern(input, options);
   if (statSync(input).isDirectory()) return searchFolder(input, options);
-  return [{ path: input, root: dirname(resolve(input)), file: basename(input) }];
+  return LazyList.of([{ path: input, root: dirname(resolve(input)), file: basename(input) }]);
 }
 
 /** A pattern picks from what the folder before its first wildcard holds, so the same files are left out. */
-function matchPattern(input: string, options: ListOptions): FoundFile[] {
+function matchPattern(input: string, options: ListOptions): LazyList<FoundFile> {
   const parts = input.split(sep).join("/").split("/");
   const isFixed = (count: number) =>
     !isDynamicPattern(parts[count - 1] || ".") || existsSync(parts.slice(0, count).join("/"));
   const fixed = parts.findIndex((_, index) => !isFixed(index + 1));
   const base = fixed > 0 ? `${parts.slice(0, fixed).join("/")}/` : ".";
-  const matches = new Set(globSync(parts.slice(Math.max(fixed, 0)).join("/"), { cwd: base }));
-  const folders = globSync(parts.slice(Math.max(fixed, 0)).join("/"), {
-    cwd: base,
-    onlyDirectories: true,
-    expandDirectories: false,
-  });
+  const pattern = parts.slice(Math.max(fixed, 0)).join("/");
+  const matches = new Set(globSync(pattern, { cwd: base }));
+  const folders = globSync(pattern, { cwd: base, onlyDirectories: true, expandDirectories: false });
   const isMatch = (file: string) => matches.has(file) || folders.some((folder) => file.startsWith(folder));
   const found = searchFolder(base, options, isMatch);
   if (found.length > 0) return found;
@@ -82,24 +87,34 @@ function matchPattern(input: string, options: ListOptions): FoundFile[] {
   });
 }
 
-function searchFolder(folder: string, options: ListOptions, isMatch = (_file: string) => true): FoundFile[] {
-  const root = resolve(folder);
+function searchFolder(
+  folder: string,
+  options: ListOptions,
+  isMatch = (_file: string) => true,
+): LazyList<FoundFile> {
   const labels = realLabels(options);
   const written: OutputFolder[] = [];
-  const theirs: FoundFile[] = [];
-  const ours: FoundFile[] = [];
-  for (const visited of walkPastResults(folder)) {
-    if (existsSync(statePath(visited.path))) written.push(readOutputFolder(visited.path));
-    for (const name of candidates(visited, labels)) {
-      const [path, file] = [join(visited.path, name), visited.prefix + name];
-      if (!isMatch(file)) continue;
-      const isOurs = written.some((output) => wasWritten(output, path));
-      if (isMeantAsImage(path)) (isOurs ? ours : theirs).push({ path, root, file });
-      else if (!isOurs) options.onStray?.(path);
+  const isOurs = (path: string) => written.some((output) => wasWritten(output, path));
+  function* images() {
+    for (const visited of walkPastResults(folder)) {
+      if (existsSync(statePath(visited.path))) written.push(readOutputFolder(visited.path));
+      for (const name of candidates(visited, labels)) {
+        const [path, file] = [join(visited.path, name), visited.prefix + name];
+        if (!isMatch(file)) continue;
+        if (isMeantAsImage(path)) yield file;
+        else if (!isOurs(path)) options.onStray?.(path);
+      }
     }
   }
+  const all = foundIn(folder, packTexts(images()));
+  const theirs = all.filter(({ path }) => !isOurs(path));
   // A folder with nothing but converted frames or simulated scenes was named for their sake.
-  return theirs.length > 0 ? theirs : ours;
+  return theirs.length > 0 ? theirs : all;
+}
+
+function foundIn(folder: string, files: LazyList<string>): LazyList<FoundFile> {
+  const root = resolve(folder);
+  return files.map((file) => ({ path: join(folder, file), root, file }));
 }
 
 function wasWritten(output: OutputFolder, path: string): boolean {
@@ -107,7 +122,7 @@ function wasWritten(output: OutputFolder, path: string): boolean {
 }
 
 /** Keeps the walk out of folders of labels, and gives the files of this folder that are none. */
-function candidates({ path, files, folders }: WalkedFolder, labels: string | undefined): string[] {
+function candidates({ path, files, folders }: WalkedFolder, labels: string | undefined): LazyList<string> {
   const real = realpathSync(path);
   for (const name of folders) if (isLabelFolder(join(path, name), labels)) folders.delete(name);
   const excluded = new Set<string>();

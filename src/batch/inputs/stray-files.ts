@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { recognise, THERMAL_EXTENSIONS } from "../../thermal/formats/index.js";
+import { hasKnownSignature, THERMAL_EXTENSIONS } from "../../thermal/formats/index.js";
 import { readHead } from "../file-pieces.js";
 
 const TEXT = /\.(csv|tsv|txt|dat|asc)$/i;
@@ -15,7 +15,7 @@ export function isMeantAsImage(path: string): boolean {
   if (NEVER_IMAGE.test(path)) return false;
   try {
     const head = readHead(path);
-    return head.length === 0 ? /\.csv$/i.test(path) : recognise(head) || hasRowsOfNumbers(head);
+    return head.length === 0 ? /\.csv$/i.test(path) : hasKnownSignature(head) || hasRowsOfNumbers(head);
   } catch {
     // Reading it as an image will say what is wrong.
     return true;

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/input-error.js";
 import { type CocoImage, formatClassNames, formatCoco } from "../../labels/index.js";
-import { formatCsv, formatXlsx } from "../../table/cells/write-cells.js";
+import { formatCsv } from "../../table/cells/write-cells.js";
+import { errorCode } from "../file-errors.js";
 import { type OutputFolder, writeInto } from "../output-folder.js";
 import { isResult } from "./entries.js";
 import { type Problem, type RunRecord, readEntries, readProblems, readResults } from "./read-results.js";
@@ -25,7 +26,6 @@ export interface RunSummary {
 
 const PROBLEMS_KEPT = 1000;
 const ROWS_A_PIECE = 200;
-const ROWS_A_SHEET = 1_048_576;
 
 /** With a run's entries in order in the journal, clears away what is stale and writes the files that cover all. */
 export async function finishRun(folder: OutputFolder, run: RunRecord): Promise<RunSummary> {
@@ -43,8 +43,7 @@ export async function finishRun(folder: OutputFolder, run: RunRecord): Promise<R
     const { formatReport } = await import("./result-report.js");
     writeInto(folder, RESULT_FILES.report, await formatReport(folder.path, summary));
   }
-  if (outputs.includes("xlsx"))
-    writeInto(folder, RESULT_FILES.xlsx, await formatXlsx(rowsOfSheet(rows()), { sheet: "regions" }));
+  if (outputs.includes("xlsx")) await writeWorkbook(folder, rows());
   writeInto(folder, RESULT_FILES.run, `${JSON.stringify(run, null, 2)}\n`);
   return summary;
 }
@@ -73,17 +72,18 @@ function* csvPieces(rows: Iterable<Row>): Generator<string> {
   if (piece.length > 0) yield formatCsv(piece);
 }
 
-function rowsOfSheet(rows: Iterable<Row>): Row[] {
-  const sheet: Row[] = [];
-  for (const row of rows) {
-    if (sheet.push(row) <= ROWS_A_SHEET) continue;
+async function writeWorkbook(folder: OutputFolder, rows: Iterable<Row>): Promise<void> {
+  const { xlsxPieces } = await import("../../table/cells/write-workbook.js");
+  try {
+    writeInto(folder, RESULT_FILES.xlsx, xlsxPieces(rows, { sheet: "regions" }));
+  } catch (error) {
+    if (errorCode(error) !== "too-large") throw error;
     throw new InputError("too-large", {
       at: { file: RESULT_FILES.xlsx },
       problem: "the table has more rows than a spreadsheet can hold",
       remedy: "Run the command again without xlsx, which keeps the frames that are done, and use the CSV.",
     });
   }
-  return sheet;
 }
 
 function* cocoImages(path: string): Generator<CocoImage> {

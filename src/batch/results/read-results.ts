@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import { nameParts, type PartSeries } from "../../regions/index.js";
 import { holdsResults } from "../inputs/own-results.js";
+import type { Shard } from "../inputs/shards.js";
 import type { RunSettings } from "../run/frame-task.js";
-import type { Shard } from "../run/shards.js";
 import type { Stamp } from "../stamps.js";
 import { type Entry, type FrameResult, isResult } from "./entries.js";
 import { readJournal } from "./journal.js";
@@ -50,7 +50,7 @@ export function readRunRecord(folder: string): RunRecord {
 
 /** A finished run's entries, in the order of its inputs. */
 export function* readEntries(folder: string): Generator<Entry & { order: number }> {
-  for (const { entry } of readJournal(folder)) {
+  for (const entry of readJournal(folder)) {
     if (entry.order === undefined) return;
     yield { ...entry, order: entry.order };
   }
@@ -75,13 +75,14 @@ export function* readResults(folder: string): Generator<FrameResult> {
 /** A finished run's failures, skipped frames and warnings. Frames in a row with one reason make one problem. */
 export function* readProblems(folder: string): Generator<Problem> {
   let last: Problem | undefined;
-  const warnedOf = new Map<string, string>();
+  let warned = { file: "", reasons: new Set<string>() };
   for (const entry of readEntries(folder)) {
     for (const problem of problemsOf(entry)) {
       if (problem.kind === "warning") {
         // A video's frames follow one another and repeat its warnings.
-        if (warnedOf.get(problem.reason) === problem.file) continue;
-        warnedOf.set(problem.reason, problem.file);
+        if (warned.file !== problem.file) warned = { file: problem.file, reasons: new Set() };
+        if (warned.reasons.has(problem.reason)) continue;
+        warned.reasons.add(problem.reason);
       }
       const isSame = last?.file === problem.file && last.reason === problem.reason;
       if (isSame && last?.frames?.[1] === entry.frame - 1) {
@@ -95,7 +96,7 @@ export function* readProblems(folder: string): Generator<Problem> {
   if (last) yield last;
 }
 
-function problemsOf(entry: Entry): Problem[] {
+export function problemsOf(entry: Entry): Problem[] {
   const { file, frame, frames = 1 } = entry;
   if (isResult(entry)) return (entry.warnings ?? []).map((reason) => ({ file, kind: "warning", reason }));
   const { kind, reason, remedy } = entry;

@@ -11,7 +11,7 @@ import {
   statePath,
   wroteName,
 } from "../output-folder.js";
-import { hasStamp, stampOf } from "../stamps.js";
+import { hasStamp, sortedStamps, stampOf } from "../stamps.js";
 import { isResult } from "./entries.js";
 import { withFolderLock } from "./folder-lock.js";
 import { readJournal } from "./journal.js";
@@ -72,10 +72,10 @@ function removeSummaries(folder: OutputFolder, { outputs }: RunRecord): void {
 export function removeStaleFiles(folder: OutputFolder): number {
   if (folder.ledger.length === 0) return 0;
   const stamps: number[] = [];
-  for (const { entry } of readJournal(folder.path)) {
+  for (const entry of readJournal(folder.path)) {
     if (isResult(entry)) for (const name of Object.keys(entry.outputs)) stamps.push(stampOf(name));
   }
-  const current = Float64Array.from(stamps).sort();
+  const current = sortedStamps(stamps);
   let removed = 0;
   for (const top of RESULT_FOLDERS.filter((name) => existsSync(join(folder.path, name)))) {
     const thinned = new Set<string>();

@@ -1,14 +1,14 @@
-import { segmentationReport } from "../../plot/segmentation-report/report.js";
+import { segmentationReportPieces } from "../../plot/segmentation-report/report.js";
 import { SETTING_NAMES, SETTING_RULES } from "../../thermal/settings.js";
 import type { RunSummary } from "./finish-run.js";
 import { type RunRecord, readProblems, readResults } from "./read-results.js";
 import { RESULT_FILES } from "./result-layout.js";
 
 /** The page for a finished journal. It holds no date or path, so equal runs give equal pages. */
-export function formatReport(folder: string, { run, problems }: RunSummary): Promise<string> {
+export function formatReport(folder: string, { run, problems }: RunSummary): Promise<Iterable<string>> {
   const tables = (["table", "xlsx", "coco"] as const).filter((kind) => run.outputs.includes(kind));
   const downloads = [...tables, ...(problems.length > 0 ? (["problems"] as const) : []), "run" as const];
-  return segmentationReport({
+  return segmentationReportPieces({
     frames: reportFrames(folder, run),
     problems: problems.length > 0 ? reportProblems(folder) : [],
     notes: run.note ? [run.note] : [],

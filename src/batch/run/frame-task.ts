@@ -1,4 +1,3 @@
-import type { InputErrorDetails } from "../../core/input-error.js";
 import type { ClassNames, Legend } from "../../labels/index.js";
 import type { MeasureOptions } from "../../regions/index.js";
 import type { Segmenter } from "../../segment/index.js";
@@ -9,6 +8,7 @@ import type { LabelFile } from "../labels/match-labels.js";
 import type { OutputFolder } from "../output-folder.js";
 import type { Entry, Origin } from "../results/entries.js";
 import type { OutputKind } from "../results/result-layout.js";
+import type { Fault } from "../threads/faults.js";
 
 export interface BatchMeasureOptions extends Omit<MeasureOptions, "classes" | "classFrames"> {
   /** By class name or number, the emissivity at which that class is measured. */
@@ -53,5 +53,5 @@ export interface TaskOutcome {
   readonly frames?: number;
   readonly entries: Entry[];
   /** A fault that would strike every other frame too, such as a full disk. It ends the run. */
-  readonly fatal?: InputErrorDetails & { readonly code: string };
+  readonly fatal?: Fault;
 }

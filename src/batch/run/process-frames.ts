@@ -4,33 +4,24 @@ import { findClass, measureRegions } from "../../regions/index.js";
 import { segmentFrame } from "../../segment/segment-frame.js";
 import type { Segmentation } from "../../segment/segmentation.js";
 import type { Frame, Recording } from "../../thermal/index.js";
-import { openThermalFile } from "../file-source.js";
+import { recordingOpener } from "../file-source.js";
 import { frameName, type InputFile } from "../inputs/input-names.js";
 import { renumber } from "../labels/align-classes.js";
-import { readLabels } from "../labels/label-files.js";
+import { readLabels } from "../labels/read-labels.js";
+import { describeProblem } from "../results/describe-problem.js";
 import type { Entry, FrameResult } from "../results/entries.js";
+import { faultOf, isFatal } from "../threads/faults.js";
 import { writeFrameFiles } from "./frame-files.js";
-import { asFatal, describeProblem } from "./frame-problems.js";
 import type { FrameSetup, FrameTask, Job, TaskOutcome } from "./frame-task.js";
 
-/** Opening a video means finding all its frames, so the latest ones stay open. */
-const OPEN_VIDEOS = 2;
 const NO_VALUES = "It has a frame in which no pixel has a value, so that nothing could be measured there.";
 
 /** Gives the function that does a run's tasks, one at a time. It answers with problems instead of throwing. */
 export function frameProcessor(setup: FrameSetup): (task: FrameTask) => Promise<TaskOutcome> {
-  let videos: { path: string; recording: Recording }[] = [];
-
-  async function open(path: string): Promise<Recording> {
-    const kept = videos.find((video) => video.path === path);
-    const recording = kept?.recording ?? (await openThermalFile(path, setup.read));
-    if (!kept && recording.frames > 1) videos = [{ path, recording }, ...videos].slice(0, OPEN_VIDEOS);
-    return recording;
-  }
-
+  const open = recordingOpener(setup.read);
   return async ({ input, jobs }) => {
     const problemAt = (frame: number, error: unknown) =>
-      describeProblem(error, input, frame, setup.skipsNotes);
+      describeProblem(faultOf(error, input.path), input, frame, setup.skipsNotes);
     let recording: Recording;
     try {
       recording = await open(input.path);
@@ -43,8 +34,8 @@ export function frameProcessor(setup: FrameSetup): (task: FrameTask) => Promise<
       try {
         entries.push(await processFrame(setup, input, recording, job));
       } catch (error) {
-        const fatal = asFatal(error);
-        if (fatal) return { frames, entries, fatal };
+        const fault = faultOf(error, input.path);
+        if (isFatal(fault)) return { frames, entries, fatal: fault };
         entries.push({ ...problemAt(job.frame, error), frames });
       }
     }

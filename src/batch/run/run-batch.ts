@@ -8,11 +8,12 @@ import type { Segmenter } from "../../segment/index.js";
 import { FIND_CLASSES, type Find } from "../../segment/unsupervised/find-choices.js";
 import { checkReadOptions, type ReadOptions } from "../../thermal/read-options.js";
 import { type InputFile, isInside } from "../inputs/input-names.js";
+import { type Shard, stampOfInputs } from "../inputs/shards.js";
 import { alignClasses } from "../labels/align-classes.js";
-import { checkSomeLabels, findLabels, type LabelIndex, masksIn } from "../labels/label-files.js";
-import { type Entry, isResult } from "../results/entries.js";
+import { checkSomeLabels, type LabelIndex, locateLabels, masksIn } from "../labels/label-files.js";
+import { surveyOnThreads } from "../labels/survey-on-threads.js";
+import { LazyList } from "../lists/lazy-list.js";
 import { finishRun, type RunSummary } from "../results/finish-run.js";
-import { Journal, writeJournal } from "../results/journal.js";
 import { RUN_FORMAT, type RunRecord } from "../results/read-results.js";
 import { withResultFolder } from "../results/result-folder.js";
 import {
@@ -22,15 +23,14 @@ import {
   RESULT_FILES,
   RESULT_FOLDERS,
 } from "../results/result-layout.js";
-import { fileVersion, type Stamp, stampOf } from "../stamps.js";
-import { FrameRunner } from "./frame-runner.js";
+import { type Stamp, stampOf } from "../stamps.js";
+import type { Threads } from "../threads/threads.js";
+import { fillJournal, type Plan, type Reuse } from "./fill-journal.js";
 import type { BatchMeasureOptions, FrameSetup } from "./frame-task.js";
-import { outputsAreIntact, type Plan, Schedule } from "./schedule.js";
-import { type Shard, stampOfInputs } from "./shards.js";
 
 export interface BatchOptions extends Pick<Plan, "signal" | "onProgress"> {
   /** From `listInputs`. */
-  readonly inputs: readonly InputFile[];
+  readonly inputs: LazyList<InputFile>;
   readonly out: string;
   /** Segment with this model. */
   readonly model?: Segmenter;
@@ -47,17 +47,13 @@ export interface BatchOptions extends Pick<Plan, "signal" | "onProgress"> {
   readonly shard?: Shard;
   /** A sentence about the inputs, for the top of the report. */
   readonly note?: string;
-  /** Default: one for each core, and none for a handful of frames. Results never depend on it. */
-  readonly workers?: number;
+  /** Results never depend on them. They are closed once the frames are done, to make room for the report. */
+  readonly threads: Threads;
 }
 
-export interface BatchSummary extends RunSummary {
-  /** Frames whose results were already there. */
-  readonly reused: number;
-  /** Frames of other inputs whose files from an earlier run still hold, and were left in the folder. */
-  readonly kept: number;
+export interface BatchSummary extends RunSummary, Reuse {
   /** The names of masks or corrections that belong to no input. */
-  readonly unmatched: readonly string[];
+  readonly unmatched: LazyList<string>;
   /** What was decided about the labels, as sentences. */
   readonly notes: readonly string[];
 }
@@ -67,9 +63,9 @@ export interface BatchSummary extends RunSummary {
  * the others finish. However a run ends, the next one with the same options does only what is left.
  */
 export async function runBatch(options: BatchOptions): Promise<BatchSummary> {
-  const { inputs, out, model, shard, signal, onProgress } = options;
+  const { inputs, out, model, shard, signal, onProgress, threads } = options;
   checkOutsideResults(options);
-  const labels = findMasks(options);
+  const labels = await findMasks(options);
   const { run, indexes } = describeRun(options, labels);
   const recipe = recipeOf(run);
   const legend =
@@ -82,58 +78,30 @@ export async function runBatch(options: BatchOptions): Promise<BatchSummary> {
       ...{ model, folder, skipsNotes: inputs.length > 1 },
       labels: labels && { legend: labels.legend, indexes },
     };
-    const counts = await fillJournal(plan, new FrameRunner(setup, options.workers));
+    const counts = await fillJournal(plan, threads.use("frames", setup)).finally(() => threads.close());
     const summary = await finishRun(folder, run);
-    return { ...summary, ...counts, unmatched: labels?.unmatched ?? [], notes: labels?.legend.notes ?? [] };
+    return {
+      ...summary,
+      ...counts,
+      unmatched: labels?.unmatched ?? LazyList.of([]),
+      notes: labels?.legend.notes ?? [],
+    };
   });
 }
 
-/** Does the frames, and leaves the journal with this run's entries in order. */
-async function fillJournal(plan: Plan, runner: FrameRunner): Promise<{ reused: number; kept: number }> {
-  const journal = new Journal(plan.folder.path, plan.inputs);
-  const schedule = new Schedule(plan, journal, runner);
-  let kept = 0;
-  function* entries(): Generator<Entry> {
-    try {
-      yield* schedule.entries();
-      for (const entry of journal.others()) {
-        if (!stillHolds(entry, plan)) continue;
-        kept++;
-        yield { ...entry, order: undefined };
-      }
-    } finally {
-      // Windows will not replace a file that is open.
-      journal.close();
-    }
-  }
-  try {
-    await schedule.run();
-    writeJournal(plan.folder.path, entries());
-  } finally {
-    await runner.close();
-    journal.close();
-  }
-  return { reused: schedule.reused, kept };
-}
-
-function stillHolds(entry: Entry, { recipe, folder }: Plan): boolean {
-  if (!isResult(entry) || entry.origin.recipe !== recipe || Object.keys(entry.outputs).length === 0)
-    return false;
-  const isUnchanged = entry.origin.sources.every(([path, version]) => fileVersion(path) === version);
-  return isUnchanged && outputsAreIntact(folder, entry);
-}
-
-function findMasks({ inputs, masks, corrections }: BatchOptions): LabelIndex | undefined {
-  if (masks === undefined)
-    return corrections && existsSync(corrections) ? findLabels(inputs, corrections) : undefined;
-  const labels = findLabels(inputs, masks);
-  checkSomeLabels(
-    labels,
-    inputs,
-    masks,
-    " To use one mask for every frame, give its file instead of the folder.",
-  );
-  return labels;
+async function findMasks({
+  inputs,
+  masks,
+  corrections,
+  threads,
+  signal,
+}: BatchOptions): Promise<LabelIndex | undefined> {
+  const place = masks ?? (corrections && existsSync(corrections) ? corrections : undefined);
+  if (place === undefined) return undefined;
+  const located = locateLabels(inputs, place);
+  const hint = " To use one mask for every frame, give its file instead of the folder.";
+  if (masks !== undefined) checkSomeLabels(located, inputs, masks, hint);
+  return { ...located, legend: located.legendFrom(await surveyOnThreads(located.pngs, threads, signal)) };
 }
 
 /** Checks the options, and puts them in the one form that is recorded. */
@@ -175,7 +143,7 @@ function checkOutsideResults({ inputs, out, masks, corrections }: BatchOptions):
   const real = (path: string) => (existsSync(path) ? realpathSync.native(path) : resolve(path));
   const results = [...RESULT_FOLDERS, ...Object.values(RESULT_FILES)].map((name) => real(join(out, name)));
   const labels = [masks ?? [], corrections ?? []].flat().map(masksIn);
-  for (const path of [...labels, ...inputs.map((input) => input.path)]) {
+  for (const path of LazyList.concat([LazyList.of(labels), inputs.map((input) => input.path)])) {
     const source = real(path);
     if (!results.some((result) => isInside(source, result))) continue;
     throw new InputError("output-is-input", {

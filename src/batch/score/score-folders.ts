@@ -1,27 +1,28 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../../core/input-error.js";
-import {
-  type Comparison,
-  compareMask,
-  decodeLabels,
-  formatClassNames,
-  poolComparisons,
-  type Scores,
-} from "../../labels/index.js";
+import { formatClassNames, type Legend, poolComparisons, type Scores } from "../../labels/index.js";
+import { classesOfCodes } from "../../labels/legend.js";
+import { overlapsOf, type PairCount } from "../../labels/score.js";
+import { type Survey, surveyKey } from "../../labels/survey.js";
 import { atFile } from "../file-errors.js";
 import { type InputFile, withoutExtension } from "../inputs/input-names.js";
-import { alignClasses, renumber } from "../labels/align-classes.js";
+import { alignClasses } from "../labels/align-classes.js";
 import {
   checkSomeLabels,
-  findLabels,
-  listFiles,
+  folderLegend,
+  type LocatedLabels,
+  locateLabels,
   masksIn,
-  readBytes,
-  readLabels,
-  surveyPngs,
 } from "../labels/label-files.js";
+import { listFiles } from "../labels/list-files.js";
+import { surveyOnThreads } from "../labels/survey-on-threads.js";
+import { LazyList } from "../lists/lazy-list.js";
 import { CLASSES_FILE } from "../results/result-layout.js";
+import { errorOf, type Fault } from "../threads/faults.js";
+import { InOrder } from "../threads/in-order.js";
+import { type Threads, withThreads } from "../threads/threads.js";
+import type { CodeComparison } from "./compare-files.js";
 
 export interface FolderScores extends Scores {
   /** Neither kind counts towards the scores. */
@@ -31,39 +32,91 @@ export interface FolderScores extends Scores {
 }
 
 /** Scores a mask, a folder of masks, or the masks in a folder of results, against labels of the same names. */
-export function scoreFolders(masksPath: string, labelsPath: string): FolderScores {
+export async function scoreFolders(masksPath: string, labelsPath: string): Promise<FolderScores> {
   const { folder, masks } = listMasks(masksPath);
-  const found = findLabels(masks, labelsPath, { inputsMayBeLabels: true });
+  const found = locateLabels(masks, labelsPath, { inputsMayBeLabels: true });
   checkSomeLabels(found, masks, labelsPath);
-  const { legend } = found;
-  const scored = masks.filter((mask) => found.labelOf(mask, 0));
-  const maskLegend = surveyPngs(
-    scored,
+  const scored = masks.filter((mask) => found.labelOf(mask, 0) !== undefined);
+  const { compared, legend, maskSurveys } = await withThreads(undefined, (threads) =>
+    compareAll(scored, found, threads),
+  );
+  const maskLegend = folderLegend(
+    maskSurveys,
     join(folder, CLASSES_FILE),
     formatClassNames(legend.classes, legend.paints),
   );
   const { classes, indexes } = alignClasses(maskLegend.classes, legend.classes);
 
-  const comparisons: Comparison[] = [];
-  const masksWithoutLabels: string[] = [];
-  for (const input of masks) {
-    const label = found.labelOf(input, 0);
-    if (!label) {
-      masksWithoutLabels.push(input.stem);
-      continue;
-    }
-    const mask = decodeLabels(readBytes(input.path), { name: input.path, legend: maskLegend });
-    const labels = renumber(readLabels(label, legend, mask), indexes);
-    comparisons.push(compareMask({ name: input.stem, mask, labels }));
-  }
-  const scores = poolComparisons(comparisons, { classes });
-  return { ...scores, masksWithoutLabels, labelsWithoutMasks: found.unmatched, notes: legend.notes };
+  const comparisons = compared.map(({ mask, labels, counts }, place) => {
+    const [guesses, truths] = [classesOfCodes(mask, maskLegend), labels && classesOfCodes(labels, legend)];
+    const byClass = counts.map(([guess, code, count]): PairCount => {
+      const truth = truths?.get(code) ?? code;
+      return [guesses.get(guess) ?? guess, indexes[truth] ?? truth, count];
+    });
+    return { name: scored.at(place).stem, overlaps: overlapsOf(byClass) };
+  });
+  return {
+    ...poolComparisons(comparisons, { classes }),
+    masksWithoutLabels: Array.from(
+      masks.filter((mask) => !found.labelOf(mask, 0)),
+      ({ stem }) => stem,
+    ),
+    labelsWithoutMasks: [...found.unmatched],
+    notes: legend.notes,
+  };
 }
 
-function listMasks(path: string): { folder: string; masks: InputFile[] } {
-  const named = (file: { path: string; file: string }) => ({ ...file, stem: withoutExtension(file.file) });
+async function compareAll(masks: LazyList<InputFile>, found: LocatedLabels, threads: Threads) {
+  threads.warmUp("compare", masks.length);
+  // Polygons cannot be drawn before the classes have their numbers.
+  const early = found.hasPolygons ? found.legendFrom(await surveyOnThreads(found.pngs, threads)) : undefined;
+  const runner = threads.use("compare", { legend: early });
+  const [maskSurveys, labelSurveys] = [new Map<string, Survey>(), new Map<string, Survey>()];
+  const compared: CodeComparison[] = [];
+  const tasks = new InOrder<CodeComparison | Fault>(runner.window, (outcome) => {
+    if ("code" in outcome) throw errorOf(outcome);
+    const { mask, labels, counts } = outcome;
+    compared.push({
+      mask: intern(maskSurveys, mask),
+      labels: labels && intern(labelSurveys, labels),
+      counts,
+    });
+  });
+  const seen = new Set<string>();
+  for (const mask of masks) {
+    const label = found.labelOf(mask, 0);
+    if (!label) continue;
+    seen.add(label.path);
+    await tasks.add(runner.run({ mask: mask.path, label }));
+  }
+  await tasks.finish();
+  // Labels without a mask have a say in the classes too.
+  const others = early
+    ? []
+    : await surveyOnThreads(
+        found.pngs.filter((path) => !seen.has(path)),
+        threads,
+      );
+  for (const survey of others) intern(labelSurveys, survey);
+  const legend: Legend = early ?? found.legendFrom([...labelSurveys.values()]);
+  return { compared, legend, maskSurveys: [...maskSurveys.values()] };
+}
+
+/** Files with the same paints share one survey. */
+function intern(surveys: Map<string, Survey>, survey: Survey): Survey {
+  const key = surveyKey(survey);
+  if (!surveys.has(key)) surveys.set(key, survey);
+  return surveys.get(key) ?? survey;
+}
+
+function listMasks(path: string): { folder: string; masks: LazyList<InputFile> } {
+  const named = ({ path, file }: { path: string; file: string }) => ({
+    path,
+    file,
+    stem: withoutExtension(file),
+  });
   if (!atFile(path, () => statSync(path).isDirectory())) {
-    return { folder: dirname(path), masks: [named({ path, file: basename(path) })] };
+    return { folder: dirname(path), masks: LazyList.of([named({ path, file: basename(path) })]) };
   }
   const folder = masksIn(path);
   const masks = listFiles(folder, /\.png$/i).map(named);

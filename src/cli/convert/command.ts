@@ -1,10 +1,12 @@
 import { type Command, Option } from "commander";
 import { PALETTE_NAMES, type PaletteName } from "../../thermal/palettes.js";
+import { workersOption } from "../batch-options.js";
 import { addFrameOptions, type FrameFlags, rangeOption } from "../frame-options.js";
 
 export interface ConvertFlags extends FrameFlags {
   readonly to: "csv" | "tiff" | "png";
   readonly out: string;
+  readonly workers?: number;
   readonly bare?: boolean;
   readonly palette?: PaletteName;
   readonly span?: readonly [number, number];
@@ -40,11 +42,12 @@ export function defineConvert(program: Command): void {
       "the values at the ends of a PNG's palette (default: each frame's own)",
       rangeOption,
     )
+    .addOption(workersOption())
     .addHelpText("after", EXAMPLES)
     .action(async (inputs: string[], flags: ConvertFlags) => {
       const misplaced = flags.to !== "png" && PNG_ONLY.find((name) => flags[name]);
       if (misplaced) command.error(`error: --${misplaced} goes only with --to png`);
-      await (await import("./run.js")).runConvert(inputs, flags);
+      await (await import("./run.js")).convert(inputs, flags);
     });
   addFrameOptions(command);
 }

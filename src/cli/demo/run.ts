@@ -6,6 +6,7 @@ import { listInputs } from "../../batch/inputs/list-inputs.js";
 import { openOutputFolder, writeInto } from "../../batch/output-folder.js";
 import { RESULT_FILES } from "../../batch/results/result-layout.js";
 import { scoreFolders } from "../../batch/score/score-folders.js";
+import { withThreads } from "../../batch/threads/threads.js";
 import { runWithProgress } from "../batch-run.js";
 import { printRunSummary } from "../batch-summary.js";
 import { formatColumns } from "../terminal.js";
@@ -26,8 +27,10 @@ export async function demo(out: string): Promise<void> {
 
   const model = trainWithProgress(training, { quick: true });
   writeInto(openOutputFolder(out), MODEL_FILE, JSON.stringify(model));
-  const inputs = testing.examples.map(({ input }) => input);
-  const summary = await runWithProgress({ inputs, out, model, note: SIMULATED });
+  const inputs = listInputs([test.images]);
+  const summary = await withThreads(undefined, (threads) =>
+    runWithProgress({ inputs, out, model, threads, note: SIMULATED }),
+  );
   if (!summary) return;
   if (summary.counts.failed > 0) return printRunSummary(out, summary);
 
@@ -38,7 +41,7 @@ export async function demo(out: string): Promise<void> {
       `  the best threshold (${threshold.value.toFixed(1)} °C, picked knowing the answers)`,
       threshold.iou.toFixed(3),
     ],
-    ["  logistic regression", scoreFolders(out, test.labels).iou?.toFixed(3) ?? ""],
+    ["  logistic regression", (await scoreFolders(out, test.labels)).iou?.toFixed(3) ?? ""],
   ];
   const places = [
     [`  ${join(out, RESULT_FILES.report)}`, "in a browser: every scene with its outline"],

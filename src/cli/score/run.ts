@@ -3,8 +3,8 @@ import { counted } from "../../core/counted.js";
 import type { Scores } from "../../labels/index.js";
 import { formatColumns, printable, someOf, warn } from "../terminal.js";
 
-export function score(masks: string, flags: { labels: string; json?: boolean }): void {
-  const { notes, ...scores } = scoreFolders(masks, flags.labels);
+export async function score(masks: string, flags: { labels: string; json?: boolean }): Promise<void> {
+  const { notes, ...scores } = await scoreFolders(masks, flags.labels);
   for (const note of notes) warn(note);
   for (const [names, noun, lack] of [
     [scores.masksWithoutLabels, "mask", "labels"],

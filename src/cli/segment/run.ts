@@ -1,5 +1,4 @@
 import { statSync } from "node:fs";
-import { readModelFile } from "../../batch/model-file.js";
 import { DEFAULT_OUTPUTS } from "../../batch/results/result-layout.js";
 import type { Find } from "../../segment/unsupervised/find-choices.js";
 import type { BatchFlags } from "../batch-options.js";
@@ -12,9 +11,8 @@ interface SegmentFlags extends BatchFlags {
 }
 
 export async function segment(inputs: string[], flags: SegmentFlags): Promise<void> {
-  const { find, corrections } = flags;
-  const model = flags.model === undefined ? undefined : readModelFile(flags.model);
+  const { model: modelFile, find, corrections } = flags;
   // A mistyped folder must not pass for one without corrections.
   if (corrections !== undefined) statSync(corrections);
-  await runAndReport(inputs, flags, DEFAULT_OUTPUTS, { model, find, corrections });
+  await runAndReport(inputs, flags, DEFAULT_OUTPUTS, { modelFile, find, corrections });
 }

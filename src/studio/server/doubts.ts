@@ -37,7 +37,7 @@ export class Doubts {
         const end = performance.now() + SLICE_MILLISECONDS;
         survey.checked < total && performance.now() < end;
       ) {
-        await this.#judge(this.images.inputs[this.#order[survey.checked]].file);
+        await this.#judge(this.images.inputs.at(this.#order[survey.checked]).file);
         survey.checked++;
       }
       const open = survey.judged.filter(({ address }) => !survey.passed.has(frameKey(address)));

@@ -1,5 +1,7 @@
 import { openThermalFile } from "../../batch/file-source.js";
 import type { InputFile } from "../../batch/inputs/input-names.js";
+import { indexBy, type Lookup } from "../../batch/lists/index-by.js";
+import type { LazyList } from "../../batch/lists/lazy-list.js";
 import { fileVersion } from "../../batch/stamps.js";
 import type { Frame, ReadOptions, Recording } from "../../thermal/index.js";
 import { type FrameAddress, frameKey } from "../protocol.js";
@@ -9,27 +11,27 @@ import { recentAnswers } from "./recent.js";
 
 /** The folder's images, read when they are asked for. A request can name only those that were listed. */
 export class Images {
-  readonly #byName: ReadonlyMap<string, InputFile>;
+  readonly #byName: Lookup<InputFile>;
   readonly #recordings = recentAnswers<Recording>(12);
   readonly #frames = recentAnswers<Frame>(12);
 
   constructor(
     readonly root: string,
-    readonly inputs: readonly InputFile[],
+    readonly inputs: LazyList<InputFile>,
     readonly read: ReadOptions,
   ) {
-    this.#byName = new Map(inputs.map((input) => [input.file, input]));
+    this.#byName = indexBy(inputs, ({ file }) => file);
   }
 
   input(image: string): InputFile {
-    const input = this.#byName.get(image);
-    if (!input) throw new Refusal(404, `The folder has no image "${image}".`);
-    return input;
+    const [found] = this.#byName(image);
+    if (!found) throw new Refusal(404, `The folder has no image "${image}".`);
+    return found.item;
   }
 
   /** Those that are listed but never read, since they are links to files outside the folder. */
   linkedOut(): InputFile[] {
-    return this.inputs.filter(({ path }) => !staysInside(path, this.root));
+    return [...this.inputs.filter(({ path }) => !staysInside(path, this.root))];
   }
 
   async recording(image: string): Promise<Recording> {

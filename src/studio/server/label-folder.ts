@@ -3,14 +3,11 @@ import { extname, join, relative } from "node:path";
 import { writeAtomically } from "../../batch/atomic-file.js";
 import { atFile, errorCode } from "../../batch/file-errors.js";
 import type { InputFile } from "../../batch/inputs/input-names.js";
-import {
-  findLabels,
-  type LabelIndex,
-  listFiles,
-  readBytes,
-  readLabels,
-} from "../../batch/labels/label-files.js";
+import { findLabels, type LabelIndex } from "../../batch/labels/label-files.js";
+import { listFiles } from "../../batch/labels/list-files.js";
 import type { LabelFile } from "../../batch/labels/match-labels.js";
+import { readBytes, readLabels } from "../../batch/labels/read-labels.js";
+import type { LazyList } from "../../batch/lists/lazy-list.js";
 import { CLASSES_FILE } from "../../batch/results/result-layout.js";
 import { fileVersion, stampOf } from "../../batch/stamps.js";
 import { InputError } from "../../core/input-error.js";
@@ -43,7 +40,7 @@ export class LabelFolder {
 
   constructor(
     private readonly root: string,
-    private readonly inputs: readonly InputFile[],
+    private readonly inputs: LazyList<InputFile>,
   ) {
     this.path = join(root, "labels");
   }
@@ -68,11 +65,11 @@ export class LabelFolder {
   survey(): LabelIndex | undefined {
     const version = fileVersion(confined(this.#classesPath, this.root));
     const index = existsSync(this.path) ? findLabels(this.inputs, this.path) : undefined;
-    const labels = this.inputs.flatMap((input) => index?.labelsOf(input) ?? []);
+    const labels = [...this.inputs].flatMap((input) => [...(index?.labelsOf(input) ?? [])]);
     if (index && (existsSync(this.#classesPath) || labels.length + index.unmatched.length > 0))
       this.#legend = index.legend;
     this.#polygonClasses = index
-      ? listFiles(this.path, /\.json$/i).flatMap(({ path }) => classesNamedIn(path))
+      ? [...listFiles(this.path, /\.json$/i)].flatMap(({ path }) => classesNamedIn(path))
       : [];
     this.#classesVersion = version;
     return index;

@@ -30,11 +30,7 @@ export interface Outcome {
 
 /** The quick model. It is trained when it is asked for, so strokes that come meanwhile are learned together. */
 export class Learner {
-  readonly #worker = new WorkerPool<Task, Outcome>(
-    new URL("./learner.worker.js", import.meta.url),
-    undefined,
-    1,
-  );
+  readonly #worker = new WorkerPool<Task, Outcome>(new URL("./learner.worker.js", import.meta.url), 1);
 
   constructor(
     private readonly images: Images,

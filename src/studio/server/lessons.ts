@@ -1,4 +1,5 @@
 import { sortedByName } from "../../batch/inputs/input-names.js";
+import { LazyList } from "../../batch/lists/lazy-list.js";
 import { InputError } from "../../core/input-error.js";
 import type { ClassNames, LabelMap } from "../../labels/label-map.js";
 import type { Frame } from "../../thermal/frame.js";
@@ -46,7 +47,7 @@ export class Lessons {
     const { lesson: id, classes } = this.labels;
     const examples: Example[] = [];
     for (const labelled of sortedByName(
-      frames.toSorted((a, b) => a.frame - b.frame),
+      LazyList.of(frames.toSorted((a, b) => a.frame - b.frame)),
       ({ image }) => image,
     )) {
       try {

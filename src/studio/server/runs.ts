@@ -8,6 +8,7 @@ import { readRunRecord } from "../../batch/results/read-results.js";
 import { DEFAULT_OUTPUTS } from "../../batch/results/result-layout.js";
 import { runBatch } from "../../batch/run/run-batch.js";
 import { type Stamp, stampOf } from "../../batch/stamps.js";
+import { withThreads } from "../../batch/threads/threads.js";
 import { counted } from "../../core/counted.js";
 import { parseSegmenter, type Segmenter } from "../../segment/index.js";
 import { messageOf } from "../message-of.js";
@@ -130,19 +131,21 @@ export class Runs {
     // A run that is cut short leaves no results to show.
     this.#remember({ full });
     writeInto(openOutputFolder(this.path), "model.json", JSON.stringify(trained.model));
-    await runBatch({
-      inputs: images.inputs.filter(({ path }) => staysInside(path, images.root)),
-      out: this.path,
-      model: trained.model,
-      corrections: confined(labels.path, images.root),
-      outputs: [...DEFAULT_OUTPUTS, "xlsx"],
-      read: images.read,
-      // Left to itself, a small run would use this thread, which saves the strokes.
-      workers: availableParallelism(),
-      signal,
-      onProgress: ({ done, fraction }) =>
-        this.#report({ kind: "measure", fraction, phase: `${counted(done, "frame")} done` }),
-    });
+    // Left to itself, a small run would use this thread, which saves the strokes.
+    await withThreads(availableParallelism(), (threads) =>
+      runBatch({
+        inputs: images.inputs.filter(({ path }) => staysInside(path, images.root)),
+        out: this.path,
+        model: trained.model,
+        corrections: confined(labels.path, images.root),
+        outputs: [...DEFAULT_OUTPUTS, "xlsx"],
+        read: images.read,
+        threads,
+        signal,
+        onProgress: ({ done, fraction }) =>
+          this.#report({ kind: "measure", fraction, phase: `${counted(done, "frame")} done` }),
+      }),
+    );
     this.#remember({ full, run: { ...trained, id: this.nextVersion(), corrections } });
   }
 

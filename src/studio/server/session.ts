@@ -51,7 +51,7 @@ export async function openSession(
     labelsPath: labels.path,
     resultsPath: runs.path,
     simulated,
-    images: images.inputs.map(({ file }) => file),
+    images: Array.from(images.inputs, ({ file }) => file),
   };
   const status = (since?: number) =>
     since === version ? null : { version, ...labels.status(), ...runs.status() };

@@ -32,6 +32,6 @@ export const THERMAL_EXTENSIONS: readonly string[] = [
 ];
 
 /** Whether a file starts with the signature of a format. Text has none, so a matrix is not recognised. */
-export function recognise(head: Uint8Array): boolean {
+export function hasKnownSignature(head: Uint8Array): boolean {
   return FORMATS.some((format) => format !== matrix && format.recognises(head));
 }

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
-import type { InputFile } from "../inputs/input-names.js";
 import { type Stamp, startStamp } from "../stamps.js";
+import type { InputFile } from "./input-names.js";
 
 /** Part `index` of `count`, from 1. */
 export interface Shard {
@@ -25,7 +25,7 @@ export function ownsFrame(shard: Shard | undefined, input: InputFile, order: num
 }
 
 /** Equal for shards that dealt from the same list, even if each machine has its own copy of the files. */
-export function stampOfInputs(inputs: readonly InputFile[]): Stamp {
+export function stampOfInputs(inputs: Iterable<InputFile>): Stamp {
   const stamp = startStamp();
   for (const { file, path } of inputs) stamp.add(`${file}\0${existsSync(path) && statSync(path).size}\0`);
   return stamp.finish();

@@ -1,0 +1,51 @@
+import { checkSameSize, type Legend } from "../../labels/index.js";
+import { type LabelImage, readLabelImage } from "../../labels/label-image.js";
+import { countPairs, type PairCount } from "../../labels/score.js";
+import { hardenEdges } from "../../labels/soft-edges.js";
+import type { Survey } from "../../labels/survey.js";
+import type { LabelFile } from "../labels/match-labels.js";
+import { readBytes, readLabels } from "../labels/read-labels.js";
+import { type Fault, faultOf } from "../threads/faults.js";
+
+export interface FilePair {
+  readonly mask: string;
+  readonly label: LabelFile;
+}
+
+/**
+ * How often each of a mask's codes meets each of its labels'. Which class a code stands for depends on the whole
+ * folder, so that is left for later, and no file has to be decoded twice.
+ */
+export interface CodeComparison {
+  readonly mask: Survey;
+  /** Absent if the labels' codes are their classes already. */
+  readonly labels?: Survey;
+  readonly counts: readonly PairCount[];
+}
+
+/** `legend` is that of the labels. It is needed if some of them are polygons. */
+export function fileComparer({
+  legend,
+}: {
+  readonly legend?: Legend;
+}): (pair: FilePair) => CodeComparison | Fault {
+  return (pair) => {
+    try {
+      const mask = readCodes(pair.mask);
+      if (legend) {
+        const { indexes } = readLabels(pair.label, legend, mask);
+        return { mask: mask.survey, counts: countPairs(mask.codes, indexes) };
+      }
+      const labels = readCodes(pair.label.path);
+      checkSameSize(labels, mask, pair.label.path);
+      return { mask: mask.survey, labels: labels.survey, counts: countPairs(mask.codes, labels.codes) };
+    } catch (error) {
+      return faultOf(error, pair.mask);
+    }
+  };
+}
+
+function readCodes(name: string): LabelImage & { survey: Survey } {
+  const image = hardenEdges(readLabelImage(readBytes(name), name), name);
+  return { ...image, survey: { name, paints: image.paints, palette: image.palette } };
+}

@@ -1,0 +1,36 @@
+/**
+ * What a thread can be asked to do. A service is made from a setup, and then answers tasks; all three are plain
+ * data. Up to its `handful` of frames or files are done before threads would have started and warmed up.
+ */
+export const SERVICES = {
+  frames: { handful: 8, load: async () => (await import("../run/process-frames.js")).frameProcessor },
+  convert: { handful: 16, load: async () => (await import("../convert/convert-frames.js")).frameConverter },
+  compare: { handful: 48, load: async () => (await import("../score/compare-files.js")).fileComparer },
+  survey: { handful: 96, load: async () => (await import("../labels/read-labels.js")).pngSurveyor },
+};
+
+export type Service = keyof typeof SERVICES;
+type Maker<S extends Service> = Awaited<ReturnType<(typeof SERVICES)[S]["load"]>>;
+export type SetupOf<S extends Service> = Parameters<Maker<S>>[0];
+export type TaskOf<S extends Service> = Parameters<ReturnType<Maker<S>>>[0];
+export type OutcomeOf<S extends Service> = Awaited<ReturnType<ReturnType<Maker<S>>>>;
+
+/** Load a service's code; make it the one that answers; or answer a task. Only a task has an outcome. */
+export type Message = { load: Service } | { use: Service; setup: unknown } | { task: unknown };
+
+/** Gives the function that handles one thread's messages, each after the one before has ended. */
+export function serviceHost(): (message: Message) => Promise<unknown> {
+  let answer: (task: never) => unknown;
+  let last: Promise<unknown> = Promise.resolve();
+  async function handle(message: Message): Promise<unknown> {
+    if ("task" in message) return answer(message.task as never);
+    if ("load" in message) return SERVICES[message.load].load();
+    answer = (await SERVICES[message.use].load())(message.setup as never);
+    return undefined;
+  }
+  return (message) => {
+    const outcome = last.then(() => handle(message));
+    last = outcome.catch(() => {});
+    return outcome;
+  };
+}
