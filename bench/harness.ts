@@ -35,6 +35,18 @@ export function runCommand(...words: string[]): { output: string; seconds: numbe
   return runProgram(process.execPath, [COMMAND, ...words]);
 }
 
+/** Where Linux has its own count, that is used: `maxRSS` there starts from the parent's. */
+const PRINT_PEAK = `import { existsSync, readFileSync } from "node:fs";
+const status = () => existsSync("/proc/self/status") ? readFileSync("/proc/self/status", "utf8") : "";
+process.on("exit", () => console.log(/VmHWM:\\s*(\\d+)/.exec(status())?.[1] ?? process.resourceUsage().maxRSS));`;
+
+/** Runs the command, and gives its time and the most memory that it held, threads included. */
+export function measureCommand(...words: string[]): { seconds: number; megabytes: number } {
+  const preload = `data:text/javascript,${encodeURIComponent(PRINT_PEAK)}`;
+  const { output, seconds } = runProgram(process.execPath, ["--import", preload, COMMAND, ...words]);
+  return { seconds, megabytes: Number(output.trim().split("\n").at(-1)) / 1024 };
+}
+
 export async function medianMilliseconds(work: () => unknown, repeats = 5): Promise<number> {
   const times: number[] = [];
   for (let repeat = 0; repeat < repeats; repeat++) {

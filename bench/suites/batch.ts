@@ -1,13 +1,12 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { encodeLabels } from "thermologit/labels";
-import { COMMAND, inTemporaryFolder, runCommand, runProgram, startTable } from "../harness.js";
+import { inTemporaryFolder, measureCommand, runCommand, startTable } from "../harness.js";
 
 // Words: `folders` or `video`; counts of frames (default 1000 10000 100000); `overlays` to write those too.
 // The frames are tiny, so that what is measured is the batch and not the segmenter.
 const [WIDTH, HEIGHT] = [24, 18];
 const FILES_A_FOLDER = 500;
-const PRINT_PEAK = `data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
 
 export async function run(words: string[]): Promise<void> {
   const counts = words.map(Number).filter(Number.isInteger);
@@ -28,9 +27,8 @@ export async function run(words: string[]): Promise<void> {
 }
 
 function secondsAndPeak(words: string[]): string[] {
-  const { output, seconds } = runProgram(process.execPath, ["--import", PRINT_PEAK, COMMAND, ...words]);
-  const kilobytes = Number(output.trim().split("\n").at(-1));
-  return [seconds.toFixed(1), (kilobytes / 1024).toFixed(0)];
+  const { seconds, megabytes } = measureCommand(...words);
+  return [seconds.toFixed(1), megabytes.toFixed(0)];
 }
 
 function trainModel(folder: string): string {

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { atFile } from "./file-errors.js";
 
 const PIECE_BYTES = 65_536;
@@ -8,8 +8,10 @@ const LINE_FEED = 10;
 export function* readPieces(path: string): Generator<Buffer> {
   const descriptor = atFile(path, () => openSync(path, "r"));
   try {
+    // Most files are small masks, and a buffer of their own size comes from Node's pool.
+    const bytes = Math.min(PIECE_BYTES, fstatSync(descriptor).size || PIECE_BYTES);
     for (;;) {
-      const piece = Buffer.allocUnsafe(PIECE_BYTES);
+      const piece = Buffer.allocUnsafe(bytes);
       const length = atFile(path, () => readSync(descriptor, piece));
       if (length === 0) return;
       yield piece.subarray(0, length);

@@ -2,6 +2,7 @@ import { InputError } from "../core/input-error.js";
 import { decodePng } from "../thermal/codecs/png-decoder.js";
 import type { Raster } from "../thermal/pictures/raster.js";
 import { hexColor } from "./class-colors.js";
+import { codeRuns } from "./code-runs.js";
 import type { Size } from "./grid.js";
 import { greyPaint, type Paint } from "./paint.js";
 
@@ -9,6 +10,8 @@ import { greyPaint, type Paint } from "./paint.js";
 export interface LabelImage extends Size {
   /** Row-major. In a palette PNG, the palette index. */
   readonly codes: Uint8Array | Uint16Array;
+  /** The same, from `codeRuns`. */
+  readonly runs: Uint16Array;
   /** The paint of each code in use; `null` if it is transparent. */
   readonly paints: ReadonlyMap<number, Paint | null>;
   /** A `trimmed` palette has no unused entry, as when a program has packed an RGB picture. */
@@ -21,18 +24,19 @@ type Look = readonly [paint: Paint, alpha: number];
 
 export function readLabelImage(bytes: Uint8Array, file?: string): LabelImage {
   const raster = decodePng(bytes, file);
-  const { codes, looks } = raster.channels === 1 ? codeSamples(raster, file) : codeColors(raster, file);
+  const { codes, runs, looks } = raster.channels === 1 ? codeSamples(raster, file) : codeColors(raster, file);
   // Judged against the firmest pixel, strokes on a half-transparent layer count and their soft rims do not.
   const firmest = Math.max(...Array.from(looks.values(), ([, alpha]) => alpha));
   const paints = new Map<number, Paint | null>();
   for (const [code, [paint, alpha]] of looks) paints.set(code, alpha > firmest / 2 ? paint : null);
   const palette = raster.palette && (raster.palette.length > 4 * looks.size ? "full" : "trimmed");
-  return { width: raster.width, height: raster.height, codes, paints, palette };
+  return { width: raster.width, height: raster.height, codes, runs, paints, palette };
 }
 
 function codeSamples({ samples, depth, palette, transparentColour }: Raster, file?: string) {
   const used = new Uint8Array(2 ** depth);
-  for (let i = 0; i < samples.length; i++) used[samples[i]] = 1;
+  const runs = codeRuns(samples);
+  for (let run = 0; run < runs.length; run += 2) used[runs[run]] = 1;
   const looks = new Map<number, Look>();
   for (let code = used.indexOf(1); code >= 0; code = used.indexOf(1, code + 1)) {
     const [red = 0, green = 0, blue = 0, alpha = 255] = palette?.subarray(4 * code, 4 * code + 4) ?? [];
@@ -41,7 +45,7 @@ function codeSamples({ samples, depth, palette, transparentColour }: Raster, fil
     looks.set(code, palette ? [hexColor([red, green, blue]), alpha] : grey);
   }
   if (looks.size > MOST_COLORS) throw notLabels(file);
-  return { codes: samples, looks };
+  return { codes: samples, runs, looks };
 }
 
 function codeColors(raster: Raster, file?: string) {
@@ -65,7 +69,7 @@ function codeColors(raster: Raster, file?: string) {
     }
     codes[pixel] = code;
   }
-  return { codes, looks };
+  return { codes, runs: codeRuns(codes), looks };
 }
 
 function lookAt({ samples, channels, depth, transparentColour }: Raster, at: number): Look {

@@ -2,12 +2,11 @@ import { InputError } from "../core/input-error.js";
 import { classOfColor } from "./class-colors.js";
 import { type ClassList, parseClassList } from "./class-list.js";
 import { completeClassNames } from "./class-names.js";
-import { readLabelImage } from "./label-image.js";
 import { type ClassNames, UNLABELLED } from "./label-map.js";
+import { type PackedLabels, packLabels } from "./packed-labels.js";
 import { type Paint, WHITE } from "./paint.js";
 import { numberPaints } from "./paint-numbers.js";
-import { hardenEdges } from "./soft-edges.js";
-import { isIndexed, isOurs, palettesAgree, type Survey, surveyKey } from "./survey.js";
+import { distinctSurveys, isIndexed, isOurs, palettesAgree, type Survey } from "./survey.js";
 
 const VOID_NOTE = "The labels hold 255 beside class indexes, so 255 is taken as unlabelled.";
 
@@ -34,21 +33,21 @@ export interface LabelFile {
  */
 export function labelLegend(files: Iterable<LabelFile>, classesFile: string | Uint8Array = ""): Legend {
   const list = parseClassList(classesFile);
-  return decideLegend(surveyLabels(files), list);
+  const surveys = distinctSurveys();
+  for (const file of files) {
+    const labels = packIfLabels(file);
+    if (labels) surveys.add(labels.survey);
+  }
+  return decideLegend(surveys.all(), list);
 }
 
-/** The paints in some files, each combination once. */
-export function surveyLabels(files: Iterable<LabelFile>): Survey[] {
-  const surveys = new Map<string, Survey>();
-  for (const { name, bytes } of files) {
-    try {
-      const { paints, palette } = hardenEdges(readLabelImage(bytes, name), name);
-      surveys.set(surveyKey({ paints, palette }), { name, paints, palette });
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-    }
+export function packIfLabels({ name, bytes }: LabelFile): PackedLabels | undefined {
+  try {
+    return packLabels(bytes, name);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
   }
-  return [...surveys.values()];
 }
 
 export function decideLegend(surveys: readonly Survey[], list: ClassList): Legend {

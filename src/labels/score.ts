@@ -1,5 +1,6 @@
 import { InputError } from "../core/input-error.js";
 import { completeClassNames } from "./class-names.js";
+import { codeRuns } from "./code-runs.js";
 import { type ClassNames, type LabelMap, UNLABELLED } from "./label-map.js";
 
 /** One class's pixels, counted only where there are labels. */
@@ -59,19 +60,22 @@ export function compareMask({ name, mask, labels }: MaskPair): Comparison {
       remedy: "Compare masks with labels of the same images, drawn on the thermal grid.",
     });
   }
-  return { name, overlaps: overlapsOf(countPairs(mask.indexes, labels.indexes)) };
+  return { name, overlaps: overlapsOf(countPairs(codeRuns(mask.indexes), codeRuns(labels.indexes))) };
 }
 
 /** How many pixels have these values in a mask and in its labels. */
 export type PairCount = readonly [guess: number, label: number, pixels: number];
 
-export function countPairs(said: Uint8Array | Uint16Array, truth: Uint8Array | Uint16Array): PairCount[] {
+/** From the `codeRuns` of a mask and of labels of the same size. */
+export function countPairs(said: Uint16Array, truth: Uint16Array): PairCount[] {
   const counts = new Map<number, number>();
-  for (let start = 0, end = 0; start < truth.length; start = end) {
-    const [guess, label] = [said[start], truth[start]];
-    while (end < truth.length && said[end] === guess && truth[end] === label) end++;
-    const pair = (guess << 16) | label;
-    counts.set(pair, (counts.get(pair) ?? 0) + end - start);
+  for (let i = 0, j = 0, saidLeft = said[1], truthLeft = truth[1]; i < said.length; ) {
+    const [pair, pixels] = [(said[i] << 16) | truth[j], Math.min(saidLeft, truthLeft)];
+    counts.set(pair, (counts.get(pair) ?? 0) + pixels);
+    saidLeft -= pixels;
+    truthLeft -= pixels;
+    if (saidLeft === 0) [i, saidLeft] = [i + 2, said[i + 3]];
+    if (truthLeft === 0) [j, truthLeft] = [j + 2, truth[j + 3]];
   }
   return Array.from(counts, ([pair, pixels]) => [pair >>> 16, pair & 0xffff, pixels]);
 }

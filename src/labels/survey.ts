@@ -7,9 +7,18 @@ import { BLACK, greyLevel, type Paint, WHITE } from "./paint.js";
 /** The paints in use in a label file, without its pixels. */
 export type Survey = Pick<LabelImage, "paints" | "palette"> & { readonly name?: string };
 
-/** Equal for files that say the same about the classes. */
-export function surveyKey({ paints, palette }: Survey): string {
-  return JSON.stringify([palette, ...paints]);
+/** Collects surveys, and keeps one of those that say the same about the classes: `add` gives that one. */
+export function distinctSurveys(): { add(survey: Survey): Survey; all(): Survey[] } {
+  const surveys = new Map<string, Survey>();
+  return {
+    add(survey) {
+      const key = JSON.stringify([survey.palette, ...survey.paints]);
+      const kept = surveys.get(key) ?? survey;
+      surveys.set(key, kept);
+      return kept;
+    },
+    all: () => [...surveys.values()],
+  };
 }
 
 export type Entry = readonly [paint: Paint, code: number];

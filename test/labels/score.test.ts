@@ -34,3 +34,13 @@ test("with more classes it is the mean over those that occur", () => {
 test("a mask of another size is refused", () => {
   expect(() => scoreMasks([pair("11", "111")])).toThrow(withCode("label-size"));
 });
+
+test("runs too long for 16 bits, and runs that end inside a word, are counted in full", () => {
+  const mapOf = (from, to) => ({
+    width: 501,
+    height: 401,
+    indexes: new Uint8Array(501 * 401).fill(1, from, to),
+  });
+  const [, region] = scoreMasks([{ mask: mapOf(3, 140_001), labels: mapOf(70_002, 501 * 401) }]).classes;
+  expect(region).toMatchObject({ predicted: 139_998, labelled: 130_899, shared: 69_999 });
+});

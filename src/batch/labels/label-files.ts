@@ -4,7 +4,7 @@ import { InputError } from "../../core/input-error.js";
 import { parseClassList } from "../../labels/class-list.js";
 import { annotationClasses, type Legend } from "../../labels/index.js";
 import { decideLegend } from "../../labels/legend.js";
-import type { Survey } from "../../labels/survey.js";
+import { distinctSurveys, type Survey } from "../../labels/survey.js";
 import { atFile } from "../file-errors.js";
 import { type InputFile, withoutExtension } from "../inputs/input-names.js";
 import { holdsResults } from "../inputs/own-results.js";
@@ -14,7 +14,7 @@ import { CLASSES_FILE } from "../results/result-layout.js";
 import { type AnnotationSurvey, isOwnMask, surveyAnnotations } from "./annotation-files.js";
 import { type ListedFile, listFiles } from "./list-files.js";
 import { type LabelMatches, matchLabels, type NamedLabel } from "./match-labels.js";
-import { readBytes, surveyPngs } from "./read-labels.js";
+import { decodePngs, readBytes } from "./read-labels.js";
 
 /** Which label is whose. The classes are not yet known, since they depend on what is in all the PNGs. */
 export interface LocatedLabels extends LabelMatches {
@@ -31,7 +31,9 @@ export interface LabelIndex extends LocatedLabels {
 /** `locateLabels`, and their classes too. */
 export function findLabels(inputs: LazyList<InputFile>, given: string): LabelIndex {
   const located = locateLabels(inputs, given);
-  return { ...located, legend: located.legendFrom(surveyPngs(located.pngs)) };
+  const surveys = distinctSurveys();
+  for (const { labels } of decodePngs(located.pngs)) surveys.add(labels.survey);
+  return { ...located, legend: located.legendFrom(surveys.all()) };
 }
 
 /**

@@ -2,28 +2,39 @@ import { existsSync, readFileSync } from "node:fs";
 import {
   type Annotations,
   checkSameSize,
-  decodeLabels,
   drawAnnotations,
   type LabelMap,
   type Legend,
   parseAnnotations,
   type Size,
 } from "../../labels/index.js";
-import { surveyLabels } from "../../labels/legend.js";
-import type { Survey } from "../../labels/survey.js";
+import { classesOfCodes, packIfLabels } from "../../labels/legend.js";
+import { type PackedLabels, packLabels, unpackLabels } from "../../labels/packed-labels.js";
 import { atFile } from "../file-errors.js";
 import { fileVersion } from "../stamps.js";
 import { type Fault, faultOf } from "../threads/faults.js";
 import type { LabelFile } from "./match-labels.js";
 
+export interface DecodedPng {
+  readonly path: string;
+  /** The `fileVersion` from before it was read. */
+  readonly version: string;
+  readonly labels: PackedLabels;
+}
+
 let lastParsed: { key: string; annotations: Annotations } | undefined;
 
-/** Reads one frame's labels, which must be on its grid. */
-export function readLabels({ path, image }: LabelFile, legend: Legend, grid: Size): LabelMap {
+/** Reads one frame's labels, which must be on its grid. A PNG that is given `packed` is not read again. */
+export function readLabels(
+  { path, image }: LabelFile,
+  legend: Legend,
+  grid: Size,
+  packed?: PackedLabels,
+): LabelMap {
   if (image === undefined) {
-    const labels = decodeLabels(readBytes(path), { name: path, legend });
+    const labels = packed ?? packLabels(readBytes(path), path);
     checkSameSize(labels, grid, path);
-    return labels;
+    return unpackLabels(labels, classesOfCodes(labels.survey, legend));
   }
   // One COCO file serves many frames in a row.
   const key = `${path} ${fileVersion(path)}`;
@@ -35,19 +46,20 @@ export function readBytes(path: string): Uint8Array {
   return atFile(path, () => readFileSync(path));
 }
 
-/** The paints in some PNGs, each combination once. */
-export function surveyPngs(paths: Iterable<string>): Survey[] {
-  function* contents() {
-    for (const path of paths) if (existsSync(path)) yield { name: path, bytes: readBytes(path) };
+/** Passes over PNGs that are gone or are no labels: reading them for their frames says why. */
+export function* decodePngs(paths: Iterable<string>): Generator<DecodedPng> {
+  for (const path of paths) {
+    const version = fileVersion(path);
+    const labels = existsSync(path) && packIfLabels({ name: path, bytes: readBytes(path) });
+    if (labels) yield { path, version, labels };
   }
-  return surveyLabels(contents());
 }
 
-/** `surveyPngs`, for a thread. */
-export function pngSurveyor(_setup: undefined): (paths: readonly string[]) => Survey[] | Fault {
+/** `decodePngs`, for a thread. */
+export function pngDecoder(_setup: undefined): (paths: readonly string[]) => DecodedPng[] | Fault {
   return (paths) => {
     try {
-      return surveyPngs(paths);
+      return [...decodePngs(paths)];
     } catch (error) {
       return faultOf(error, paths[0]);
     }

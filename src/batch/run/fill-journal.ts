@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { frameName, type InputFile } from "../inputs/input-names.js";
 import type { LabelMatches } from "../labels/match-labels.js";
+import type { SurveyedPngs } from "../labels/survey-on-threads.js";
 import { currentStamp, type OutputFolder } from "../output-folder.js";
 import { describeProblem } from "../results/describe-problem.js";
 import { type Entry, type FrameResult, isResult, type Origin } from "../results/entries.js";
@@ -12,7 +13,7 @@ import type { FrameTask, Job, TaskOutcome } from "./frame-task.js";
 import { RunningJournal } from "./running-journal.js";
 
 export interface Plan extends Omit<FrameWork<unknown>, "startFile"> {
-  readonly labels?: LabelMatches;
+  readonly labels?: LabelMatches & Pick<SurveyedPngs, "decoded">;
   readonly recipe: Stamp;
   readonly legend?: Stamp;
   readonly folder: OutputFolder;
@@ -55,7 +56,7 @@ export async function fillJournal(plan: Plan, runner: Runner<FrameTask, TaskOutc
       },
       record({ earlier, entries, fatal }) {
         for (const entry of [...earlier, ...entries].sort((a, b) => a.frame - b.frame))
-          journal.add({ ...entry, order }, entries.includes(entry));
+          journal.add(Object.assign(entry, { order }), entries.includes(entry));
         counts.reused += earlier.length;
         if (fatal) throw errorOf(fatal);
       },
@@ -83,10 +84,11 @@ function jobFor(
   frame: number,
 ): Job {
   const label = labels?.labelOf(input, frame);
-  const origin = label
-    ? { recipe, legend, sources: [source, versioned(label.path)] }
-    : { recipe, sources: [source] };
-  return { frame, label, origin };
+  if (!label) return { frame, origin: { recipe, sources: [source] } };
+  const [path, version] = versioned(label.path);
+  const decoded = labels?.decoded.get(label.path);
+  const packed = decoded?.version === version ? decoded.labels : undefined;
+  return { frame, label, packed, origin: { recipe, legend, sources: [source, [path, version]] } };
 }
 
 function versioned(path: string): Origin["sources"][0] {

@@ -1,4 +1,5 @@
 import type { ClassNames, Legend } from "../../labels/index.js";
+import type { PackedLabels } from "../../labels/packed-labels.js";
 import type { MeasureOptions } from "../../regions/index.js";
 import type { Segmenter } from "../../segment/index.js";
 import type { Find } from "../../segment/unsupervised/find-choices.js";
@@ -39,6 +40,8 @@ export interface FrameSetup extends RunSettings {
 export interface Job {
   readonly frame: number;
   readonly label?: LabelFile;
+  /** The label's PNG, if it is decoded already. */
+  readonly packed?: PackedLabels;
   readonly origin: Origin;
 }
 

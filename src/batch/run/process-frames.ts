@@ -73,9 +73,10 @@ async function processFrame(
 function usersMask(
   { command, labels }: FrameSetup,
   recording: Recording,
-  { label }: Job,
+  { label, packed }: Job,
 ): LabelMap | undefined {
-  const map = label && labels && renumber(readLabels(label, labels.legend, recording), labels.indexes);
+  const map =
+    label && labels && renumber(readLabels(label, labels.legend, recording, packed), labels.indexes);
   if (command === "segment") return map?.indexes.includes(UNLABELLED) ? undefined : map;
   if (map) return map;
   throw new InputError("no-mask", {

@@ -95,13 +95,14 @@ async function findMasks({
   corrections,
   threads,
   signal,
-}: BatchOptions): Promise<LabelIndex | undefined> {
+}: BatchOptions): Promise<(LabelIndex & Plan["labels"]) | undefined> {
   const place = masks ?? (corrections && existsSync(corrections) ? corrections : undefined);
   if (place === undefined) return undefined;
   const located = locateLabels(inputs, place);
   const hint = " To use one mask for every frame, give its file instead of the folder.";
   if (masks !== undefined) checkSomeLabels(located, inputs, masks, hint);
-  return { ...located, legend: located.legendFrom(await surveyOnThreads(located.pngs, threads, signal)) };
+  const { surveys, decoded } = await surveyOnThreads(located.pngs, threads, signal);
+  return { ...located, decoded, legend: located.legendFrom(surveys) };
 }
 
 /** Checks the options, and puts them in the one form that is recorded. */

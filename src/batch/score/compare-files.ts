@@ -1,7 +1,7 @@
+import { codeRuns } from "../../labels/code-runs.js";
 import { checkSameSize, type Legend } from "../../labels/index.js";
-import { type LabelImage, readLabelImage } from "../../labels/label-image.js";
+import { packLabels } from "../../labels/packed-labels.js";
 import { countPairs, type PairCount } from "../../labels/score.js";
-import { hardenEdges } from "../../labels/soft-edges.js";
 import type { Survey } from "../../labels/survey.js";
 import type { LabelFile } from "../labels/match-labels.js";
 import { readBytes, readLabels } from "../labels/read-labels.js";
@@ -31,21 +31,16 @@ export function fileComparer({
 }): (pair: FilePair) => CodeComparison | Fault {
   return (pair) => {
     try {
-      const mask = readCodes(pair.mask);
+      const mask = packLabels(readBytes(pair.mask), pair.mask);
       if (legend) {
         const { indexes } = readLabels(pair.label, legend, mask);
-        return { mask: mask.survey, counts: countPairs(mask.codes, indexes) };
+        return { mask: mask.survey, counts: countPairs(mask.runs, codeRuns(indexes)) };
       }
-      const labels = readCodes(pair.label.path);
+      const labels = packLabels(readBytes(pair.label.path), pair.label.path);
       checkSameSize(labels, mask, pair.label.path);
-      return { mask: mask.survey, labels: labels.survey, counts: countPairs(mask.codes, labels.codes) };
+      return { mask: mask.survey, labels: labels.survey, counts: countPairs(mask.runs, labels.runs) };
     } catch (error) {
       return faultOf(error, pair.mask);
     }
   };
-}
-
-function readCodes(name: string): LabelImage & { survey: Survey } {
-  const image = hardenEdges(readLabelImage(readBytes(name), name), name);
-  return { ...image, survey: { name, paints: image.paints, palette: image.palette } };
 }

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../../core/input-error.js";
-import { formatClassNames, type Legend, poolComparisons, type Scores } from "../../labels/index.js";
+import { formatClassNames, poolComparisons, type Scores } from "../../labels/index.js";
 import { classesOfCodes } from "../../labels/legend.js";
 import { overlapsOf, type PairCount } from "../../labels/score.js";
-import { type Survey, surveyKey } from "../../labels/survey.js";
+import { distinctSurveys } from "../../labels/survey.js";
 import { atFile } from "../file-errors.js";
 import { type InputFile, withoutExtension } from "../inputs/input-names.js";
 import { alignClasses } from "../labels/align-classes.js";
@@ -69,16 +69,18 @@ export async function scoreFolders(masksPath: string, labelsPath: string): Promi
 async function compareAll(masks: LazyList<InputFile>, found: LocatedLabels, threads: Threads) {
   threads.warmUp("compare", masks.length);
   // Polygons cannot be drawn before the classes have their numbers.
-  const early = found.hasPolygons ? found.legendFrom(await surveyOnThreads(found.pngs, threads)) : undefined;
+  const early = found.hasPolygons
+    ? found.legendFrom((await surveyOnThreads(found.pngs, threads)).surveys)
+    : undefined;
   const runner = threads.use("compare", { legend: early });
-  const [maskSurveys, labelSurveys] = [new Map<string, Survey>(), new Map<string, Survey>()];
+  const [maskSurveys, labelSurveys] = [distinctSurveys(), distinctSurveys()];
   const compared: CodeComparison[] = [];
   const tasks = new InOrder<CodeComparison | Fault>(runner.window, (outcome) => {
     if ("code" in outcome) throw errorOf(outcome);
     const { mask, labels, counts } = outcome;
     compared.push({
-      mask: intern(maskSurveys, mask),
-      labels: labels && intern(labelSurveys, labels),
+      mask: maskSurveys.add(mask),
+      labels: labels && labelSurveys.add(labels),
       counts,
     });
   });
@@ -91,22 +93,9 @@ async function compareAll(masks: LazyList<InputFile>, found: LocatedLabels, thre
   }
   await tasks.finish();
   // Labels without a mask have a say in the classes too.
-  const others = early
-    ? []
-    : await surveyOnThreads(
-        found.pngs.filter((path) => !seen.has(path)),
-        threads,
-      );
-  for (const survey of others) intern(labelSurveys, survey);
-  const legend: Legend = early ?? found.legendFrom([...labelSurveys.values()]);
-  return { compared, legend, maskSurveys: [...maskSurveys.values()] };
-}
-
-/** Files with the same paints share one survey. */
-function intern(surveys: Map<string, Survey>, survey: Survey): Survey {
-  const key = surveyKey(survey);
-  if (!surveys.has(key)) surveys.set(key, survey);
-  return surveys.get(key) ?? survey;
+  const others = early ? LazyList.of([]) : found.pngs.filter((path) => !seen.has(path));
+  for (const survey of (await surveyOnThreads(others, threads)).surveys) labelSurveys.add(survey);
+  return { compared, legend: early ?? found.legendFrom(labelSurveys.all()), maskSurveys: maskSurveys.all() };
 }
 
 function listMasks(path: string): { folder: string; masks: LazyList<InputFile> } {

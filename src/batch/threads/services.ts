@@ -6,7 +6,7 @@ export const SERVICES = {
   frames: { handful: 8, load: async () => (await import("../run/process-frames.js")).frameProcessor },
   convert: { handful: 16, load: async () => (await import("../convert/convert-frames.js")).frameConverter },
   compare: { handful: 48, load: async () => (await import("../score/compare-files.js")).fileComparer },
-  survey: { handful: 96, load: async () => (await import("../labels/read-labels.js")).pngSurveyor },
+  survey: { handful: 96, load: async () => (await import("../labels/read-labels.js")).pngDecoder },
 };
 
 export type Service = keyof typeof SERVICES;
