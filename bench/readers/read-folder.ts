@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readFrame } from "thermologit/thermal";
 
 // The counterpart of peers/exiftool_flir.py, in a process of its own so that it starts with cold code.
-const folder = process.argv[2];
+const folder = process.argv[process.argv.length - 1];
 const start = performance.now();
 const names = readdirSync(folder);
 let sum = 0;

@@ -1,5 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { transformSync } from "esbuild";
 import { openThermal } from "thermologit/thermal";
 import {
   dataFolder,
@@ -11,6 +12,7 @@ import {
   startTable,
 } from "../harness.js";
 
+const ROUNDS = 5;
 const COPIES = 20;
 
 /** Words: `formats` (every reader) and `exiftool` (FLIR JPEG against ExifTool and NumPy). Default: both. */
@@ -98,16 +100,20 @@ async function raceExifTool(source: string, python: string): Promise<void> {
     const files = readdirSync(folder).length;
     const resultOf = (program: string, ...words: string[]): { seconds: number; mean: number } =>
       JSON.parse(runProgram(program, [...words, folder]).output);
-    const ours = resultOf(
-      process.execPath,
-      ...process.execArgv,
-      join(import.meta.dirname, "..", "readers", "read-folder.ts"),
+    // As plain JavaScript: a TypeScript loader would slow down every module that is loaded on the way.
+    const script = readFileSync(join(import.meta.dirname, "..", "readers", "read-folder.ts"), "utf8");
+    const { code } = transformSync(script, { loader: "ts" });
+    const rounds = Array.from({ length: ROUNDS }, () => ({
+      ours: resultOf(process.execPath, "--input-type=module", "--eval", code),
+      peer: resultOf(python, peerScript("exiftool_flir.py")),
+    }));
+    const [ours, peer] = (["ours", "peer"] as const).map(
+      (side) => rounds.map((round) => round[side]).sort((a, b) => a.seconds - b.seconds)[ROUNDS >> 1],
     );
-    const peer = resultOf(python, peerScript("exiftool_flir.py"));
     if (!(Math.abs(ours.mean - peer.mean) < 0.001))
       throw new Error(`The means differ: ${ours.mean}, ${peer.mean}.`);
     const printRow = startTable(
-      `${files} FLIR JPEGs to °C, one core`,
+      `${files} FLIR JPEGs to °C, one thread, median of ${ROUNDS}`,
       "Seconds",
       "Files a second",
       "Times as fast",

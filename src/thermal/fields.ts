@@ -57,15 +57,13 @@ export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer>
   return whole;
 }
 
-/** Reverses each group of `size` bytes, in place. */
+/** Reverses each group of 1, 2, 4 or 8 bytes, in place. */
 export function swapBytes(bytes: Uint8Array, size: number): void {
-  for (let start = 0; start + size <= bytes.length; start += size) {
-    for (let low = start, high = start + size - 1; low < high; low++, high--) {
-      const byte = bytes[low];
-      bytes[low] = bytes[high];
-      bytes[high] = byte;
-    }
-  }
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const last = bytes.length - size;
+  if (size === 2) for (let at = 0; at <= last; at += 2) view.setUint16(at, view.getUint16(at), true);
+  if (size === 4) for (let at = 0; at <= last; at += 4) view.setInt32(at, view.getInt32(at), true);
+  if (size === 8) for (let at = 0; at <= last; at += 8) view.setBigInt64(at, view.getBigInt64(at), true);
 }
 
 interface ArrayKind<T> {

@@ -1,6 +1,6 @@
 import { readPngFrame } from "../codecs/png-frames.js";
 import { checkGrid, damaged } from "../faults.js";
-import { fieldsOf, hasMagic, numbersAt } from "../fields.js";
+import { fieldsOf, hasMagic, numbersAt, swapBytes } from "../fields.js";
 import { once } from "../once.js";
 import type { BlockRecord } from "./block.js";
 
@@ -46,10 +46,6 @@ async function pngCounts(png: Uint8Array, record: BlockRecord): Promise<Uint16Ar
     throw damaged("its packed pixels do not match its stated size");
   }
   const counts = (await readPngFrame(png)).samples as Uint16Array;
-  if (record.littleEndian) swapCounts(counts);
+  if (record.littleEndian) swapBytes(new Uint8Array(counts.buffer, counts.byteOffset, counts.byteLength), 2);
   return counts;
-}
-
-function swapCounts(counts: Uint16Array): void {
-  for (let i = 0; i < counts.length; i++) counts[i] = (counts[i] << 8) | (counts[i] >> 8);
 }
