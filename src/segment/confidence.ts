@@ -1,6 +1,6 @@
 import { sum } from "../core/sum.js";
-import { allocateArray, view, withScratch } from "../kernels/memory.js";
-import type { Canvas, Plane } from "./features/canvas.js";
+import { allocate, withScratch } from "../kernels/memory.js";
+import { type Canvas, type Plane, planeAt } from "./features/canvas.js";
 import { distance, scaleSpace } from "./features/filters.js";
 import type { Scene } from "./features/scene.js";
 
@@ -44,9 +44,8 @@ export function likeness({ means, deviations }: Familiarity, traits: readonly nu
 }
 
 /**
- * The IoU that the mask of `scores` would have if an opinion's probabilities p were true:
- * Σ p inside the mask, over the mask's area plus Σ p outside it. It is averaged over classes and opinions,
- * so it falls both when one opinion wavers and when they disagree.
+ * The IoU that the mask of `scores` would have if an opinion's probabilities were true. It is averaged over
+ * classes and opinions, so it falls both when one opinion wavers and when they disagree.
  */
 export function expectedIoU(
   canvas: Canvas,
@@ -55,25 +54,13 @@ export function expectedIoU(
   opinions: readonly Plane[],
 ): number {
   return withScratch(() => {
-    const { pixels } = canvas;
-    const best = allocateArray(Uint8Array, pixels);
-    canvas.kernels.bestClass(best.byteOffset, scores, pixels, classes);
-    const ratios = opinions.flatMap((opinion) => {
-      const probabilities = view(Float32Array, opinion, pixels * classes);
-      const scored = Array.from({ length: classes }, (_, k) => k).slice(classes === 2 ? 1 : 0);
-      return scored.map((k) => softIoU(best, k, probabilities.subarray(k * pixels)));
-    });
+    const { kernels, width, height, pixels } = canvas;
+    const mask = allocate(pixels);
+    kernels.bestClass(mask, scores, pixels, classes);
+    const scored = Array.from({ length: classes }, (_, k) => k).slice(classes === 2 ? 1 : 0);
+    const ratios = opinions.flatMap((opinion) =>
+      scored.map((k) => kernels.softIoU(mask, k, planeAt(canvas, opinion, k), width, height)),
+    );
     return sum(ratios) / ratios.length;
   });
-}
-
-function softIoU(best: Uint8Array, index: number, probabilities: Float32Array): number {
-  let shared = 0;
-  let union = 0;
-  for (let i = 0; i < best.length; i++) {
-    if (best[i] === index) shared += probabilities[i];
-    union += best[i] === index ? 1 : probabilities[i];
-  }
-  // The one pixel more makes an empty mask sure when next to no probability lies outside it.
-  return (shared + 1) / (union + 1);
 }

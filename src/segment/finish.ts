@@ -5,7 +5,7 @@ import type { LabelMap } from "../labels/label-map.js";
 import { connectedParts, holesOf } from "../regions/components.js";
 import { countPixels, paintRuns, runsByClass } from "../regions/runs.js";
 import { type Canvas, eachPlane, newPlanes, type Plane, planeAt, roundUp } from "./features/canvas.js";
-import { guided } from "./features/filters.js";
+import { guided, mix } from "./features/filters.js";
 
 /** How log-odds become a mask. Training chooses it on held-out images. */
 export interface Finish {
@@ -25,11 +25,12 @@ export function plainFinish(classes: number): Finish {
 
 const SNAP_REACH = 0.1;
 
-/** The log-odds, snapped and biased. */
+/** The log-odds against the first class, snapped and biased. */
 export function adjusted(canvas: Canvas, scores: Plane, level: Plane, { snap, biases }: Finish): Plane {
   const result = newPlanes(canvas, biases.length);
   for (const [k, plane] of eachPlane(canvas, scores, biases.length).entries()) {
-    const source = snap ? guided(canvas, plane, level, SNAP_REACH, 1, 2, 4, 8) : plane;
+    const odds = mix(canvas, plane, 1, scores, -1);
+    const source = snap && k > 0 ? guided(canvas, odds, level, SNAP_REACH, 1, 2, 4, 8) : odds;
     canvas.kernels.mixPlanes(planeAt(canvas, result, k), canvas.pixels, source, 1, source, 0, biases[k]);
   }
   return result;

@@ -1,6 +1,7 @@
 import { kernels } from "../kernels/instance.js";
 import { allocate, allocateCopy, withScratch } from "../kernels/memory.js";
 import type { LabelMap } from "../labels/label-map.js";
+import { rankValues } from "../regions/order-statistics.js";
 import type { Frame } from "../thermal/frame.js";
 import { type Grid, newPlanes, type Plane, planeAt, roundUp } from "./features/canvas.js";
 import type { Scene } from "./features/scene.js";
@@ -22,8 +23,9 @@ function extremeSpan(values: Float32Array): Span {
   let low = Infinity;
   let high = -Infinity;
   for (let i = 0; i < values.length; i++) {
-    if (values[i] < low && values[i] > -Infinity) low = values[i];
-    if (values[i] > high && values[i] < Infinity) high = values[i];
+    const value = values[i];
+    if (value < low && value > Number.NEGATIVE_INFINITY) low = value;
+    if (value > high && value < Number.POSITIVE_INFINITY) high = value;
   }
   return low <= high ? { low, range: high - low } : { low: 0, range: 0 };
 }
@@ -39,9 +41,11 @@ function percentileSpan(values: Float32Array): Span {
     if (Number.isFinite(value)) sample[found++] = value;
   }
   if (found === 0) return { low: 0, range: 0 };
-  const sorted = sample.subarray(0, found).sort();
-  const low = sorted[Math.floor(0.01 * found)];
-  return { low, range: sorted[Math.floor(0.99 * found)] - low };
+  const known = sample.subarray(0, found);
+  const { low: least, range } = extremeSpan(known);
+  const { valueAt } = rankValues(known, least, least + range);
+  const low = valueAt(Math.floor(0.01 * found));
+  return { low, range: valueAt(Math.floor(0.99 * found)) - low };
 }
 
 function gridOf({ width, height }: Grid, shrink: number): Grid {
@@ -92,18 +96,20 @@ export function enlargeToFrame(planes: Plane, count: number, size: Grid, shrink:
   const wide = allocate(size.width * grid.height * 4);
   for (let index = 0; index < count; index++) {
     const source = planeAt(grid, planes, index);
-    const start = 0.5 / shrink - 0.5;
-    kernels().enlargePlane(
-      target + index * planeBytes,
-      size.width,
-      size.height,
-      source,
-      grid.width,
-      grid.height,
-      start,
-      1 / shrink,
-      wide,
-    );
+    const plane = target + index * planeBytes;
+    if (shrink === 1) kernels().copyRectangle(plane, size.width, source, grid.width, grid.width, size.height);
+    else
+      kernels().enlargePlane(
+        plane,
+        size.width,
+        size.height,
+        source,
+        grid.width,
+        grid.height,
+        0.5 / shrink - 0.5,
+        1 / shrink,
+        wide,
+      );
   }
   return target;
 }

@@ -73,6 +73,29 @@ test("softmax holds for scores of any size", () => {
   expectClose(read(result, scores.length), expected);
 });
 
+test("the soft IoU and the mean of a plane are their sums", () => {
+  const probabilities = noise(8 * 3, 5);
+  const mask = allocateCopy(
+    Uint8Array,
+    probabilities.map((_, i) => i % 3),
+  );
+  const total = (term) => probabilities.reduce((sum, p, i) => sum + term(p, mask[i] === 2), 0);
+  expect(kernels().softIoU(mask.byteOffset, 2, stored(probabilities), 8, 3)).toBeCloseTo(
+    (1 + total((p, inside) => (inside ? p : 0))) / (1 + total((p, inside) => (inside ? 1 : p))),
+    6,
+  );
+  expect(kernels().planeMean(stored(probabilities), 8, 3)).toBeCloseTo(total((p) => p) / 24, 6);
+});
+
+test("at full size, a frame of any width comes back pixel for pixel", () => {
+  const planes = noise(2 * 8 * 3, 6);
+  const back = read(enlargeToFrame(stored(planes), 2, { width: 6, height: 3 }, 1), 2 * 20);
+  for (const k of [0, 1])
+    expect(back.slice(20 * k, 20 * k + 18)).toEqual(
+      tabulate({ width: 6, height: 3 }, (x, y) => planes[24 * k + 8 * y + x]),
+    );
+});
+
 test("a stage scores each pixel as the regression scores that pixel's row", () => {
   const features = [
     [plane, 0, 0],

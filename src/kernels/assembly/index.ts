@@ -23,7 +23,7 @@ export {
   addEnlargedTensor,
   channelToPlane,
   clearTensorBorder,
-  planeToChannel,
+  planesToChannels,
   poolTensor,
 } from "./network/tensor";
 export * from "./table/index";

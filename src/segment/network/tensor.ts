@@ -1,6 +1,6 @@
 import type { Kernels } from "../../kernels/instance.js";
 import { allocate, type Pointer, withScratch } from "../../kernels/memory.js";
-import { type Grid, type Plane, roundUp } from "../features/canvas.js";
+import { type Grid, newPlanes, type Plane, roundUp } from "../features/canvas.js";
 import type { Layer } from "./layers.js";
 
 /** An image with channels in blocks of eight, laid out as kernels/assembly/network/tensor.ts says. */
@@ -22,12 +22,16 @@ export function newTensor(kernels: Kernels, { width, height }: Grid, blocks: num
 
 /** The planes become the first channels; the rest are zeros. */
 export function tensorOfPlanes(kernels: Kernels, { width, height }: Grid, planes: readonly Plane[]): Tensor {
-  const shape = { width, height, blocks: Math.ceil(planes.length / 8) };
-  const data = allocate(tensorBytes(shape));
-  kernels.clearBytes(data, tensorBytes(shape));
-  for (const [channel, plane] of planes.entries())
-    kernels.planeToChannel(data, width, height, channel, plane);
-  return { ...shape, data };
+  const blocks = Math.ceil(planes.length / 8);
+  const data = allocate(tensorBytes({ width, height, blocks }));
+  const zeros = newPlanes({ width, height });
+  if (planes.length < 8 * blocks) kernels.clearBytes(zeros, 4 * width * height);
+  for (let channel = 0; channel < 8 * blocks; channel += 4) {
+    const [a = zeros, b = zeros, c = zeros, d = zeros] = planes.slice(channel);
+    kernels.planesToChannels(data, width, height, channel, a, b, c, d);
+  }
+  kernels.clearTensorBorder(data, width, height, blocks);
+  return { data, width, height, blocks };
 }
 
 /** The filters of one layer, applied to `source`. */

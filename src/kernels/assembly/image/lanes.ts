@@ -44,6 +44,12 @@ export function scaled(values: v128, factor: f32): v128 {
   return f32x4.mul(values, f32x4.splat(factor));
 }
 
+/** For each of four bytes, a lane of ones if it is `value`, else of zeros. */
+export function bytesEqual(bytes: usize, value: i32): v128 {
+  const four = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(bytes)));
+  return i32x4.eq(four, i32x4.splat(value));
+}
+
 export function sumOfLanes(values: v128): f32 {
   const pairs = f32x4.add(values, f32x4.shuffle(values, values, 2, 3, 0, 1));
   return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);

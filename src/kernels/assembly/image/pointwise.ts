@@ -1,4 +1,4 @@
-import { clampToUnit, scaled, sumOfLanes } from "./lanes";
+import { bytesEqual, clampToUnit, scaled, sumOfLanes } from "./lanes";
 
 /** target = u·a + v·b + c */
 export function mixPlanes(target: usize, pixels: i32, a: usize, u: f32, b: usize, v: f32, c: f32): void {
@@ -97,7 +97,6 @@ export function rampPlane(
 /** 1 where a byte of `labels` is `index`, else 0. Writes up to 3 floats past `pixels`. */
 export function indicatorPlane(target: usize, pixels: i32, labels: usize, index: i32): void {
   for (let i = 0; i < pixels; i += 4) {
-    const four = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(labels + i)));
-    v128.store(target + <usize>i * 4, v128.and(i32x4.eq(four, i32x4.splat(index)), f32x4.splat(1)));
+    v128.store(target + <usize>i * 4, v128.and(inline.always(bytesEqual(labels + i, index)), f32x4.splat(1)));
   }
 }

@@ -1,4 +1,4 @@
-import { clampIndex, extendedRow, lineAt, ROUNDER, rowAt } from "./lanes";
+import { bytesEqual, clampIndex, extendedRow, lineAt, ROUNDER, rowAt, sumOfLanes } from "./lanes";
 
 // A feature is three int32: a plane, and the columns and rows by which it is read away from the pixel.
 const FEATURE_BYTES = 12;
@@ -157,6 +157,27 @@ export function markCloseCalls(target: usize, scores: usize, pixels: i32, classe
     }
     storeLowBytes(target + i, i32x4.shr_u(f32x4.lt(f32x4.sub(largest, next), f32x4.splat(lead)), 31));
   }
+}
+
+/**
+ * The IoU of the pixels whose byte in `mask` is `index`, if `probabilities` were true: Σ p inside them, over
+ * their area plus Σ p outside. One pixel more on each side makes an empty mask sure when next to no p lies outside it.
+ */
+export function softIoU(mask: usize, index: i32, probabilities: usize, width: i32, height: i32): f64 {
+  let shared: f64 = 1;
+  let union: f64 = 1;
+  for (let y = 0; y < height; y++) {
+    let rowShared = f32x4.splat(0);
+    let rowUnion = f32x4.splat(0);
+    for (let x = 0; x < width; x += 4, mask += 4, probabilities += 16) {
+      const inside = inline.always(bytesEqual(mask, index));
+      rowShared = f32x4.add(rowShared, v128.and(v128.load(probabilities), inside));
+      rowUnion = f32x4.add(rowUnion, v128.bitselect(f32x4.splat(1), v128.load(probabilities), inside));
+    }
+    shared += sumOfLanes(rowShared);
+    union += sumOfLanes(rowUnion);
+  }
+  return shared / union;
 }
 
 function storeLowBytes(target: usize, four: v128): void {

@@ -17,7 +17,7 @@ export function tensorRow(tensor: usize, width: i32, height: i32, block: i32, y:
   return tensor + block * tensorBlockBytes(width, height) + (y + 1) * tensorRowBytes(width) + PIXEL_BYTES;
 }
 
-/** Zeroes all but the image, which a kernel is about to write. */
+/** Zeroes all but the image, which a kernel writes. */
 export function clearTensorBorder(tensor: usize, width: i32, height: i32, blocks: i32): void {
   const imageBytes = width * PIXEL_BYTES;
   for (let block = 0; block < blocks; block++) {
@@ -31,11 +31,29 @@ export function clearTensorBorder(tensor: usize, width: i32, height: i32, blocks
   }
 }
 
-/** Sets one channel from a plane of the same size. */
-export function planeToChannel(tensor: usize, width: i32, height: i32, channel: i32, plane: usize): void {
+/** Sets four channels, from a multiple of 4, to planes of the same size. It writes whole vectors, into the border too. */
+export function planesToChannels(
+  tensor: usize,
+  width: i32,
+  height: i32,
+  channel: i32,
+  a: usize,
+  b: usize,
+  c: usize,
+  d: usize,
+): void {
   for (let y = 0; y < height; y++) {
-    const row = tensorRow(tensor, width, height, channel >> 3, y) + (channel & 7) * 4;
-    for (let x = 0; x < width; x++, plane += 4) store<f32>(row + x * PIXEL_BYTES, load<f32>(plane));
+    let pixel = tensorRow(tensor, width, height, channel >> 3, y) + (channel & 7) * 4;
+    for (let at = y * width * 4; at < (y + 1) * width * 4; at += 16, pixel += 4 * PIXEL_BYTES) {
+      const ab0 = f32x4.shuffle(v128.load(a + at), v128.load(b + at), 0, 4, 1, 5);
+      const ab1 = f32x4.shuffle(v128.load(a + at), v128.load(b + at), 2, 6, 3, 7);
+      const cd0 = f32x4.shuffle(v128.load(c + at), v128.load(d + at), 0, 4, 1, 5);
+      const cd1 = f32x4.shuffle(v128.load(c + at), v128.load(d + at), 2, 6, 3, 7);
+      v128.store(pixel, f64x2.shuffle(ab0, cd0, 0, 2));
+      v128.store(pixel, f64x2.shuffle(ab0, cd0, 1, 3), PIXEL_BYTES);
+      v128.store(pixel, f64x2.shuffle(ab1, cd1, 0, 2), 2 * PIXEL_BYTES);
+      v128.store(pixel, f64x2.shuffle(ab1, cd1, 1, 3), 3 * PIXEL_BYTES);
+    }
   }
 }
 
