@@ -69,6 +69,23 @@ describe("decoding", () => {
     expect(largestGap((await readFrame(GREY_JPEG)).values, Array(64).fill(100))).toBeLessThanOrEqual(1);
   });
 
+  test("a sound file of a kind that cannot be read is not called damaged", async () => {
+    const cmyk = Buffer.from(GREY_JPEG);
+    cmyk[cmyk.indexOf("ffc0", 0, "hex") + 9] = 4;
+    // In the entry for SampleFormat, 3 (float) becomes 2 (signed).
+    const integers = Buffer.from(fixture("f64-bigtiff.tif"));
+    integers[integers.indexOf("53010300", 0, "hex") + 12] = 2;
+    for (const [file, kind] of [
+      [cmyk, "CMYK"],
+      [integers, "64-bit integers"],
+    ]) {
+      await expect(readFrame(file)).rejects.toMatchObject({
+        code: "unsupported-format",
+        message: expect.stringContaining(kind),
+      });
+    }
+  });
+
   test("a transparent pixel has no value", async () => {
     const png = encodePng({ width: 2, height: 1, channels: 2, samples: Uint8Array.of(9, 255, 9, 0) });
     expect([...(await readFrame(png)).values]).toEqual([9, Number.NaN]);
@@ -159,6 +176,17 @@ describe("false colour", () => {
     const recording = await openThermal(rgbPng(60, plot), { range });
     expect(recording.palette).toBe("viridis");
     expect((await recording.frame()).values.at(-1)).toBeNaN();
+  });
+
+  test("a palette that only resembles a known one gets a warning, and the known one none", async () => {
+    const warningsOf = async (colourAt) => (await openThermal(rgbPng(256, grid(256, 8, colourAt)))).warnings;
+    // gnuplot's default: √x, x³, sin 2πx.
+    const gnuplot = (x) =>
+      [Math.sqrt(x / 255), (x / 255) ** 3, Math.max(0, Math.sin((2 * Math.PI * x) / 255))].map(
+        (share) => 255 * share,
+      );
+    expect(await warningsOf(gnuplot)).toEqual([expect.stringContaining("out of order")]);
+    expect(await warningsOf((x) => colourOf("rainbow-hc", x))).toEqual([]);
   });
 
   test("colours of no palette give brightness, and no degrees even with a range", async () => {

@@ -50,10 +50,10 @@ export function payloadsOf({ segments }: JpegLayout, marker: number, magic = "")
     .map(({ payload }) => payload);
 }
 
-/** The size of the picture, from its start-of-frame segment. */
-export function pictureSize({ segments }: JpegLayout): { width: number; height: number } {
+/** The size and channels of the picture, from its start-of-frame segment. */
+export function pictureSize({ segments }: JpegLayout): { width: number; height: number; channels: number } {
   const frame = segments.find(({ marker }) => marker >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(marker));
   if (!frame) throw damaged("it holds no picture");
   const fields = fieldsOf(frame.payload, false);
-  return { width: fields.u16(3), height: fields.u16(1) };
+  return { width: fields.u16(3), height: fields.u16(1), channels: fields.u8(5) };
 }

@@ -1,6 +1,6 @@
 import { jpegProvenance } from "../codecs/exif.js";
 import { checkComplete, isJpeg, jpegLayout, pictureSize } from "../codecs/jpeg-segments.js";
-import { checkGrid, cutShort } from "../faults.js";
+import { checkGrid, cutShort, unsupported } from "../faults.js";
 import type { Format } from "../format.js";
 import { once } from "../once.js";
 import { pictureContents } from "../pictures/picture-contents.js";
@@ -9,6 +9,7 @@ const loadJpeg = once(() => import("../codecs/jpeg.js"));
 
 /** Each block of 8 × 8 pixels takes a bit at least. */
 const MOST_PIXELS_A_BYTE = 512;
+const CMYK = 4;
 
 /** Any JPEG that no camera's format has claimed. */
 export const jpeg: Format = {
@@ -20,8 +21,9 @@ export const jpeg: Format = {
     const bytes = await file.whole();
     const layout = jpegLayout(bytes);
     checkComplete(layout);
-    const { width, height } = pictureSize(layout);
+    const { width, height, channels } = pictureSize(layout);
     checkGrid(width, height);
+    if (channels === CMYK) throw unsupported("this JPEG is in CMYK, which cannot be read", "Save it in RGB.");
     if (width * height > MOST_PIXELS_A_BYTE * bytes.length) throw cutShort();
     const { decodeJpeg } = await loadJpeg();
     return { ...pictureContents(await decodeJpeg(bytes), options), ...(await jpegProvenance(layout)) };

@@ -51,7 +51,7 @@ export function pictureContents(
     range && unit !== "relative" && misfit <= MISFIT_FOR_DEGREES
       ? scaledConversion((range[1] - range[0]) / 255, range[0], unit)
       : undefined;
-  const doubt = range && misfit > MISFIT_FOR_DEGREES ? NO_DEGREES : !palette && UNKNOWN_PALETTE;
+  const doubt = misfit > MISFIT_FOR_DEGREES && (range ? NO_DEGREES : doubtOfOrder(palette));
 
   function levelsOf(raster: Raster): Float32Array {
     if (isPlainGrey(raster) && palette === "white-hot") return new Float32Array(raster.samples);
@@ -74,6 +74,16 @@ export function pictureContents(
       return { values: conversion ? toCelsius(levels, conversion) : levels };
     },
   };
+}
+
+/** For colours that fit no palette closely. Brightness keeps its order in a kindred palette; hue may not. */
+function doubtOfOrder(nearest: PaletteName | undefined): string | undefined {
+  if (!nearest) return UNKNOWN_PALETTE;
+  if (BRIGHTENING.includes(nearest)) return undefined;
+  return (
+    `The colours fit the palette ${nearest} only loosely, so levels may be out of order. ` +
+    "Compare the picture with what `convert --to png` makes of it."
+  );
 }
 
 function isPlainGrey({ channels, depth, palette }: Raster): boolean {

@@ -36,6 +36,7 @@ export async function readSamples(page: GeoTIFFImage): Promise<ArrayLike<number>
       "Save it uncompressed, or with LZW or deflate.",
     );
   }
+  checkSampleKind(page);
   await checkBlocks(page, compression === 1);
   const decoder = new BlockDecoder(page, unpack, (await fileDirectory.loadValue("Predictor")) ?? 1);
   const bits = page.getBitsPerSample();
@@ -43,6 +44,17 @@ export async function readSamples(page: GeoTIFFImage): Promise<ArrayLike<number>
   if (isNative && page.getSamplesPerPixel() === 1) return copyBlocks(page, decoder);
   const pool = { bindParameters: () => decoder } as unknown as Pool;
   return page.readRasters({ interleave: true, pool });
+}
+
+function checkSampleKind(page: GeoTIFFImage): void {
+  const [format, bits] = [page.getSampleFormat(), page.getBitsPerSample()];
+  const kind =
+    format > FLOAT ? "complex or untyped numbers" : format < FLOAT && bits === 64 && "64-bit integers";
+  if (kind)
+    throw unsupported(
+      `this TIFF holds ${kind}, which cannot be read`,
+      "Save it with 16-bit or 32-bit numbers.",
+    );
 }
 
 /** Copies whole rows where the samples need no conversion. The library goes sample by sample, at 30 ns each. */
