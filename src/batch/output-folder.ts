@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { threadId } from "node:worker_threads";
-import { type Contents, piecesOf, writeAtomically } from "./atomic-file.js";
+import { type Contents, type Piece, piecesOf, writeAtomically } from "./atomic-file.js";
 import { atFile } from "./file-errors.js";
 import { readPieces } from "./file-pieces.js";
 import { foreignFileError } from "./output-file.js";
@@ -78,20 +78,14 @@ export function isReplaceable(folder: OutputFolder, name: string): boolean {
  */
 export function writeInto(folder: OutputFolder, name: string, contents: Contents): Stamp {
   const path = join(folder.path, name);
+  const running = startStamp();
+  running.add(`${name}\0`);
   let stamp = 0;
-  function* stamped() {
-    const running = startStamp();
-    running.add(`${name}\0`);
-    for (const piece of piecesOf(contents)) {
-      running.add(piece);
-      yield piece;
-    }
-    stamp = running.finish();
-  }
-  writeAtomically(path, stamped(), {
+  writeAtomically(path, passedTo(running.add, contents), {
     draft: statePath(folder.path, "drafts", `${process.pid}-${threadId}`),
     durable: false,
     beforeRename() {
+      stamp = running.finish();
       if (!isReplaceable(folder, name) && currentStamp(folder, name) !== stamp) throw foreignFileError(path);
       if (hasStamp(folder.ledger, stamp)) return;
       appendFileSync(
@@ -101,4 +95,12 @@ export function writeInto(folder: OutputFolder, name: string, contents: Contents
     },
   });
   return stamp;
+}
+
+/** Not nested in its caller: V8 keeps all that a nested generator can see until a full collection. */
+function* passedTo(onPiece: (piece: Piece) => void, contents: Contents): Generator<Piece> {
+  for (const piece of piecesOf(contents)) {
+    onPiece(piece);
+    yield piece;
+  }
 }

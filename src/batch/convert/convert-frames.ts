@@ -68,11 +68,18 @@ export function frameConverter(setup: ConvertSetup): (task: ConvertTask) => Prom
 }
 
 /** CSV and TIFF say when their numbers are not plain degrees, so that nobody reads them back as such. */
-function encode({ to, picture }: ConvertSetup, frame: Frame, { basis, settings }: Recording): Piece {
-  if (to === "png") return renderFrame(frame, { ...picture, basis });
-  if (to === "tiff")
-    return encodeTiff(frame, `${unitNote(basis)}\n${JSON.stringify({ time: frame.time, ...settings })}`);
-  return (basis && basis !== "estimated" ? "" : `# ${unitNote(basis)}\n`) + formatMatrix(frame);
+function* encode(
+  { to, picture }: ConvertSetup,
+  frame: Frame,
+  { basis, settings }: Recording,
+): Generator<Piece> {
+  if (to === "png") yield renderFrame(frame, { ...picture, basis });
+  else if (to === "tiff")
+    yield encodeTiff(frame, `${unitNote(basis)}\n${JSON.stringify({ time: frame.time, ...settings })}`);
+  else {
+    if (!basis || basis === "estimated") yield `# ${unitNote(basis)}\n`;
+    yield* formatMatrix(frame);
+  }
 }
 
 function checkIsNoInput(path: string, inputPaths: Float64Array): void {

@@ -1,9 +1,11 @@
 import { scoreFolders } from "../../batch/score/score-folders.js";
+import { keepHeapsSmall } from "../../batch/threads/small-heaps.js";
 import { counted } from "../../core/counted.js";
 import type { Scores } from "../../labels/index.js";
 import { formatColumns, printable, someOf, warn } from "../terminal.js";
 
 export async function score(masks: string, flags: { labels: string; json?: boolean }): Promise<void> {
+  keepHeapsSmall();
   const { notes, ...scores } = await scoreFolders(masks, flags.labels);
   for (const note of notes) warn(note);
   for (const [names, noun, lack] of [
