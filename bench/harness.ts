@@ -47,16 +47,6 @@ export function measureCommand(...words: string[]): { seconds: number; megabytes
   return { seconds, megabytes: Number(output.trim().split("\n").at(-1)) / 1024 };
 }
 
-export async function medianMilliseconds(work: () => unknown, repeats = 5): Promise<number> {
-  const times: number[] = [];
-  for (let repeat = 0; repeat < repeats; repeat++) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
-  }
-  return times.sort((a, b) => a - b)[repeats >> 1];
-}
-
 export async function inTemporaryFolder<T>(work: (folder: string) => T | Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), "thermologit-bench-"));
   try {

@@ -14,7 +14,7 @@ import {
 import { lossAndGradient } from "../../src/logistic/objective.js";
 import { loadProblem } from "../../src/logistic/problem.js";
 import { zeros } from "../../src/logistic/vectors.js";
-import { medianMilliseconds } from "../harness.js";
+import { medianMilliseconds } from "../timing.js";
 import { loadTask } from "./files.js";
 
 export interface Measurements {

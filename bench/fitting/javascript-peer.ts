@@ -1,7 +1,8 @@
 import LogisticRegression from "ml-logistic-regression";
 import { Matrix } from "ml-matrix";
 import { fit, logLoss, predictProba } from "thermologit/logistic";
-import { medianMilliseconds, startTable } from "../harness.js";
+import { startTable } from "../harness.js";
+import { medianMilliseconds } from "../timing.js";
 import { independent } from "./problems.js";
 
 /** npm's ml-logistic-regression and `fit`, both at their defaults, from arrays of arrays. */

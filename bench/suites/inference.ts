@@ -3,14 +3,8 @@ import { type InferOptions, infer } from "thermologit/logistic";
 import { fitReport, renderPng, sigmoidChart } from "thermologit/plot";
 import { saveTask } from "../fitting/files.js";
 import { awkward, correlated, type Data } from "../fitting/problems.js";
-import {
-  inTemporaryFolder,
-  medianMilliseconds,
-  peerPython,
-  peerScript,
-  runProgram,
-  startTable,
-} from "../harness.js";
+import { inTemporaryFolder, peerPython, peerScript, runProgram, startTable } from "../harness.js";
+import { medianMilliseconds } from "../timing.js";
 
 const TABLES: Record<string, () => Data> = {
   "small: 400 × 6": () => correlated({ rows: 400, columns: 6, seed: 1 }),

@@ -2,15 +2,8 @@ import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { transformSync } from "esbuild";
 import { openThermal } from "thermologit/thermal";
-import {
-  dataFolder,
-  inTemporaryFolder,
-  medianMilliseconds,
-  peerPython,
-  peerScript,
-  runProgram,
-  startTable,
-} from "../harness.js";
+import { dataFolder, inTemporaryFolder, peerPython, peerScript, runProgram, startTable } from "../harness.js";
+import { medianMilliseconds } from "../timing.js";
 
 const ROUNDS = 5;
 const COPIES = 20;

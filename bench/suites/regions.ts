@@ -4,7 +4,8 @@ import { measureRegions, outlines } from "thermologit/regions";
 import { findRegion, isFeatureless } from "thermologit/segment";
 import type { Frame } from "thermologit/thermal";
 import { simulateScenes } from "../../src/segment/simulated-scenes.js";
-import { medianMilliseconds, startTable } from "../harness.js";
+import { startTable } from "../harness.js";
+import { medianMilliseconds } from "../timing.js";
 
 const WIDTHS = [160, 640, 2048];
 

@@ -1,14 +1,7 @@
 import { join } from "node:path";
-import {
-  inTemporaryFolder,
-  medianMilliseconds,
-  peerPython,
-  peerScript,
-  runCommand,
-  runProgram,
-  startTable,
-} from "../harness.js";
+import { inTemporaryFolder, peerPython, peerScript, runCommand, runProgram, startTable } from "../harness.js";
 import { type TableShape, writeSimulatedTable } from "../tables/simulated-table.js";
+import { medianMilliseconds } from "../timing.js";
 
 const decimals = (count: number) => (value: number) => value.toFixed(count);
 
