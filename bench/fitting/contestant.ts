@@ -11,7 +11,7 @@ import {
   type Model,
   predictProba,
 } from "../../src/logistic/index.js";
-import { lossAndGradient } from "../../src/logistic/objective.js";
+import { lossAndGradient } from "../../src/logistic/passes.js";
 import { loadProblem } from "../../src/logistic/problem.js";
 import { zeros } from "../../src/logistic/vectors.js";
 import { medianMilliseconds } from "../timing.js";

@@ -10,7 +10,7 @@ export interface Design extends DenseMatrix {
   /** The standardised matrix Z has (x − centres[j])·factors[j] in column j. `standardize` fills both in. */
   readonly centres: Float64Array;
   readonly factors: Float64Array;
-  /** If `data` is a float32 copy of float64 values: the root mean square of each column's rounding errors. */
+  /** If `data` is a float32 copy of float64 values: the mean square of each column's errors, or a little more. */
   readonly roundingErrors?: Float64Array;
   readonly blockRows: number;
   /** The same facts, as the kernels' class `Design`. */
@@ -52,7 +52,8 @@ export function allocateBlockScratch({ blockRows }: Design, outputs: number): Po
 /** The first row of each of `count` equal parts, then the end. Parts begin at multiples of 4, as kernels expect. */
 export function splitRows(rows: number, count: number): number[] {
   const parts = Math.max(1, Math.min(Math.floor(count), rows >> 2));
-  return Array.from({ length: parts + 1 }, (_, part) =>
-    part === parts ? rows : 4 * Math.floor((part * rows) / parts / 4),
-  );
+  const bounds = [];
+  for (let part = 0; part < parts; part++) bounds.push(4 * Math.floor((part * rows) / parts / 4));
+  bounds.push(rows);
+  return bounds;
 }

@@ -30,16 +30,11 @@ export function encodeLabels<L extends Label>(
     numbers.set(label, seen.length);
     return seen.push(label) - 1;
   };
-  // Labels are mostly small integers, for which a table is ten times as fast as the map.
   const ofByte = new Int32Array(256).fill(-1);
-  for (let row = 0; row < y.length; row++) {
+  for (let row = 0; row < y.length; row = encodeKnownBytes(y, row + 1, ofByte, codes)) {
     const label = y[row];
-    if (typeof label === "number" && (label << 24) >> 24 === label) {
-      if (ofByte[label & 255] < 0) ofByte[label & 255] = numberOf(label, row);
-      codes[row] = ofByte[label & 255];
-    } else {
-      codes[row] = numberOf(label, row);
-    }
+    codes[row] = numberOf(label, row);
+    if (isByte(label)) ofByte[label & 255] = codes[row];
   }
   const classes = seen.toSorted(compareLabels);
   if (classes.some((label, k) => label !== seen[k])) {
@@ -50,6 +45,22 @@ export function encodeLabels<L extends Label>(
     );
   }
   return { classes, codes };
+}
+
+function isByte(label: Label): label is number {
+  return typeof label === "number" && (label << 24) >> 24 === label;
+}
+
+/** Labels are mostly small integers, for which a table is ten times as fast as a map. Returns the first row that is not in it. */
+function encodeKnownBytes(y: ArrayLike<Label>, from: number, ofByte: Int32Array, codes: Int32Array): number {
+  const end = y.length;
+  for (let row = from; row < end; row++) {
+    const label = y[row];
+    const code = isByte(label) ? ofByte[label & 255] : -1;
+    if (code < 0) return row;
+    codes[row] = code;
+  }
+  return end;
 }
 
 export function renumber(codes: Int32Array, numbers: Int32Array): void {

@@ -1,11 +1,8 @@
-import { allocateArray, withScratch } from "../kernels/memory.js";
-import { runTasks } from "../kernels/threads.js";
-import { allocateBlockScratch, splitRows } from "./design.js";
-import { fromKernelOrder, toKernelOrder } from "./interleave.js";
-import { toCoefficients, toParameterGradient } from "./parameters.js";
+import { toCoefficients } from "./parameters.js";
+import { lossAndGradient } from "./passes.js";
 import type { Problem } from "./problem.js";
 import type { Objective, Point } from "./solver/minimize.js";
-import { addScaled, zeros } from "./vectors.js";
+import { dot, zeros } from "./vectors.js";
 
 export interface Penalty {
   readonly l1: number;
@@ -22,10 +19,7 @@ export interface LogisticObjective extends Objective {
 
 /** A penalty this strong holds a parameter at 0 already, and a stronger one could overflow. */
 const STRONGEST = 1e250;
-/** About 50 µs, which is many times what it takes to hand a task to a thread. */
-const COST_OF_A_TASK = 400_000;
-const MOST_TASKS = 32;
-const OVERHEAD_OF_A_STEP = 150_000;
+const FLOAT32_EPSILON = 2 ** -24;
 
 /**
  * What `fit` minimises, as a function of the parameters θ of ./parameters.ts:
@@ -41,23 +35,33 @@ export function logisticObjective(problem: Problem, { l1, l2 }: Penalty): Logist
   const lasso = l1 > 0 ? perSlope(problem, (factor) => l1 * factor) : undefined;
   const coefficients = zeros(size);
 
-  function evaluate(point: Point): void {
+  // Only a ridge undoes what a rough gradient does to redundant columns.
+  const mayBeRough = l2 > 0 && (problem.nonzeros ?? design).data instanceof Float32Array;
+
+  function evaluate(point: Point, slack = 0): void {
     const { position, gradient } = point;
     toCoefficients(design, position, coefficients);
-    const loss = lossAndGradient(problem, coefficients, gradient);
+    const errorInFloat32 = mayBeRough ? FLOAT32_EPSILON * scoreTerms(position) : Number.NaN;
+    const inFloat32 = errorInFloat32 <= slack;
+    const loss = lossAndGradient(problem, coefficients, gradient, inFloat32);
     point.value = loss + addPenalty(position, ridge, lasso, gradient);
+    point.roughness = inFloat32 ? errorInFloat32 * point.value : 0;
     objective.passes++;
+    // Coefficients may be past the range of float32.
+    if (inFloat32 && !Number.isFinite(point.value + dot(gradient, gradient))) evaluate(point);
   }
 
-  /** A score is a sum of terms that may cancel, and the loss inherits their rounding. */
-  function roundingError({ position, value }: Point): number {
+  /** A score is a sum of terms that may cancel, and the loss inherits their rounding. This is their size. */
+  function scoreTerms(position: Float64Array): number {
     let terms = 4;
     for (let at = 0; at < size; at++) {
       const j = (at % width) - 1;
       terms += Math.abs(position[at]) * (j < 0 ? 1 : 1 + Math.abs(design.centres[j]) * design.factors[j]);
     }
-    return 2 * Number.EPSILON * terms * value;
+    return terms;
   }
+
+  const roundingError = ({ position, value }: Point) => 2 * Number.EPSILON * scoreTerms(position) * value;
 
   const objective: LogisticObjective = { problem, size, ridge, lasso, evaluate, roundingError, passes: 0 };
   return objective;
@@ -85,71 +89,4 @@ function addPenalty(
     penalty += (pull * theta[j]) / 2 + (lasso ? lasso[j] * Math.abs(theta[j]) : 0);
   }
   return penalty;
-}
-
-/** One pass over the data: returns the mean loss at the coefficients (b, w), and writes its gradient in θ. */
-export function lossAndGradient(
-  problem: Problem,
-  coefficients: Float64Array,
-  gradient: Float64Array,
-): number {
-  const { nonzeros: design = problem.design, outputs, pointer } = problem;
-  const bounds = splitPass(problem);
-  return withScratch(() => {
-    const ordered = toKernelOrder(design, coefficients);
-    const parts = bounds.slice(1).map(() => allocateArray(Float64Array, 2 + ordered.length));
-    runTasks(parts.length, (kernels, task) => {
-      const scratch = allocateBlockScratch(design, outputs);
-      kernels.clearBytes(parts[task].byteOffset, parts[task].byteLength);
-      kernels.lossAndGradient(
-        design.pointer,
-        pointer,
-        ordered.byteOffset,
-        bounds[task],
-        bounds[task + 1],
-        scratch,
-        parts[task].byteOffset,
-      );
-    });
-    const [total, ...others] = parts;
-    for (const part of others) addScaled(total, 1, part);
-    toParameterGradient(problem.design, fromKernelOrder(design, outputs, total.subarray(2)), gradient);
-    return total[0];
-  });
-}
-
-/** Writes b + X·w: for each output, as many numbers as the problem's `weights` has. */
-export function linearScores(problem: Problem, coefficients: Float64Array, scores: Float64Array): void {
-  const { design, outputs, weights } = problem;
-  const bounds = splitPass(problem);
-  withScratch(() => {
-    const ordered = toKernelOrder(design, coefficients.subarray(0, outputs * problem.width));
-    runTasks(bounds.length - 1, (kernels, task) => {
-      const scratch = allocateBlockScratch(design, outputs);
-      kernels.linearScores(
-        design.pointer,
-        ordered.byteOffset,
-        outputs,
-        bounds[task],
-        bounds[task + 1],
-        scratch,
-        weights.length,
-        scores.byteOffset,
-      );
-    });
-  });
-}
-
-function splitPass(problem: Problem): number[] {
-  // Each task has a gradient of its own, which must stay small beside its share of the work.
-  const taskCost = Math.max(COST_OF_A_TASK, 200 * problem.outputs * problem.width);
-  const tasks = 2 ** Math.floor(Math.log2(passCost(problem) / taskCost));
-  return splitRows(problem.design.rows, Math.min(tasks, MOST_TASKS));
-}
-
-/** The time of a pass, counted in the multiplications that a Gram matrix does meanwhile in float64. */
-export function passCost(problem: Problem): number {
-  const { nonzeros: design = problem.design, outputs } = problem;
-  const perEntry = design.indptr ? 9 + 3 * outputs : 2 + 3 * outputs;
-  return design.data.length * perEntry + design.rows * outputs * 60 + OVERHEAD_OF_A_STEP;
 }

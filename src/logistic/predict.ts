@@ -1,10 +1,10 @@
 import { InputError } from "../core/input-error.js";
 import { kernels } from "../kernels/instance.js";
 import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
-import { checkOption, checkShape, explainNonFinite, isNested, isSparse } from "./checks.js";
+import { checkOption, checkShape, explainNonFinite, isSparse } from "./checks.js";
 import { allocateBlockScratch, type Design, describeDesign } from "./design.js";
 import { toKernelOrder } from "./interleave.js";
-import { copyRows, loadDesign } from "./load-design.js";
+import { allocateEntries, copyRows, loadDesign, rowsAPiece } from "./load-design.js";
 import type { Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
 import { loadOffsets } from "./problem.js";
@@ -21,9 +21,6 @@ export interface PredictOptions extends ProbabilityOptions {
   /** With two classes, the second is predicted from this probability up. Default 0.5. */
   readonly threshold?: number;
 }
-
-/** A piece of this many entries is still in the cache when the kernel reads it. */
-const ENTRIES_A_PIECE = 16_384;
 
 /**
  * With two classes, the probability of the second, `model.classes[1]`, for each row. With more, the
@@ -112,11 +109,8 @@ function inPieces(
   columns: number,
 ): { design: Design; load(from: number, to: number): void } {
   if (isSparse(X)) return { design: loadDesign(X), load: () => {} };
-  const pieceRows = Math.min(rows, 4 * Math.ceil(ENTRIES_A_PIECE / 4 / (columns + 1)));
-  const data =
-    !isNested(X) && X.data instanceof Float32Array
-      ? allocateArray(Float32Array, pieceRows * columns)
-      : allocateArray(Float64Array, pieceRows * columns);
+  const pieceRows = Math.min(rows, rowsAPiece(columns));
+  const data = allocateEntries(X, pieceRows * columns);
   return {
     design: describeDesign({ rows: pieceRows, columns, data }),
     load: (from, to) => copyRows(X, from, to, data),

@@ -14,11 +14,11 @@ import {
 import type { Design } from "./design.js";
 import { hessianFits } from "./hessian.js";
 import { encodeLabels, renumber } from "./labels.js";
-import { loadDesign, loadRoundedDesign } from "./load-design.js";
+import { reserveDesign, reserveRoundedDesign } from "./load-design.js";
 import type { Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
 import { withoutZeros } from "./nonzeros.js";
-import { measureRowNorms, standardize } from "./standardize.js";
+import { standardize } from "./standardize.js";
 import { dot, paddedLength, rowArray } from "./vectors.js";
 import { classTotals, rowWeights, type WeightOptions } from "./weights.js";
 
@@ -87,14 +87,18 @@ export function loadProblem<L extends Label>(
   const offsets = options.offsets && loadOffsets(options.offsets, rows, classes.length);
 
   if (entries * (classes.length - 1) >= WORK_FOR_THREADS) startThreads();
-  const design = precision === "exact" ? loadDesign(X) : loadRoundedDesign(X, weights, sum(totals));
+  const pending = precision === "exact" ? reserveDesign(X) : reserveRoundedDesign(X, weights);
+  const { design } = pending;
   const problem = describeProblem(
     { design, classes, labels, weights, offsets, norms: rowArray(rows) },
     totals.filter((total) => total > 0),
   );
-  standardize(design, weights);
-  measureRowNorms(design, problem.norms);
-  if (!Number.isFinite(dot(problem.norms, weights))) throw explainNonFinite(X);
+  standardize(pending, weights, problem.norms);
+  if (!Number.isFinite(dot(problem.norms, weights))) {
+    // Values past the range of float32 are legal.
+    if (precision === "rounded") return loadProblem(X, y, options);
+    throw explainNonFinite(X);
+  }
   // Only a fit that has no Hessian takes enough passes to repay the copy.
   return hessianFits(problem) ? problem : { ...problem, nonzeros: withoutZeros(design) };
 }

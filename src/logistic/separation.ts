@@ -8,9 +8,9 @@ import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
 import { factorCholesky } from "./cholesky.js";
 import { weightedGram } from "./gram.js";
 import { type HessianOptions, hessianFits, lossHessian, pinFreeDirections } from "./hessian.js";
+import { columnMoments } from "./moments.js";
 import type { Problem } from "./problem.js";
-import { columnMoments } from "./standardize.js";
-import { rowArray, zeros } from "./vectors.js";
+import { rowArray } from "./vectors.js";
 
 /** The separated rows' losses add up to the gap that the fit left, of which only an estimate is known. */
 const GAP_SAFETY = 1e4;
@@ -55,12 +55,11 @@ function redundantColumns({ design, weights, width }: Problem): number {
 function hasCertainColumn({ design, outputs, pointer }: Problem, cutoff: number): boolean {
   return withScratch(() => {
     const uncertain = rowArray(design.rows);
-    const moments = { sums: zeros(design.columns), squares: zeros(design.columns) };
     for (let k = 0; k < outputs; k++) {
       kernels().curvatureWeights(pointer, k, k, 0, uncertain.length, uncertain.byteOffset);
       kernels().markWeightsAbove(uncertain.byteOffset, cutoff, 0, uncertain.length);
-      columnMoments(design, uncertain, moments);
-      if (design.factors.some((factor, j) => factor > 0 && moments.squares[j] === 0)) return true;
+      const squares = withScratch(() => columnMoments({ design }, uncertain).squares.slice());
+      if (design.factors.some((factor, j) => factor > 0 && squares[j] === 0)) return true;
     }
     return false;
   });

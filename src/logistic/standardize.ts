@@ -1,9 +1,10 @@
 // Solvers work on standardised columns, so that neither a column's unit nor its origin matters.
 // The centres and spreads need only be roughly right: they change the route, not the optimum.
 import { withScratch } from "../kernels/memory.js";
-import { runTasks } from "../kernels/threads.js";
-import { type Design, splitRows } from "./design.js";
-import { addScaled, zeros } from "./vectors.js";
+import type { Design } from "./design.js";
+import type { PendingDesign } from "./load-design.js";
+import { columnMoments, type Moments } from "./moments.js";
+import { countParts, forEachPart } from "./row-parts.js";
 
 const ROWS_FOR_CENTRE = 15;
 const ROWS_FOR_SPREAD = 2048;
@@ -11,27 +12,46 @@ const ROWS_FOR_SPREAD = 2048;
 const LEAST_VARIATION = 1e-11;
 /** A sparse column is centred only if it lies this many times its range from 0. */
 const FAR_FROM_ZERO = 100;
-const ENTRIES_A_TASK = 100_000;
-const MOST_TASKS = 16;
 
-/** Sets the design's centres and factors. A constant column gets the factor 0, and so the coefficient 0. */
-export function standardize(design: Design, weights: Float64Array): void {
-  const { rows, columns, centres, factors, indptr } = design;
-  centreOnMedians(design, spacedRows(weights, rows));
+/**
+ * Completes a design: sets its centres and factors, fetches its rows, and writes their norms. A constant column
+ * gets the factor 0, and so the coefficient 0. A sample is fetched first, so that norms can be measured while
+ * the other rows arrive.
+ */
+export function standardize(pending: PendingDesign, weights: Float64Array, norms: Float64Array): void {
+  const { design, fetchRows } = pending;
+  const { rows, indptr, pointer } = design;
+  const step = indptr ? 1 : Math.floor(rows / ROWS_FOR_SPREAD) | 1;
+  const central = spacedRows(weights, rows);
+  if (step === 1) {
+    fetchRows?.(0, rows);
+  } else if (fetchRows) {
+    for (const row of central) fetchRows(row, row + 1);
+    for (let row = 0; row < rows; row += step) fetchRows(row, row + 1);
+  }
+  centreOnMedians(design, central);
   withScratch(() => {
-    const step = indptr ? 1 : Math.floor(rows / ROWS_FOR_SPREAD) | 1;
-    const moments = { sums: zeros(columns), squares: zeros(columns) };
-    columnMoments(design, weights, moments, step);
+    let rest = step === 1 ? { design } : pending;
+    let moments = columnMoments({ design }, weights, step);
     // Only all the rows can tell a constant column from a rare one.
-    const needsAll = step > 1 && moments.squares.includes(0);
-    if (needsAll) columnMoments(design, weights, moments);
-    for (let j = 0; j < columns; j++) {
-      const deviation = Math.sqrt(moments.squares[j] * (needsAll ? 1 : step));
-      const isRepresentable = deviation > 0 && Number.isFinite(deviation);
-      const spread = (isRepresentable ? deviation : Math.abs(moments.sums[j])) / factors[j];
-      factors[j] = spread > LEAST_VARIATION * Math.abs(centres[j]) && spread > 1e-300 ? 1 / spread : 0;
+    if (step > 1 && moments.squares.includes(0)) {
+      moments = columnMoments(rest, weights);
+      rest = { design };
     }
+    scaleBySpreads(design, moments);
+    forEachPart(rest, countParts(design), ({ squaredRowNorms }, from, to) =>
+      squaredRowNorms(pointer, from, to, norms.byteOffset),
+    );
   });
+}
+
+function scaleBySpreads({ columns, centres, factors }: Design, { sums, squares }: Moments): void {
+  for (let j = 0; j < columns; j++) {
+    const deviation = Math.sqrt(squares[j]);
+    const isRepresentable = deviation > 0 && Number.isFinite(deviation);
+    const spread = (isRepresentable ? deviation : Math.abs(sums[j])) / factors[j];
+    factors[j] = spread > LEAST_VARIATION * Math.abs(centres[j]) && spread > 1e-300 ? 1 / spread : 0;
+  }
 }
 
 /** A few rows that have weight, from all over the table. */
@@ -73,52 +93,4 @@ function entryReader({ columns, data, indices, indptr }: Design, chosen: readonl
     return new Map(Array.from(stored, (j, k) => [j, data[indptr[row] + k]]));
   });
   return (i: number, j: number) => entries[i].get(j) ?? 0;
-}
-
-export interface Moments {
-  /** Σᵢ wᵢ·zᵢⱼ */
-  readonly sums: Float64Array;
-  /** Σᵢ wᵢ·zᵢⱼ² */
-  readonly squares: Float64Array;
-}
-
-/** Fills in the weighted moments of the standardised columns, over every `step`th row. */
-export function columnMoments(
-  design: Design,
-  weights: Float64Array,
-  { sums, squares }: Moments,
-  step = 1,
-): void {
-  const { rows, columns, data, pointer } = design;
-  const entries = data.length / step;
-  const bounds = splitRows(rows, Math.min(entries / Math.max(ENTRIES_A_TASK, 32 * columns), MOST_TASKS));
-  withScratch(() => {
-    const parts = bounds.slice(1).map(() => ({ sums: zeros(columns + 1), squares: zeros(columns + 1) }));
-    runTasks(parts.length, (kernels, task) => {
-      const part = parts[task];
-      kernels.addColumnMoments(
-        pointer,
-        weights.byteOffset,
-        bounds[task],
-        bounds[task + 1],
-        step,
-        part.sums.byteOffset,
-        part.squares.byteOffset,
-      );
-    });
-    sums.fill(0);
-    squares.fill(0);
-    for (const part of parts) {
-      addScaled(sums, 1, part.sums);
-      addScaled(squares, 1, part.squares);
-    }
-  });
-}
-
-/** Writes 1 + ‖zᵢ‖² for each row. It is NaN or infinite where the row holds such a value. */
-export function measureRowNorms({ rows, data, pointer }: Design, norms: Float64Array): void {
-  const bounds = splitRows(rows, Math.min(data.length / ENTRIES_A_TASK, MOST_TASKS));
-  runTasks(bounds.length - 1, (kernels, task) => {
-    kernels.squaredRowNorms(pointer, bounds[task], bounds[task + 1], norms.byteOffset);
-  });
 }

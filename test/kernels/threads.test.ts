@@ -29,6 +29,19 @@ test("a kernel that traps on any thread is an error, not a hang", () => {
   );
 });
 
+test("the tasks are finished even if the calling thread's other work throws", () => {
+  startThreads();
+  withScratch(() => {
+    const target = allocateArray(Uint8Array, 8).fill(1);
+    const fail = () => {
+      throw new RangeError();
+    };
+    const run = () => runTasks(8, ({ clearBytes }, task) => clearBytes(target.byteOffset + task, 1), fail);
+    expect(run).toThrow(RangeError);
+    expect(Math.max(...target)).toBe(0);
+  });
+});
+
 test("scratch is reused, and a request past 4 GiB is refused", () => {
   expect(withScratch(() => allocate(100))).toBe(withScratch(() => allocate(100)));
   expect(() => allocate(2 ** 32)).toThrow(expect.objectContaining({ code: "too-large" }));

@@ -28,7 +28,8 @@ describe.each([2, 3])("with %d classes", (classes) => {
     const [reached, least] = [model, best].map((one) => plainObjective(one, X, y, { l2 }).value);
     expect(model.status).toBe("converged");
     expect(reached / least - 1).toBeLessThan(1e-8);
-    expect(Math.abs(model.objective / reached - 1)).toBeLessThan(1e-8);
+    // The gain of the last step, up to 3e-7, is predicted rather than measured.
+    expect(Math.abs(model.objective / reached - 1)).toBeLessThan(1e-7);
   });
 
   test("nested rows on one thread give the same bits as flat ones on all", () => {

@@ -67,6 +67,25 @@ test("the kernels' objective is the formula's, and its gradient matches finite d
   });
 });
 
+test("given slack, a float32 matrix is multiplied in float32, within the roughness that is reported", () => {
+  forAnyProblem(({ X, y }, random) => {
+    withScratch(() => {
+      const objective = logisticObjective(loadProblem(toDense(X, Float32Array), y), { l1: 0, l2: 0.3 });
+      const [exact, rough] = [newPoint(objective.size), newPoint(objective.size)];
+      exact.position.set(exact.position.map(() => 4 * random() - 2));
+      rough.position.set(exact.position);
+      objective.evaluate(exact, 1e-8);
+      objective.evaluate(rough, 1e-4);
+      expect(exact.roughness).toBe(0);
+      expect(rough.roughness).toBeLessThanOrEqual(1e-4 * rough.value);
+      expect(rough.value).not.toBe(exact.value);
+      expect(Math.abs(rough.value - exact.value)).toBeLessThan(rough.roughness);
+      // Float32 has seven digits, and no entry of the gradient is far above 1.
+      expect(largestDifference(rough.gradient, exact.gradient)).toBeLessThan(1e-5);
+    });
+  });
+});
+
 test("the Hessian matches finite differences of the gradient", () => {
   atAnyPoint(0, ({ problem, size, nudged }) => {
     const differences = Array.from({ length: size }, (_, j) => {

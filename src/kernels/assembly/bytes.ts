@@ -12,7 +12,7 @@ export function copyBytes(target: usize, source: usize, bytes: usize): void {
   memory.copy(target, source, bytes);
 }
 
-/** Makes the system provide every page of 4 KiB. It changes no byte, even one that another thread is writing. */
+/** Writes to every page of 4 KiB, which makes the system provide it. */
 export function touchPages(target: usize, bytes: usize): void {
-  for (let offset: usize = 0; offset < bytes; offset += 4096) atomic.or<u8>(target + offset, 0);
+  for (let offset: usize = 0; offset < bytes; offset += 4096) store<u8>(target + offset, 0);
 }

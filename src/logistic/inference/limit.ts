@@ -5,8 +5,9 @@
 import { seededRandom, uniform } from "../../core/random.js";
 import { allocateArray, allocateCopy } from "../../kernels/memory.js";
 import { lossHessian } from "../hessian.js";
-import { linearScores, logisticObjective } from "../objective.js";
+import { logisticObjective } from "../objective.js";
 import { toCoefficients } from "../parameters.js";
+import { linearScores } from "../passes.js";
 import { describeProblem, type Problem } from "../problem.js";
 import type { Point } from "../solver/minimize.js";
 import { nullLoss } from "../solver/start.js";

@@ -8,8 +8,8 @@ import { toColumns } from "../columns.js";
 import { weightedGram } from "../gram.js";
 import type { DenseMatrix } from "../matrix.js";
 import type { Label, Model } from "../model.js";
-import { linearScores } from "../objective.js";
 import { toCoefficients } from "../parameters.js";
+import { linearScores } from "../passes.js";
 import type { Problem } from "../problem.js";
 import { addScaled, dot, rowArray, zeros } from "../vectors.js";
 

@@ -3,8 +3,10 @@
 // still to come would cost more, so a wrong guess wastes at most a small multiple of the best choice.
 import { gramRowCost } from "../gram.js";
 import { hessianCost, hessianFits, pairCount } from "../hessian.js";
-import { type LogisticObjective, passCost } from "../objective.js";
+import type { LogisticObjective } from "../objective.js";
+import { passCost } from "../passes.js";
 import type { Problem } from "../problem.js";
+import { addScaled } from "../vectors.js";
 import { diagonalGuide } from "./diagonal-guide.js";
 import { type HessianGuide, hessianGuide } from "./hessian-guide.js";
 import type { Guide, Point } from "./minimize.js";
@@ -19,6 +21,7 @@ const LEAST_ROWS_A_COLUMN = 12;
 const MOST_ROWS_A_COLUMN = 600;
 /** The share of the way that a step is expected to leave after a new Hessian. */
 const RATE_WHEN_FRESH = 0.03;
+const MOST_STRETCH = 2;
 
 export interface AdaptiveGuide extends Guide {
   /** The guide that it follows at present. */
@@ -43,6 +46,7 @@ export function adaptiveGuide(objective: LogisticObjective, tolerance: number): 
   let diagonal: Guide | undefined;
   let valueAtRefresh = Number.POSITIVE_INFINITY;
   let mustRefresh = passesAHessian() <= Math.max(AFFORDABLE_PASSES, AFFORDABLE_COST / pass);
+  let isFirst = true;
   /** What each proposal since the last Hessian promised. */
   let decreases: number[] = [];
 
@@ -83,8 +87,11 @@ export function adaptiveGuide(objective: LogisticObjective, tolerance: number): 
         refresh(point);
         decrease = current().propose(point, step);
       }
-      decreases.push(decrease);
-      return decrease;
+      const stretch = isFirst ? stretchFromNull(objective, point, decrease) : 1;
+      isFirst = false;
+      if (stretch > 1) addScaled(step, stretch - 1, step);
+      decreases.push(stretch * decrease);
+      return stretch * decrease;
     },
     learn: (from, to) => current().learn(from, to),
     constrain: (from, position) => current().constrain?.(from, position),
@@ -105,4 +112,17 @@ function firstSampleRows(problem: Problem, inFloat32: boolean): number {
   const columns = (2 * width) / classes.length;
   const rows = Math.max(LEAST_ROWS_A_COLUMN * columns, Math.min(worthAPass, MOST_ROWS_A_COLUMN * columns));
   return rows > design.rows / 2 ? design.rows : rows;
+}
+
+/**
+ * With two classes and no slopes yet, Newton's step is that of least squares, and promises R²/2. It falls short:
+ * the slopes of discriminant analysis, which are right for normal classes, are 1/(1 − R²) times as large.
+ */
+function stretchFromNull(
+  { problem, lasso }: LogisticObjective,
+  { position }: Point,
+  decrease: number,
+): number {
+  if (problem.outputs > 1 || lasso || position.some((value, j) => j > 0 && value !== 0)) return 1;
+  return 1 / Math.max(1 - 2 * decrease, 1 / MOST_STRETCH);
 }

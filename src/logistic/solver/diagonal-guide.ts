@@ -1,8 +1,9 @@
 import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
-import { type LogisticObjective, passCost } from "../objective.js";
+import { columnMoments } from "../moments.js";
+import type { LogisticObjective } from "../objective.js";
 import { centreOverClasses } from "../parameters.js";
-import { columnMoments } from "../standardize.js";
+import { passCost } from "../passes.js";
 import { addScaled, dot, rowArray, zeros } from "../vectors.js";
 import { lbfgs } from "./lbfgs.js";
 import type { Guide, Point } from "./minimize.js";
@@ -54,8 +55,7 @@ export function diagonalGuide(objective: LogisticObjective): Guide {
 
   function refreshOutput(k: number, curvature: Float64Array): void {
     const total = Math.max(dot(curvature, zeros(curvature.length).fill(1)), 1e-100);
-    const moments = { sums: zeros(design.columns), squares: zeros(design.columns) };
-    columnMoments(design, curvature, moments);
+    const moments = columnMoments({ design }, curvature);
     const variances = moments.squares.map((square, j) =>
       Math.max(square - moments.sums[j] ** 2 / total, LEAST_VARIANCE * total),
     );

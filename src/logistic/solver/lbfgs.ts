@@ -37,7 +37,10 @@ export function lbfgs(size: number, precondition: Precondition, lessonsKept = (_
     }
     precondition(step);
     addScaled(step, latestScale() - 1, step);
-    for (const [i, { s, y, sy }] of lessons.entries()) addScaled(step, alphas[i] - dot(y, step) / sy, s);
+    for (let i = 0; i < lessons.length; i++) {
+      const { s, y, sy } = lessons[i];
+      addScaled(step, alphas[i] - dot(y, step) / sy, s);
+    }
   }
 
   /** The factor that makes the preconditioner agree with the latest step (their equation 7.20). */

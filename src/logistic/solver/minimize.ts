@@ -5,14 +5,16 @@ export interface Point {
   readonly position: Float64Array;
   readonly gradient: Float64Array;
   value: number;
+  /** How far the value may be off because of the slack that its evaluation was given. */
+  roughness?: number;
 }
 
 /** A convex, positive function: a smooth part plus Σ lassoⱼ·|θⱼ|. */
 export interface Objective {
   readonly size: number;
   readonly lasso?: Float64Array;
-  /** Sets the point's value and gradient from its position. */
-  evaluate(point: Point): void;
+  /** Sets the point's value and gradient from its position. The value may be off by the share `slack` of itself. */
+  evaluate(point: Point, slack?: number): void;
   /** How far rounding may have moved the point's value. */
   roundingError(point: Point): number;
 }
@@ -55,6 +57,8 @@ const NEARLY_STRAIGHT = 0.95;
 const MOST_GROWTH = 10;
 /** A step this short stays where the model is accurate. */
 const SHORT_STEP = 0.01;
+/** An evaluation may be off by this share of the change that it is to show. */
+export const SLACK = 0.1;
 const RATE_SAFETY = 3;
 const LEAST_SHARE_LEFT = 0.03;
 
@@ -71,6 +75,7 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
   let [point, trial] = [start, newPoint(objective.size)];
   const step = zeros(objective.size);
   const values = [point.value];
+  let [lowest, idleSteps] = [Number.POSITIVE_INFINITY, 0];
   const stop = (converged: boolean): Minimum => {
     return { position: point.position, value: point.value, iterations: values.length - 1, converged };
   };
@@ -82,7 +87,7 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
     const recent = values[Math.max(0, values.length - 1 - (guide.age >> 3))] - point.value;
     const isShort = largestMagnitude(step) <= SHORT_STEP;
     const left = isShort ? decrease * shareLeft(values, decrease) : decrease;
-    if (left + recent <= tolerance * point.value) {
+    if (left + recent + (point.roughness ?? 0) <= tolerance * point.value) {
       if (!isShort) return stop(true);
       // The last step is taken on trust, which gains digits without another pass over the data.
       combine(trial.position, point.position, 1, step);
@@ -91,15 +96,18 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
       return stop(true);
     }
     if (values.length > maxIterations) return stop(false);
-    const isStuck = point.value >= (values.at(-1 - MOST_IDLE_STEPS) ?? Number.POSITIVE_INFINITY);
-    if (isStuck) return stop(decrease <= objective.roundingError(point));
-    if (searchLine(objective, guide, point, { step, decrease }, trial)) {
+    if (idleSteps >= MOST_IDLE_STEPS) return stop(decrease <= objective.roundingError(point));
+    const slack = SLACK * Math.max(decrease / point.value, tolerance);
+    if (searchLine(objective, guide, point, { step, decrease, slack }, trial)) {
       guide.learn(point, trial);
       [point, trial] = [trial, point];
       values.push(point.value);
+      idleSteps = point.value < lowest ? 0 : idleSteps + 1;
+      lowest = Math.min(lowest, point.value + (point.roughness ?? 0));
     } else {
+      const wasRough = Boolean(point.roughness);
       objective.evaluate(point);
-      if (!guide.recover?.()) return stop(decrease <= objective.roundingError(point));
+      if (!wasRough && !guide.recover?.()) return stop(decrease <= objective.roundingError(point));
     }
   }
   return stop(true);
@@ -118,14 +126,14 @@ function searchLine(
   objective: Objective,
   guide: Guide,
   point: Point,
-  { step, decrease }: { step: Float64Array; decrease: number },
+  { step, decrease, slack }: { step: Float64Array; decrease: number; slack: number },
   trial: Point,
 ): boolean {
   const slope = -2 * decrease;
   const changeAt = (length: number) => {
     combine(trial.position, point.position, length, step);
     guide.constrain?.(point, trial.position);
-    objective.evaluate(trial);
+    objective.evaluate(trial, slack * Math.min(1, length));
     return trial.value - point.value;
   };
   const longest = (MOST_GROWTH * (1 + largestMagnitude(point.position))) / largestMagnitude(step);
@@ -138,7 +146,8 @@ function searchLine(
   for (let attempt = 0; attempt < MOST_BACKTRACKS; attempt++) {
     if (change <= SUFFICIENT_DECREASE * length * slope) return true;
     // Values that differ only by rounding cannot judge a step, but the gradient that proposed it still can.
-    if (Math.max(change, length * decrease) <= objective.roundingError(point)) return attempt === 0;
+    if (Math.max(change, length * decrease) <= objective.roundingError(point) + (point.roughness ?? 0))
+      return attempt === 0;
     const parabolaMinimum = (-slope * length ** 2) / (2 * (change - slope * length));
     length = Math.min(length / 2, Math.max(length / 10, parabolaMinimum || 0));
     change = changeAt(length);

@@ -43,11 +43,11 @@ export function costOfRounding(
   let [inConstants, scoreVariance] = [0, 0];
   for (let k = 0; k < outputs; k++) {
     for (let j = 0, at = k * width + 1; j < columns; j++, at++) {
-      const bound = Math.sqrt(value) * roundingErrors[j];
+      const bound = Math.sqrt(value * roundingErrors[j]);
       bounds[at] = bound * factors[j];
       // The solver leaves out a column that looks constant. The ridge limits what that loses.
       if (factors[j] === 0) inConstants += bound ** 2 / (2 * l2);
-      scoreVariance += (roundingErrors[j] * factors[j] * position[at]) ** 2;
+      scoreVariance += roundingErrors[j] * (factors[j] * position[at]) ** 2;
     }
   }
   // The value that is reported has an error of its own, mean(r·δ), whose terms mostly cancel.

@@ -2,6 +2,7 @@ import { kernels } from "../../kernels/instance.js";
 import { allocateArray, allocateCopy, allocateZeros } from "../../kernels/memory.js";
 import { runTasks } from "../../kernels/threads.js";
 import { type Design, describeDesign, splitRows } from "../design.js";
+import { allocateEntries } from "../load-design.js";
 import { describeProblem, type Problem } from "../problem.js";
 import { paddedLength, rowArray } from "../vectors.js";
 
@@ -40,17 +41,14 @@ export function sampleProblem(problem: Problem, wanted: number): Problem {
 
 /** A copy of some rows, standardised as the whole is. */
 function selectRows(design: Design, chosen: Int32Array): Design {
-  const { columns, data } = design;
+  const { columns } = design;
   const rows = chosen.length;
   const indptr = design.indptr && selectRowStarts(design.indptr, chosen);
   const entries = indptr ? indptr[rows] : rows * columns;
   const part = describeDesign({
     rows,
     columns,
-    data:
-      data instanceof Float32Array
-        ? allocateArray(Float32Array, entries)
-        : allocateArray(Float64Array, entries),
+    data: allocateEntries(design, entries),
     indices: indptr && allocateArray(Int32Array, entries),
     indptr,
   });

@@ -55,7 +55,7 @@ export function solve(
 
   const solution = withScratch((): Solution => {
     const objective = logisticObjective(problem, penalty);
-    const start = startingPoint(objective, penalty, guess);
+    const start = startingPoint(objective, penalty, tolerance, guess);
     const guide = adaptiveGuide(objective, tolerance);
     const minimum = minimize(objective, guide, start, { tolerance, maxIterations, floor });
     const { position, value, iterations, converged } = minimum;

@@ -1,10 +1,11 @@
 import { withScratch } from "../../kernels/memory.js";
-import { type LogisticObjective, logisticObjective, type Penalty, passCost } from "../objective.js";
+import { type LogisticObjective, logisticObjective, type Penalty } from "../objective.js";
 import { centreOverClasses } from "../parameters.js";
+import { passCost } from "../passes.js";
 import type { Problem } from "../problem.js";
 import { dot } from "../vectors.js";
 import { adaptiveGuide } from "./adaptive-guide.js";
-import { minimize, newPoint, type Point } from "./minimize.js";
+import { minimize, newPoint, type Point, SLACK } from "./minimize.js";
 import { sampleProblem } from "./sample.js";
 
 const SAMPLE_SHARE = 1 / 12;
@@ -29,13 +30,18 @@ export function nullParameters({ shares, outputs, width, offsets, weights }: Pro
 }
 
 /** An evaluated point to start from: the guess, or else a fit to a sample, unless the null model is better. */
-export function startingPoint(objective: LogisticObjective, penalty: Penalty, guess?: Float64Array): Point {
+export function startingPoint(
+  objective: LogisticObjective,
+  penalty: Penalty,
+  tolerance: number,
+  guess?: Float64Array,
+): Point {
   const { problem, size, lasso } = objective;
   const point = newPoint(size);
   const moveTo = (theta: Float64Array) => {
     point.position.set(theta);
     centreOverClasses(point.position, problem.width, lasso ? 1 : problem.width);
-    objective.evaluate(point);
+    objective.evaluate(point, SLACK * (guess ? tolerance : SAMPLE_LIMITS.tolerance));
     return point;
   };
   const theta = guess ?? fitSample(problem, penalty);
@@ -58,6 +64,11 @@ function fitSample(problem: Problem, penalty: Penalty): Float64Array | undefined
     // A sample may be separated although the whole is not.
     for (let j = 0; j < objective.size; j++) if (j % sample.width > 0) objective.ridge[j] += 0.1 / wanted;
     const guide = adaptiveGuide(objective, SAMPLE_LIMITS.tolerance);
-    return minimize(objective, guide, startingPoint(objective, penalty), SAMPLE_LIMITS).position.slice();
+    return minimize(
+      objective,
+      guide,
+      startingPoint(objective, penalty, SAMPLE_LIMITS.tolerance),
+      SAMPLE_LIMITS,
+    ).position.slice();
   });
 }

@@ -25,7 +25,9 @@ export function factorCholesky(a: usize, size: i32, tolerance: f64, substitute: 
     const last = at(a, (bottom - 1) * size);
     for (let j = 0; j < bottom; j++) {
       const pivot = at(a, j * size + j);
-      inline.always(dotFourRows<f64>(at(a, top * size), stride, last, j, at(a, j * size), sums, false, 0, 0));
+      inline.always(
+        dotFourRows<f64, f64>(at(a, top * size), stride, last, j, at(a, j * size), sums, a, false, 0, 0),
+      );
       if (j >= top) {
         const whole = load<f64>(pivot);
         const left = whole - load<f64>(at(sums, j - top));

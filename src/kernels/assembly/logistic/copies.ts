@@ -1,11 +1,8 @@
 // Copies of X, or of parts of it.
 import { Design, integerAt, rowAddress } from "./design";
-import { addProduct, at } from "./vectors";
+import { addProduct, addTo, at } from "./vectors";
 
-/**
- * Rounds `count` float64 rows to float32, and adds weight × error² to each column's entry of `errors`. With an
- * odd number of columns, it also rounds the number after the last row, and `errors` has a spare entry.
- */
+/** Rounds `count` float64 rows to float32, and adds weight × error² to each column's entry of `errors`. */
 export function roundRows(
   source: usize,
   count: i32,
@@ -14,20 +11,26 @@ export function roundRows(
   target: usize,
   errors: usize,
 ): void {
-  const end = at(0, columns);
-  for (let row = 0; row < count; row++, source += end, target += end >> 1) {
+  const end = at(0, columns & ~1);
+  for (let row = 0; row < count; row++, source += 8 * columns, target += 4 * columns) {
     const weight = v128.load64_splat(at(weights, row));
-    for (let j: usize = 0; j < end; j += 16) {
-      const exact = v128.load(source + j);
-      const rounded = f32x4.demote_f64x2_zero(exact);
-      v128.store64_lane(target + (j >> 1), rounded, 0);
-      const error = f64x2.sub(f64x2.promote_low_f32x4(rounded), exact);
-      v128.store(
-        errors + j,
-        inline.always(addProduct(v128.load(errors + j), weight, f64x2.mul(error, error))),
-      );
+    for (let j: usize = 0; j < end; j += 16)
+      inline.always(roundPair(source + j, weight, target + (j >> 1), errors + j));
+    if (columns & 1) {
+      const exact = load<f64>(source + end);
+      store<f32>(target + (end >> 1), exact as f32);
+      const error = (exact as f32 as f64) - exact;
+      inline.always(addTo(errors + end, f64x2.extract_lane(weight, 0) * error * error));
     }
   }
+}
+
+function roundPair(source: usize, weight: v128, target: usize, errors: usize): void {
+  const exact = v128.load(source);
+  const rounded = f32x4.demote_f64x2_zero(exact);
+  v128.store64_lane(target, rounded, 0);
+  const error = f64x2.sub(f64x2.promote_low_f32x4(rounded), exact);
+  v128.store(errors, inline.always(addProduct(v128.load(errors), weight, f64x2.mul(error, error))));
 }
 
 /** Row i of `part` ← row chosen[i] of `design`, for i from `from` up to `to`. A sparse part has its `indptr`. */

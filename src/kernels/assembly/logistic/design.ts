@@ -1,4 +1,4 @@
-import { addTo, at, loadPair } from "./vectors";
+import { addTo, at, loadLanes } from "./vectors";
 
 /** The matrix X, as src/logistic/design.ts lays it out. It is only ever viewed, never constructed. */
 export class Design {
@@ -36,7 +36,7 @@ export function expandedRow(design: Design, row: i32, scratch: usize): usize {
 
 /** Entries j and j + 1 of a row of type T, standardised, where `offset` is 8j. */
 export function standardPair<T>(x: usize, centres: usize, factors: usize, offset: usize): v128 {
-  const pair = inline.always(loadPair<T>(x + (sizeof<T>() == 8 ? offset : offset >> 1)));
+  const pair = inline.always(loadLanes<T, f64>(x + (sizeof<T>() == 8 ? offset : offset >> 1)));
   return f64x2.mul(f64x2.sub(pair, v128.load(centres + offset)), v128.load(factors + offset));
 }
 

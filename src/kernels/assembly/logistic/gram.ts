@@ -36,14 +36,15 @@ function addGram<T>(
   const panel = at(scratch, stride + 8);
   // An odd number of cache lines a row, so that a column of the panel spreads over the whole cache.
   const rowBytes = ((stride * sizeof<T>() + 63) & ~63) | 64;
+  memory.fill(panel, 0, PANEL_ROWS * rowBytes);
   let filled = 0;
   for (let row = from; row < to; row++) {
     const weight = load<f64>(at(weights, row));
     if (weight == 0) continue;
     const x = design.indptr ? expandedRow(design, row, scratch) : rowAddress(design, row);
     const target = panel + filled * rowBytes;
-    if (design.isFloat32) inline.always(gatherRow<f32, T>(design, x, Math.sqrt(weight), stride, target));
-    else inline.always(gatherRow<f64, T>(design, x, Math.sqrt(weight), stride, target));
+    if (design.isFloat32) inline.always(gatherRow<f32, T>(design, x, Math.sqrt(weight), target));
+    else inline.always(gatherRow<f64, T>(design, x, Math.sqrt(weight), target));
     if (++filled < PANEL_ROWS) continue;
     addPanel<T>(panel, filled, rowBytes, design.columns + 1, stride, result);
     filled = 0;
@@ -51,8 +52,8 @@ function addGram<T>(
   if (filled) addPanel<T>(panel, filled, rowBytes, design.columns + 1, stride, result);
 }
 
-/** target ← root·(z, 1, 0, …) */
-function gatherRow<Source, T>(design: Design, x: usize, root: f64, stride: i32, target: usize): void {
+/** target ← root·(z, 1) */
+function gatherRow<Source, T>(design: Design, x: usize, root: f64, target: usize): void {
   const centres = design.centres;
   const factors = design.factors;
   const columns = design.columns;
@@ -63,7 +64,6 @@ function gatherRow<Source, T>(design: Design, x: usize, root: f64, stride: i32, 
     else v128.store64_lane(target + (j >> 1), f32x4.demote_f64x2_zero(z), 0);
   }
   store<T>(target + columns * sizeof<T>(), root as T);
-  for (let j = columns + 1; j < stride; j++) store<T>(target + j * sizeof<T>(), 0);
 }
 
 /** result += panelᵀ·panel, in tiles of four rows by two vectors, which fill the registers. */

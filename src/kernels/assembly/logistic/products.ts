@@ -1,116 +1,125 @@
 // The two products with a block of X. Coefficients and gradients hold, for each output, the intercept and
 // then a number a column, unless X is sparse. Scores and residuals hold, for each output, `blockRows` numbers.
+//
+// A float32 matrix is multiplied faster in float32. For that, `rough` points to a float32 twin of the
+// coefficients or the gradient, which takes their place for all but the intercepts. Otherwise it is 0.
 import { Design, rowAddress } from "./design";
 import { addFourRows, dotFourRows } from "./four-rows";
 import { addSparseGradient, sparseScores } from "./sparse-products";
 import { addTo, at, sumLanes } from "./vectors";
 
-/** scores ← X·w, for the dense rows x. */
-function denseScores<T>(
-  design: Design,
-  x: usize,
-  count: i32,
-  coefficients: usize,
-  outputs: i32,
-  scores: usize,
-): void {
-  const columns = design.columns;
-  const stride = (columns as usize) * sizeof<T>();
-  const last = x + stride * (count - 1);
-  const step = at(0, design.blockRows);
-  for (let k = 0; k < outputs; k += 2) {
-    const w = at(coefficients, k * (columns + 1) + 1);
-    for (let i = 0; i < count; i += 4) {
-      const results = at(scores + step * k, i);
-      if (k + 1 < outputs)
-        inline.always(
-          dotFourRows<T>(x + stride * i, stride, last, columns, w, results, true, at(8, columns), step),
-        );
-      else inline.always(dotFourRows<T>(x + stride * i, stride, last, columns, w, results, false, 0, 0));
-    }
-  }
-}
-
-function addDenseGradient<T>(
-  design: Design,
-  x: usize,
-  next: usize,
-  count: i32,
-  residuals: usize,
-  outputs: i32,
-  gradient: usize,
-): void {
-  const columns = design.columns;
-  const stride = (columns as usize) * sizeof<T>();
-  const last = x + stride * (count - 1);
-  const step = at(0, design.blockRows);
-  for (let k = 0; k < outputs; k += 2) {
-    const g = at(gradient, k * (columns + 1) + 1);
-    for (let i = 0; i < count; i += 4) {
-      const rows = x + stride * i;
-      const r = at(residuals + step * k, i);
-      if (k + 1 < outputs)
-        inline.always(
-          addFourRows<T>(rows, stride, last, columns, r, g, next + stride * i, true, at(8, columns), step),
-        );
-      else inline.always(addFourRows<T>(rows, stride, last, columns, r, g, next + stride * i, false, 0, 0));
-    }
-  }
-}
-
-/** The scores of every output, for the block that starts at row `first`. */
+/** scores ← b + X·w, for the block that starts at row `first`, of the rows up to `to`. */
 export function blockScores(
   design: Design,
   first: i32,
-  count: i32,
+  to: i32,
   coefficients: usize,
+  rough: usize,
   outputs: i32,
   scores: usize,
 ): void {
-  const blockRows = design.blockRows;
+  const count = min(design.blockRows, to - first);
   if (design.indptr) {
     sparseScores(design, first, count, coefficients, outputs, scores);
     return;
   }
-  const x = rowAddress(design, first);
-  if (design.isFloat32) denseScores<f32>(design, x, count, coefficients, outputs, scores);
-  else denseScores<f64>(design, x, count, coefficients, outputs, scores);
+  if (rough) multiply<f32, f32>(design, first, to, rough, outputs, scores);
+  else if (design.isFloat32) multiply<f32, f64>(design, first, to, coefficients, outputs, scores);
+  else multiply<f64, f64>(design, first, to, coefficients, outputs, scores);
   for (let k = 0; k < outputs; k++) {
-    const w = at(coefficients, k * (design.columns + 1));
-    const z = at(scores, k * blockRows);
-    const intercept = v128.load64_splat(w);
+    const z = at(scores, k * design.blockRows);
+    const intercept = v128.load64_splat(at(coefficients, k * (design.columns + 1)));
     for (let i = 0; i < ((count + 3) & ~3); i += 2)
       v128.store(at(z, i), f64x2.add(v128.load(at(z, i)), intercept));
   }
 }
 
-/**
- * gradient += (1, X)ᵀ·residuals, for the same block. Residuals past `count` are 0.
- * If `prefetch`, a whole block follows this one.
- */
+/** gradient += (1, X)ᵀ·residuals, for the same block. Residuals past its last row are 0. */
 export function addBlockGradient(
   design: Design,
   first: i32,
-  count: i32,
-  prefetch: bool,
-  residuals: usize,
-  outputs: i32,
+  to: i32,
   gradient: usize,
+  rough: usize,
+  outputs: i32,
+  residuals: usize,
 ): void {
+  const count = min(design.blockRows, to - first);
   if (design.indptr) {
     addSparseGradient(design, first, count, residuals, outputs, gradient);
     return;
   }
-  const x = rowAddress(design, first);
-  const next = prefetch ? rowAddress(design, first + design.blockRows) : x;
-  if (design.isFloat32) addDenseGradient<f32>(design, x, next, count, residuals, outputs, gradient);
-  else addDenseGradient<f64>(design, x, next, count, residuals, outputs, gradient);
+  if (rough) addTransposed<f32, f32>(design, first, to, rough, outputs, residuals);
+  else if (design.isFloat32) addTransposed<f32, f64>(design, first, to, gradient, outputs, residuals);
+  else addTransposed<f64, f64>(design, first, to, gradient, outputs, residuals);
   for (let k = 0; k < outputs; k++) {
-    const g = at(gradient, k * (design.columns + 1));
     const r = at(residuals, k * design.blockRows);
     let sum = f64x2.splat(0);
     for (let i = 0; i < count; i += 2) sum = f64x2.add(sum, v128.load(at(r, i)));
-    addTo(g, inline.always(sumLanes(sum)));
+    addTo(at(gradient, k * (design.columns + 1)), inline.always(sumLanes(sum)));
+  }
+}
+
+/** The block to prefetch: the next one, if it is whole. Each product touches one half of it. */
+function blockAhead(design: Design, first: i32, to: i32): usize {
+  return rowAddress(design, first + 2 * design.blockRows <= to ? first + design.blockRows : first);
+}
+
+function multiply<X, T>(
+  design: Design,
+  first: i32,
+  to: i32,
+  coefficients: usize,
+  outputs: i32,
+  scores: usize,
+): void {
+  const columns = design.columns;
+  const stride = (columns as usize) * sizeof<X>();
+  const nextVector = (columns + 1) * sizeof<T>();
+  const nextFour = at(0, design.blockRows);
+  const count = min(design.blockRows, to - first);
+  const start = rowAddress(design, first);
+  const last = start + stride * (count - 1);
+  const firstHalf = inline.always(blockAhead(design, first, to));
+  for (let k = 0; k < outputs; k += 2) {
+    const w = coefficients + k * nextVector + sizeof<T>();
+    for (let i = 0; i < count; i += 4) {
+      const x = start + stride * i;
+      const z = at(scores + nextFour * k, i);
+      const ahead = firstHalf + stride * (i >> 1);
+      if (k + 1 < outputs)
+        inline.always(dotFourRows<X, T>(x, stride, last, columns, w, z, ahead, true, nextVector, nextFour));
+      else inline.always(dotFourRows<X, T>(x, stride, last, columns, w, z, ahead, false, 0, 0));
+    }
+  }
+}
+
+function addTransposed<X, T>(
+  design: Design,
+  first: i32,
+  to: i32,
+  gradient: usize,
+  outputs: i32,
+  residuals: usize,
+): void {
+  const columns = design.columns;
+  const stride = (columns as usize) * sizeof<X>();
+  const nextVector = (columns + 1) * sizeof<T>();
+  const nextFour = at(0, design.blockRows);
+  const count = min(design.blockRows, to - first);
+  const start = rowAddress(design, first);
+  const last = start + stride * (count - 1);
+  const secondHalf = inline.always(blockAhead(design, first, to)) + stride * (count >> 1);
+  for (let k = 0; k < outputs; k += 2) {
+    const g = gradient + k * nextVector + sizeof<T>();
+    for (let i = 0; i < count; i += 4) {
+      const x = start + stride * i;
+      const r = at(residuals + nextFour * k, i);
+      const ahead = secondHalf + stride * (i >> 1);
+      if (k + 1 < outputs)
+        inline.always(addFourRows<X, T>(x, stride, last, columns, r, g, ahead, true, nextVector, nextFour));
+      else inline.always(addFourRows<X, T>(x, stride, last, columns, r, g, ahead, false, 0, 0));
+    }
   }
 }
 
@@ -128,7 +137,7 @@ export function linearScores(
   const design = changetype<Design>(designAt);
   for (let first = from; first < to; first += design.blockRows) {
     const count = min(design.blockRows, to - first);
-    blockScores(design, first, count, coefficients, outputs, scratch);
+    blockScores(design, first, to, coefficients, 0, outputs, scratch);
     for (let k = 0; k < outputs; k++) {
       memory.copy(at(result, k * stride + first), at(scratch, k * design.blockRows), at(0, count));
     }

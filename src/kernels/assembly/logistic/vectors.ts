@@ -4,9 +4,9 @@ export function at(vector: usize, index: i32): usize {
   return vector + ((index as usize) << 3);
 }
 
-/** Two entries of type T, as float64. */
-export function loadPair<T>(address: usize): v128 {
-  return sizeof<T>() == 8 ? v128.load(address) : f64x2.promote_low_f32x4(v128.load64_zero(address));
+/** A vector of type T, from entries of the type X, which is the same or narrower. */
+export function loadLanes<X, T>(address: usize): v128 {
+  return sizeof<X>() == sizeof<T>() ? v128.load(address) : f64x2.promote_low_f32x4(v128.load64_zero(address));
 }
 
 export function addTo(cell: usize, value: f64): void {
