@@ -1,23 +1,14 @@
 // Every kernel that TypeScript may call. Pointers are byte offsets into the one shared memory.
 export * from "./bytes";
+export * from "./image/classes";
+export * from "./image/features";
 export * from "./image/filters";
 export { lineBytes } from "./image/lanes";
-export {
-  bendPlane,
-  contrastPlane,
-  distancePlane,
-  dividePlanes,
-  indicatorPlane,
-  mixPlanes,
-  multiplyPlanes,
-  normalisePlane,
-  planeMean,
-  rampPlane,
-} from "./image/pointwise";
+export * from "./image/pointwise";
 export * from "./image/resample";
-export * from "./image/scoring";
 export * from "./logistic/index";
-export * from "./network/convolution";
+export { convolve } from "./network/convolution";
+export * from "./network/gradients";
 export * from "./network/matrix";
 export {
   addEnlargedTensor,

@@ -1,5 +1,4 @@
-import { extendedRow, extendLine, hypotenuse, lineAt, rowAt, scaled } from "./lanes";
-import { soften } from "./pointwise";
+import { extendedRow, extendLine, hypotenuse, lineAt, rowAt, scaled, soften } from "./lanes";
 
 // Each filter reads a few taps that lie `step` pixels apart. Doubling the step from one pass to the next
 // (the à trous scheme) gives any radius at a constant cost a pixel. `lines` is scratch for three lines.

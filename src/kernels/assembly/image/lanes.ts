@@ -62,3 +62,8 @@ export function hypotenuse(a: v128, b: v128): v128 {
 export function clampToUnit(values: v128): v128 {
   return f32x4.pmin(f32x4.pmax(values, f32x4.splat(0)), f32x4.splat(1));
 }
+
+/** x / √(1 + |x|): linear near 0 and a square root far out, so that no outlier swamps a regression. */
+export function soften(x: v128): v128 {
+  return f32x4.div(x, f32x4.sqrt(f32x4.add(f32x4.splat(1), f32x4.abs(x))));
+}

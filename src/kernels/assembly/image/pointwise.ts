@@ -1,4 +1,4 @@
-import { bytesEqual, clampToUnit, scaled, sumOfLanes } from "./lanes";
+import { bytesEqual, clampToUnit, scaled, soften, sumOfLanes } from "./lanes";
 
 /** target = u·a + v·b + c */
 export function mixPlanes(target: usize, pixels: i32, a: usize, u: f32, b: usize, v: f32, c: f32): void {
@@ -39,11 +39,6 @@ export function planeMean(plane: usize, width: i32, height: i32): f64 {
   return total / width / height;
 }
 
-/** x / √(1 + |x|): linear near 0 and a square root far out, so that no outlier swamps a regression. */
-export function soften(x: v128): v128 {
-  return f32x4.div(x, f32x4.sqrt(f32x4.add(f32x4.splat(1), f32x4.abs(x))));
-}
-
 /** target = soften(gain·(a − b)) */
 export function contrastPlane(target: usize, pixels: i32, a: usize, b: usize, gain: f32): void {
   for (let at: usize = 0; at < <usize>pixels * 4; at += 16) {
@@ -51,7 +46,7 @@ export function contrastPlane(target: usize, pixels: i32, a: usize, b: usize, ga
   }
 }
 
-/** In ranges. A value that stands for no data, such as −3e38, would leave the networks no digits for the rest. */
+/** How many ranges a value may lie outside. One that stands for no data, such as −3e38, would leave the networks no digits for the rest. */
 const FARTHEST: f32 = 64;
 
 /** In place: `low` becomes 0, `low + range` becomes 1, and what lies beyond them is softened. */

@@ -50,7 +50,10 @@ export function shrinkPlane(
   }
 }
 
-/** Copies `width` × `height` pixels between planes of any widths. `width` is a multiple of 4. */
+/**
+ * Copies `width` × `height` pixels between planes of any widths. `width` is a multiple of 4. Where the target is
+ * narrower, what spills from a row is overwritten by the next.
+ */
 export function copyRectangle(
   target: usize,
   targetWidth: i32,
