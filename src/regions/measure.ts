@@ -11,7 +11,8 @@ import {
   type MeasureOptions,
 } from "./options.js";
 import { countPixels, type Runs, runsByClass, shaveRuns } from "./runs.js";
-import { type Box, describeShape, describeValues, type Point, type Statistics } from "./statistics.js";
+import { type Box, describeShape, type Point } from "./shape.js";
+import { describeValues, type Statistics } from "./statistics.js";
 
 /** One class, or one part of it, in one frame, as plain JSON data. Without pixels it has no statistics. */
 export interface Region extends Partial<Statistics> {

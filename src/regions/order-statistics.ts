@@ -8,6 +8,7 @@ export interface Ranking {
 const VALUES_PER_BUCKET = 16;
 const MOST_BUCKETS = 4096;
 
+/** Grows to the largest size asked for, so that a batch makes no garbage of a frame's size. */
 let reused = new Float32Array(0);
 
 /**

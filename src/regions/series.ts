@@ -1,6 +1,6 @@
 import { bisectLeft, bisectRight } from "d3-array";
 import { areaOf, type Region } from "./measure.js";
-import type { Point } from "./statistics.js";
+import type { Point } from "./shape.js";
 
 interface Spot extends Point {
   /** The side of a square of the same area. */

@@ -1,17 +1,7 @@
 import type { Frame } from "../thermal/frame.js";
 import { percentile, rankValues } from "./order-statistics.js";
 import { countPixels, type Runs } from "./runs.js";
-
-/** x is the column and y the row, from 0 at the centre of the top left pixel. */
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-}
-
-export interface Box extends Point {
-  readonly width: number;
-  readonly height: number;
-}
+import type { Point } from "./shape.js";
 
 export interface Statistics {
   readonly mean: number;
@@ -28,6 +18,7 @@ export interface Statistics {
   readonly hottest: Point;
 }
 
+/** Grows to the largest size asked for, so that a batch makes no garbage of a frame's size. */
 let reused = new Float32Array(0);
 
 /** The statistics of those pixels that have a value, and how many they are. */
@@ -89,23 +80,4 @@ function squaredDeviations(values: Float32Array, mean: number): number {
   let sum = 0;
   for (let i = 0; i < values.length; i++) sum += (values[i] - mean) * (values[i] - mean);
   return sum;
-}
-
-export function describeShape(runs: Runs): { centroid: Point; box: Box } | undefined {
-  if (runs.length === 0) return undefined;
-  let [area, sumX, sumY] = [0, 0, 0];
-  for (const { y, start, end } of runs) {
-    area += end - start;
-    sumX += ((end - start) * (start + end - 1)) / 2;
-    sumY += (end - start) * y;
-  }
-  return { centroid: { x: sumX / area, y: sumY / area }, box: boxOf(runs) };
-}
-
-/** The least box around one run or more. */
-export function boxOf(runs: Runs): Box {
-  let [left, right] = [Infinity, 0];
-  for (const { start, end } of runs) [left, right] = [Math.min(left, start), Math.max(right, end)];
-  const top = runs[0].y;
-  return { x: left, y: top, width: right - left, height: runs[runs.length - 1].y + 1 - top };
 }

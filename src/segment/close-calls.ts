@@ -1,12 +1,12 @@
 import { allocateArray, withScratch } from "../kernels/memory.js";
 import { connectedParts } from "../regions/components.js";
 import { type Runs, runsByClass } from "../regions/runs.js";
-import { boxOf } from "../regions/statistics.js";
+import { boxOf } from "../regions/shape.js";
 import type { Decision } from "./decision.js";
 import { type Canvas, eachPlane, newPlanes, type Plane, planeAt } from "./features/canvas.js";
 import { spanning, surroundingsOf, type Window } from "./features/window.js";
 
-/** With more than these, one window over all is about as quick, and quicker to find. */
+/** With more windows than this, one over all is about as quick, and quicker to find. */
 const MOST_WINDOWS = 32;
 
 /**

@@ -26,7 +26,12 @@ export function plainFinish(classes: number): Finish {
 const SNAP_REACH = 0.1;
 
 /** The log-odds against the first class, snapped and biased. */
-export function adjusted(canvas: Canvas, scores: Plane, level: Plane, { snap, biases }: Finish): Plane {
+export function snappedAndBiased(
+  canvas: Canvas,
+  scores: Plane,
+  level: Plane,
+  { snap, biases }: Finish,
+): Plane {
   const result = newPlanes(canvas, biases.length);
   for (const [k, plane] of eachPlane(canvas, scores, biases.length).entries()) {
     const odds = mix(canvas, plane, 1, scores, -1);

@@ -8,4 +8,5 @@ export type { Segmenter } from "./segmenter.js";
 export { SIMULATED_CLASSES, simulateScenes } from "./simulated-scenes.js";
 export { type TrainOptions, trainSegmenter } from "./train.js";
 export { isFeatureless } from "./unsupervised/featureless.js";
-export { FIND_CLASSES, type Find, type FindOptions, findRegion } from "./unsupervised/find-region.js";
+export { FIND_CLASSES, type Find } from "./unsupervised/find-choices.js";
+export { type FindOptions, findRegion } from "./unsupervised/find-region.js";

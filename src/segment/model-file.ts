@@ -7,7 +7,6 @@ import { TRAIT_COUNT } from "./confidence.js";
 import { newPlanes } from "./features/canvas.js";
 import { countFeatures } from "./features/feature.js";
 import { architectureOf } from "./network/layers.js";
-
 import { SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter } from "./segmenter.js";
 import { MOST_PIXELS } from "./working-scale.js";
 

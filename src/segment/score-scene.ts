@@ -1,7 +1,7 @@
 import { withScratch } from "../kernels/memory.js";
 import { type Stage, scoreCascade } from "./cascade/stage.js";
 import { type Decision, meanOpinion, weighed } from "./decision.js";
-import { type Canvas, canvasOf, newPlanes, type Plane } from "./features/canvas.js";
+import { type Canvas, canvasOf, copyPlanes, newPlanes, type Plane } from "./features/canvas.js";
 import { softmax } from "./features/filters.js";
 import type { Scene } from "./features/scene.js";
 import { copyWindow, surroundingsOf, type Window, widened } from "./features/window.js";
@@ -13,9 +13,9 @@ import type { Scorer } from "./segmenter.js";
 const RIM = 4;
 
 /** Given the networks' mean probabilities, the windows in which the cascade is asked too. */
-export type ChooseWindows = (learned: Plane, decision: Decision) => readonly Window[];
+type ChooseWindows = (learned: Plane, decision: Decision) => readonly Window[];
 
-/** A model's log-odds for a scene, and the probabilities of the parts that have most say. */
+/** A model's log-odds for a scene. `opinions` are each network's probabilities, or in a quick model the cascade's. */
 export function scoreScene(
   canvas: Canvas,
   scene: Scene,
@@ -34,7 +34,7 @@ export function scoreScene(
   const mean = meanOpinion(canvas, classes, opinions);
   // Where the cascade is not asked, it is taken to agree.
   const fixed = newPlanes(canvas, classes);
-  canvas.kernels.copyBytes(fixed, mean, 4 * canvas.pixels * classes);
+  copyPlanes(canvas, fixed, mean, classes);
   for (const window of learned.decision[0] > 0 ? chooseWindows(mean, learned.decision) : [])
     withScratch(() => askCascade(canvas, scene, classes, cascade, window, fixed));
   return { scores: weighed(canvas, classes, fixed, mean, learned.decision), opinions };

@@ -7,9 +7,9 @@ import { checkFrame } from "./checks.js";
 import { closeCalls } from "./close-calls.js";
 import { expectedIoU, likeness, traitsOf } from "./confidence.js";
 import { canvasOf, type Plane, roundUp } from "./features/canvas.js";
-import { adjusted, maskOf } from "./finish.js";
+import { maskOf, snappedAndBiased } from "./finish.js";
 import { scoreScene } from "./score-scene.js";
-import type { Segmentation, SegmentOptions } from "./segmentation.js";
+import { type Segmentation, type SegmentOptions, uniformSegmentation } from "./segmentation.js";
 import type { Segmenter } from "./segmenter.js";
 import { isFeatureless } from "./unsupervised/featureless.js";
 import { enlargeToFrame, sceneOf } from "./working-image.js";
@@ -24,7 +24,11 @@ export function segmentFrame(model: Segmenter, frame: Frame, options: SegmentOpt
       remedy: "Use the camera's radiometric file, or train a model on pictures like this one.",
     });
   }
-  if (isFeatureless(frame)) return nothingIn(frame, model, options);
+  if (isFeatureless(frame)) {
+    // Where no class is the background, an empty frame's pixels belong to none.
+    const index = model.classes[0] === BACKGROUND ? 0 : UNLABELLED;
+    return uniformSegmentation(frame, { index, classes: model.classes.length, confidence: 0 }, options);
+  }
 
   return withScratch(() => {
     const classes = model.seenClasses.length;
@@ -33,7 +37,7 @@ export function segmentFrame(model: Segmenter, frame: Frame, options: SegmentOpt
     const { scores, opinions } = scoreScene(canvas, scene, classes, model, (learned, decision) =>
       closeCalls(canvas, learned, decision, model.finish.biases),
     );
-    const biased = adjusted(canvas, scores, scene.level, model.finish);
+    const biased = snappedAndBiased(canvas, scores, scene.level, model.finish);
     const enlarged = enlargeToFrame(biased, classes, frame, shrinkFor(model.scale, frame));
     return {
       mask: withClassIndexes(maskOf(enlarged, frame, model.finish), model.seenClasses),
@@ -64,15 +68,4 @@ function probabilitiesOf(
       ? new Float32Array(values.length)
       : view(Float32Array, scores + 4 * plane * stride, values.length).slice();
   });
-}
-
-/** Where no class is the background, an empty frame's pixels belong to none. */
-function nothingIn({ width, height }: Frame, { classes }: Segmenter, options: SegmentOptions): Segmentation {
-  const index = classes[0] === BACKGROUND ? 0 : UNLABELLED;
-  const planeOf = (k: number) => new Float32Array(width * height).fill(Number(k === index));
-  return {
-    mask: { width, height, indexes: new Uint8Array(width * height).fill(index) },
-    confidence: 0,
-    ...(options.probabilities && { probabilities: classes.map((_, k) => planeOf(k)) }),
-  };
 }

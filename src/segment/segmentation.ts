@@ -1,3 +1,4 @@
+import type { Size } from "../labels/grid.js";
 import type { LabelMap } from "../labels/label-map.js";
 
 /** What the segmenter says of one frame. */
@@ -13,4 +14,18 @@ export interface Segmentation {
 export interface SegmentOptions {
   /** Also return each pixel's probabilities. Default false. */
   readonly probabilities?: boolean;
+}
+
+/** Every pixel gets `index`: what is said of a frame in which there is nothing to find. */
+export function uniformSegmentation(
+  { width, height }: Size,
+  { index, classes, confidence }: { index: number; classes: number; confidence: number },
+  { probabilities }: SegmentOptions,
+): Segmentation {
+  const planeOf = (k: number) => new Float32Array(width * height).fill(Number(k === index));
+  return {
+    mask: { width, height, indexes: new Uint8Array(width * height).fill(index) },
+    confidence,
+    ...(probabilities && { probabilities: Array.from({ length: classes }, (_, k) => planeOf(k)) }),
+  };
 }

@@ -41,12 +41,13 @@ export function trainWithEffort(
 ): Segmenter {
   const { seed = 1, onProgress = () => {} } = options;
   const random = seededRandom(seed);
+  // Of the time, for progress.
   const cascadeShare = effort.networkPixels > 0 ? 0.04 : 0.85;
   return withScratch(() => {
     startThreads();
     const set = chooseTrainingSet(examples, options, effort);
-    const { outline, images } = set;
-    const classes = outline.seenClasses.length;
+    const { blueprint, images } = set;
+    const classes = blueprint.seenClasses.length;
     const plan = { ...effort.cascade, folds: set.folds };
     const orientations = plan.folds > 1 ? orientationsOf(images, classes, set.folds, random) : [UPRIGHT];
     const variation = { classes, orientations, strength: CASCADE_STRENGTH };
@@ -54,7 +55,7 @@ export function trainWithEffort(
       onProgress(cascadeShare * fraction, "fitting the cascade"),
     );
     // Strokes hold little, and a network has soon learned it all.
-    const networkPixels = effort.networkPixels / (hasOnlyStrokes(outline) ? 2.5 : 1);
+    const networkPixels = effort.networkPixels / (hasOnlyStrokes(blueprint) ? 2.5 : 1);
     const verdict =
       networkPixels > 0
         ? addLearnedFilters(set, cascades, variation, networkPixels, random, (fraction) =>
@@ -68,7 +69,7 @@ export function trainWithEffort(
     return {
       format: SEGMENTER_FORMAT,
       version: SEGMENTER_VERSION,
-      ...outline,
+      ...blueprint,
       familiarity: familiarityOf(images.map((image) => traitsOf(canvasOf(kernels(), image), image))),
       ...verdict,
       cascade: cascades[0].map((_, index) => meanStage(cascades.map((stages) => stages[index]))),
@@ -76,14 +77,14 @@ export function trainWithEffort(
   });
 }
 
-/** Only networks get guessed labels: a regression cannot fit both, and would follow them against the strokes. */
+/** A quick model gets no guessed labels: a cascade alone cannot fit both, and would follow them against the strokes. */
 function chooseTrainingSet(
   examples: readonly Example[],
   { classes }: TrainOptions,
   effort: Effort,
 ): TrainingSet {
   const painted = trainingSetOf(examples, classes, effort);
-  if (effort.networkPixels === 0 || !hasOnlyStrokes(painted.outline)) return painted;
+  if (effort.networkPixels === 0 || !hasOnlyStrokes(painted.blueprint)) return painted;
   const grown = withGuesses(painted);
   return areGuessesSound(painted, grown) ? grown : painted;
 }

@@ -1,5 +1,6 @@
 import { kernels } from "../kernels/instance.js";
 import { allocate, allocateCopy, withScratch } from "../kernels/memory.js";
+import type { Size } from "../labels/grid.js";
 import type { LabelMap } from "../labels/label-map.js";
 import { rankValues } from "../regions/order-statistics.js";
 import type { Frame } from "../thermal/frame.js";
@@ -48,11 +49,11 @@ function percentileSpan(values: Float32Array): Span {
   return { low, range: valueAt(Math.floor(0.99 * found)) - low };
 }
 
-function gridOf({ width, height }: Grid, shrink: number): Grid {
+function gridOf({ width, height }: Size, shrink: number): Grid {
   return { width: roundUp(width / shrink, 4), height: Math.ceil(height / shrink) };
 }
 
-function shrinkInto(target: Plane, source: Plane, size: Grid, shrink: number, fill: number): void {
+function shrinkInto(target: Plane, source: Plane, size: Size, shrink: number, fill: number): void {
   const { width, height } = gridOf(size, shrink);
   const line = allocate(size.width * 4 + 16);
   kernels().shrinkPlane(target, width, height, source, size.width, size.height, shrink, fill, line);
@@ -89,9 +90,10 @@ export function sharesOf(labels: LabelMap, shrink: number, classes: number): Pla
 }
 
 /** Planes on the working grid, back at the frame's size. They lie `roundUp(pixels, 4)` floats apart. */
-export function enlargeToFrame(planes: Plane, count: number, size: Grid, shrink: number): Plane {
+export function enlargeToFrame(planes: Plane, count: number, size: Size, shrink: number): Plane {
   const grid = gridOf(size, shrink);
   const planeBytes = roundUp(size.width * size.height, 4) * 4;
+  // Both kernels write whole vectors, a little past the end.
   const target = allocate(count * planeBytes + 16);
   const wide = allocate(size.width * grid.height * 4);
   for (let index = 0; index < count; index++) {

@@ -2,7 +2,7 @@ import type { Size } from "../labels/grid.js";
 import { type LabelMap, UNLABELLED } from "../labels/label-map.js";
 import { connectedParts } from "../regions/components.js";
 import { countPixels, type Runs, runsByClass } from "../regions/runs.js";
-import { boxOf } from "../regions/statistics.js";
+import { boxOf } from "../regions/shape.js";
 
 export interface WorkingScale {
   /** A frame is shrunk to about this many pixels. */
@@ -17,7 +17,7 @@ export interface WorkingScale {
 
 type Resolution = Pick<WorkingScale, "pixels" | "enlarge">;
 
-/** Times √breadth: a class 5 pixels across keeps 3, and one 40 across keeps 8, with room to see what lies around it. */
+/** Frames shrink by this times √breadth: a class 5 pixels across keeps 3, and one 40 across keeps 8, with room to see what lies around it. */
 const SHRINK_PER_ROOT = 0.8;
 /** Fewer pixels than these cost too little to be worth a coarser outline. */
 const FEWEST_PIXELS = 128 * 96;

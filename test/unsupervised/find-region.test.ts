@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { scoreMasks } from "../../src/labels/index.js";
 import { measureRegions } from "../../src/regions/index.js";
-import { FIND_CHOICES, findRegion } from "../../src/segment/unsupervised/find-region.js";
+import { FIND_CHOICES } from "../../src/segment/unsupervised/find-choices.js";
+import { findRegion } from "../../src/segment/unsupervised/find-region.js";
 import { withCode } from "../labels/maps.js";
 import { animalScene, frameOf, otsuMask } from "./scenes.js";
 
@@ -140,4 +141,9 @@ test("confidence falls as noise rises", () => {
 
 test("an unknown choice is refused", () => {
   expect(() => findRegion(animalScene(1).frame, { find: "hot" })).toThrow(withCode("bad-option"));
+});
+
+test("a frame whose values do not fill it is refused", () => {
+  const frame = { width: 8, height: 8, values: new Float32Array(60), unit: "celsius" };
+  expect(() => findRegion(frame)).toThrow("8 × 8 pixels, but it holds 60");
 });

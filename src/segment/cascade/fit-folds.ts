@@ -5,7 +5,7 @@ import type { Model } from "../../logistic/model.js";
 import { predictProba } from "../../logistic/predict.js";
 import { NEVER_HELD_OUT } from "../training/folds.js";
 
-/** The rows of a regression.  */
+/** The rows of a regression, each with the fold of its image. */
 export interface FoldedRows {
   readonly matrix: DenseMatrix;
   readonly labels: readonly number[];

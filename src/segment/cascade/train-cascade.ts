@@ -1,10 +1,10 @@
 import type { Random } from "../../core/random.js";
 import { withScratch } from "../../kernels/memory.js";
 import type { Canvas } from "../features/canvas.js";
-import type { TrainingImage } from "../training/anchors.js";
 import { modelFor } from "../training/folds.js";
 import { forEachScene } from "../training/for-each-scene.js";
 import { drawScoredViews } from "../training/scored-views.js";
+import type { TrainingImage } from "../training/training-image.js";
 import type { Variation } from "../training/views.js";
 import { fitStage, type StagePlan } from "./fit-stage.js";
 import type { ScoredView } from "./sample-pixels.js";

@@ -36,7 +36,11 @@ export function eachPlane(grid: Grid, first: Plane, count: number): Plane[] {
   return Array.from({ length: count }, (_, index) => planeAt(grid, first, index));
 }
 
-/** The scratch in which a kernel extends rows past their ends. */
+export function copyPlanes({ kernels, pixels }: Canvas, target: Plane, source: Plane, count: number): void {
+  kernels.copyBytes(target, source, 4 * pixels * count);
+}
+
+/** The scratch in which a kernel extends rows past their ends. A canvas's kernels may only record, and return nothing. */
 export function newLines({ width }: Grid): Pointer {
   return allocate(3 * directKernels().lineBytes(width));
 }

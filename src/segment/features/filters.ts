@@ -8,13 +8,21 @@ function filled(canvas: Canvas, fill: (target: Plane) => void): Plane {
   return target;
 }
 
+/** A pass for each step, each on the result of the one before. */
+function inPasses(
+  canvas: Canvas,
+  source: Plane,
+  steps: readonly number[],
+  pass: (target: Plane, plane: Plane, step: number) => void,
+): Plane {
+  return steps.reduce((plane, step) => filled(canvas, (target) => pass(target, plane, step)), source);
+}
+
 /** One smoothing pass for each step. Their variances add: σ² = Σ step². */
 export function smooth(canvas: Canvas, source: Plane, ...steps: number[]): Plane {
   const { kernels, width, height } = canvas;
-  return steps.reduce(
-    (plane, step) =>
-      filled(canvas, (target) => kernels.smoothPlane(target, plane, width, height, step, newLines(canvas))),
-    source,
+  return inPasses(canvas, source, steps, (target, plane, step) =>
+    kernels.smoothPlane(target, plane, width, height, step, newLines(canvas)),
   );
 }
 
@@ -28,12 +36,8 @@ export function scaleSpace(canvas: Canvas, source: Plane, levels: number): Plane
 /** Dilation (sign 1) or erosion (sign −1) by a square whose radius is the sum of the steps. */
 export function extreme(canvas: Canvas, source: Plane, sign: number, ...steps: number[]): Plane {
   const { kernels, width, height } = canvas;
-  return steps.reduce(
-    (plane, step) =>
-      filled(canvas, (target) =>
-        kernels.extremePlane(target, plane, width, height, step, sign, newLines(canvas)),
-      ),
-    source,
+  return inPasses(canvas, source, steps, (target, plane, step) =>
+    kernels.extremePlane(target, plane, width, height, step, sign, newLines(canvas)),
   );
 }
 
@@ -44,6 +48,7 @@ export function derivatives(canvas: Canvas, source: Plane, step: number, gain: n
   return { dx, dy, slope, valley, ridge };
 }
 
+/** Smoothing that does not cross an edge of `guide` that is `reach` high. */
 export function guided(
   canvas: Canvas,
   source: Plane,
@@ -52,12 +57,8 @@ export function guided(
   ...steps: number[]
 ): Plane {
   const { kernels, width, height } = canvas;
-  return steps.reduce(
-    (plane, step) =>
-      filled(canvas, (target) =>
-        kernels.guidedPlane(target, plane, guide, width, height, step, reach, newLines(canvas)),
-      ),
-    source,
+  return inPasses(canvas, source, steps, (target, plane, step) =>
+    kernels.guidedPlane(target, plane, guide, width, height, step, reach, newLines(canvas)),
   );
 }
 
@@ -85,6 +86,10 @@ export function contrast(canvas: Canvas, a: Plane, b: Plane, gain: number): Plan
 export function ramp(canvas: Canvas, start: number, perColumn: number, perRow: number): Plane {
   const { kernels, width, height } = canvas;
   return filled(canvas, (target) => kernels.rampPlane(target, width, height, start, perColumn, perRow));
+}
+
+export function constant(canvas: Canvas, value: number): Plane {
+  return ramp(canvas, value, 0, 0);
 }
 
 export function softmax(canvas: Canvas, scores: Plane, classes: number): Plane {

@@ -3,7 +3,7 @@ import { ramp } from "./filters.js";
 
 /** A frame at the working scale, or a window on one: all that features are computed from. */
 export interface Scene extends Grid {
-  /** The frame's values, with its 1st percentile at 0 and its 99th at 1. */
+  /** The frame's values, with their span (see `spanOf`) from 0 to 1. */
   readonly level: Plane;
   /** Where the window lies in the whole. */
   readonly left: number;

@@ -1,10 +1,10 @@
 import type { Kernels } from "../../kernels/instance.js";
 import { type Pointer, withScratch } from "../../kernels/memory.js";
-import { type Canvas, eachPlane, newPlanes, type Plane } from "../features/canvas.js";
-import { contrast, derivatives, distance, mix, ratio, scaleSpace, smooth } from "../features/filters.js";
-import { position, type Scene } from "../features/scene.js";
+import { type Canvas, newPlanes, type Plane } from "../features/canvas.js";
+import type { Scene } from "../features/scene.js";
+import { networkInput } from "./input.js";
 import type { Architecture, Layer } from "./layers.js";
-import { convolved, plusEnlarged, pooled, type Tensor, tensorBytes, tensorOfPlanes } from "./tensor.js";
+import { convolved, planesOfTensor, plusEnlarged, pooled, type Tensor, tensorBytes } from "./tensor.js";
 
 export interface Network {
   readonly architecture: Architecture;
@@ -21,23 +21,6 @@ export interface Backward {
 export interface Pass {
   readonly output: Tensor;
   back(delta: Tensor, backward: Backward): Tensor;
-}
-
-/** The eight channels that the network starts from, each of a size near 1. */
-export function networkInput(canvas: Canvas, scene: Scene): Tensor {
-  const { level } = scene;
-  const blurred = scaleSpace(canvas, level, 4);
-  const detail = mix(canvas, level, 1, blurred[1], -1);
-  const clutter = smooth(canvas, distance(canvas, level, blurred[1]), 1, 2, 4);
-  return tensorOfPlanes(canvas.kernels, canvas, [
-    mix(canvas, level, 2, level, 0, -1),
-    contrast(canvas, level, blurred[0], 20),
-    contrast(canvas, level, blurred[3], 6),
-    contrast(canvas, ratio(canvas, detail, clutter, 0.004), mix(canvas, level, 0, level, 0), 0.7),
-    derivatives(canvas, level, 1, 6).slope,
-    contrast(canvas, clutter, mix(canvas, level, 0, level, 0, 0.02), 30),
-    ...position(canvas, scene),
-  ]);
 }
 
 /** The scores that the head makes of the learned features. */
@@ -101,19 +84,6 @@ function chain(passes: readonly Pass[]): Pass {
     output: passes[passes.length - 1].output,
     back: (delta, backward) => passes.reduceRight((later, pass) => pass.back(later, backward), delta),
   };
-}
-
-/** A tensor's first `count` channels, as planes end to end. */
-export function planesOfTensor(
-  canvas: Canvas,
-  { data, width, height }: Tensor,
-  count: number,
-  first: Plane = newPlanes(canvas, count),
-): Plane {
-  for (const [channel, plane] of eachPlane(canvas, first, count).entries()) {
-    canvas.kernels.channelToPlane(plane, data, width, height, channel);
-  }
-  return first;
 }
 
 /** Each network's scores, a plane for each class. */

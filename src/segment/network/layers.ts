@@ -11,7 +11,7 @@ export interface Layer {
   readonly offset: number;
 }
 
-/** One resolution of the encoder-decoder. Each has half the width of the one before. */
+/** One resolution of the encoder-decoder. Each has half the columns and rows of the one before. */
 export interface Level {
   readonly down: readonly Layer[];
   /** Brings the next level's result to this one's channels; absent from the last. */
@@ -30,12 +30,14 @@ export interface Architecture {
 }
 
 const LEAK = 0.1;
+/** After a layer's taps come its bias and three rows of zeros, which make whole tiles of four. */
+export const BIAS_ROWS = 4;
 
 export function architectureOf(widths: readonly number[], classes: number): Architecture {
   const layers: Layer[] = [];
   let weightCount = 0;
   const layer = (inputs: number, outputs: number, size: 1 | 3): Layer => {
-    const rows = 8 * inputs * size * size + 4;
+    const rows = 8 * inputs * size * size + BIAS_ROWS;
     layers.push({ inputs, outputs, size, leak: size === 3 ? LEAK : 1, rows, offset: weightCount });
     weightCount += rows * 8 * outputs;
     return layers[layers.length - 1];

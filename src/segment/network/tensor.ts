@@ -1,10 +1,11 @@
 import type { Kernels } from "../../kernels/instance.js";
 import { allocate, type Pointer, withScratch } from "../../kernels/memory.js";
-import { type Grid, newPlanes, type Plane, roundUp } from "../features/canvas.js";
+import type { Size } from "../../labels/grid.js";
+import { type Canvas, eachPlane, newPlanes, type Plane, roundUp } from "../features/canvas.js";
 import type { Layer } from "./layers.js";
 
 /** An image with channels in blocks of eight, laid out as kernels/assembly/network/tensor.ts says. */
-export interface Tensor extends Grid {
+export interface Tensor extends Size {
   readonly data: Pointer;
   readonly blocks: number;
 }
@@ -14,14 +15,14 @@ export function tensorBytes({ width, height, blocks }: Omit<Tensor, "data">): nu
 }
 
 /** A tensor whose image is still to be written. */
-export function newTensor(kernels: Kernels, { width, height }: Grid, blocks: number): Tensor {
+function newTensor(kernels: Kernels, { width, height }: Size, blocks: number): Tensor {
   const data = allocate(tensorBytes({ width, height, blocks }));
   kernels.clearTensorBorder(data, width, height, blocks);
   return { data, width, height, blocks };
 }
 
 /** The planes become the first channels; the rest are zeros. */
-export function tensorOfPlanes(kernels: Kernels, { width, height }: Grid, planes: readonly Plane[]): Tensor {
+export function tensorOfPlanes(kernels: Kernels, { width, height }: Size, planes: readonly Plane[]): Tensor {
   const blocks = Math.ceil(planes.length / 8);
   const data = allocate(tensorBytes({ width, height, blocks }));
   const zeros = newPlanes({ width, height });
@@ -30,8 +31,22 @@ export function tensorOfPlanes(kernels: Kernels, { width, height }: Grid, planes
     const [a = zeros, b = zeros, c = zeros, d = zeros] = planes.slice(channel);
     kernels.planesToChannels(data, width, height, channel, a, b, c, d);
   }
+  // Last, because the planes are written in whole vectors, into the border too.
   kernels.clearTensorBorder(data, width, height, blocks);
   return { data, width, height, blocks };
+}
+
+/** A tensor's first `count` channels, as planes end to end. */
+export function planesOfTensor(
+  canvas: Canvas,
+  { data, width, height }: Tensor,
+  count: number,
+  first: Plane = newPlanes(canvas, count),
+): Plane {
+  for (const [channel, plane] of eachPlane(canvas, first, count).entries()) {
+    canvas.kernels.channelToPlane(plane, data, width, height, channel);
+  }
+  return first;
 }
 
 /** The filters of one layer, applied to `source`. */
@@ -44,6 +59,7 @@ export function convolved(
   const { data, width, height, blocks } = source;
   const output = newTensor(kernels, source, outputs);
   withScratch(() => {
+    // The source and one output block's taps, as int16.
     const rounded = allocate((tensorBytes(source) + blocks * size * size * 8 * 32) / 2);
     kernels.convolve(output.data, data, width, height, weights, blocks, outputs, size, leak, rounded);
   });
@@ -61,6 +77,7 @@ export function pooled(kernels: Kernels, large: Tensor, factor: number): Tensor 
   return small;
 }
 
+/** `large` plus `factor` times `small`, with each of its pixels repeated 2 × 2. */
 export function plusEnlarged(kernels: Kernels, large: Tensor, small: Tensor, factor: number): Tensor {
   const total = newTensor(kernels, large, large.blocks);
   kernels.addEnlargedTensor(

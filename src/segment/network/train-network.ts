@@ -1,24 +1,23 @@
 import { type Random, standardNormal } from "../../core/random.js";
-import type { Kernels } from "../../kernels/instance.js";
 import { allocate, allocateZeros, type Pointer, withScratch } from "../../kernels/memory.js";
 import { runTasks } from "../../kernels/threads.js";
-import { type Canvas, canvasOf, eachPlane, type Grid, type Plane } from "../features/canvas.js";
-import { mix, product, softmax } from "../features/filters.js";
-import type { TrainingImage } from "../training/anchors.js";
+import { canvasOf, eachPlane, type Grid } from "../features/canvas.js";
+import type { TrainingImage } from "../training/training-image.js";
 import { paintView, placeView, type Variation } from "../training/views.js";
-import { type Backward, type Network, networkInput, planesOfTensor, runNetwork } from "./encoder-decoder.js";
-import type { Architecture, Layer } from "./layers.js";
-
+import { addLossGradient, allocateTransposed, transposeLayer } from "./backward.js";
+import type { Network } from "./encoder-decoder.js";
+import { networkInput } from "./input.js";
+import { type Architecture, BIAS_ROWS } from "./layers.js";
 import { descend } from "./optimiser.js";
-import { type Tensor, tensorOfPlanes } from "./tensor.js";
 
+/** The views that one step learns from. */
 export const BATCH_VIEWS = 4;
 
 /** He's start, which keeps the variance from layer to layer. The head starts at the classes' log-frequencies. */
 export function newNetwork(architecture: Architecture, logAreas: readonly number[], random: Random): Network {
   const weights = allocateZeros(Float32Array, architecture.weightCount);
   for (const layer of architecture.layers) {
-    const taps = layer.rows - 4;
+    const taps = layer.rows - BIAS_ROWS;
     const deviation =
       (layer === architecture.head ? 0.1 : layer.leak === 1 ? 0.7 : Math.SQRT2) / Math.sqrt(taps);
     for (let block = 0; block < layer.outputs; block++) {
@@ -29,50 +28,6 @@ export function newNetwork(architecture: Architecture, logAreas: readonly number
     }
   }
   return { architecture, weights: weights.byteOffset };
-}
-
-/** Adds to `backward.gradient` that of the log-loss −Σ share·log p, which is p·Σ share − share at the scores. */
-export function addLossGradient(
-  canvas: Canvas,
-  network: Network,
-  input: Tensor,
-  shares: readonly Plane[],
-  backward: Backward,
-): void {
-  const scores = runNetwork(canvas.kernels, network, input);
-  const classes = shares.length;
-  const probabilities = eachPlane(
-    canvas,
-    softmax(canvas, planesOfTensor(canvas, scores.output, classes), classes),
-    classes,
-  );
-
-  const labelled = shares.reduce((total, share) => mix(canvas, total, 1, share, 1));
-  const deltas = probabilities.map((probability, k) =>
-    mix(canvas, product(canvas, probability, labelled), 1, shares[k], -1),
-  );
-  scores.back(tensorOfPlanes(canvas.kernels, canvas, deltas), backward);
-}
-
-/** Room for each layer's transposed weights, with biases of zero. */
-export function allocateTransposed({ layers }: Architecture): Map<Layer, Pointer> {
-  const floats = ({ inputs, outputs, size }: Layer) => (8 * outputs * size * size + 4) * 8 * inputs;
-  return new Map(layers.map((layer) => [layer, allocateZeros(Float32Array, floats(layer)).byteOffset]));
-}
-
-export function transposeLayer(
-  kernels: Kernels,
-  { weights }: Network,
-  layer: Layer,
-  transposed: Backward["transposed"],
-): void {
-  kernels.transposeWeights(
-    transposed.get(layer) as Pointer,
-    weights + 4 * layer.offset,
-    layer.inputs,
-    layer.outputs,
-    layer.size,
-  );
 }
 
 export interface Lesson {

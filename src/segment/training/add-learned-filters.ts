@@ -1,20 +1,17 @@
 import type { Random } from "../../core/random.js";
 import type { Stage } from "../cascade/stage.js";
 import { storeNetworks } from "../network/stored.js";
-
 import type { Segmenter } from "../segmenter.js";
-import type { TrainingImage } from "./anchors.js";
 import { fitDecision } from "./fit-decision.js";
 import { assess } from "./held-out.js";
 import { newNetworks, teach } from "./learn-filters.js";
-
+import type { TrainingImage } from "./training-image.js";
 import type { TrainingSet } from "./training-set.js";
-import { MIRRORED, UPRIGHT, type Variation } from "./views.js";
+import { MIRRORED, NETWORK_STRENGTH, UPRIGHT, type Variation } from "./views.js";
 
-/** The share of a network's lessons that it takes before it meets its held-out images. */
-const FIRST_COURSE = 0.5;
-const PEAK_RATES = [0.02, 0.012];
-const NETWORK_STRENGTH = 1.4;
+// A network learns before it meets its held-out images, and after. `start` and `share` are fractions of all its lessons.
+const FIRST_COURSE = { start: 0, share: 0.5, peakRate: 0.02 };
+const SECOND_COURSE = { start: 0.5, share: 0.5, peakRate: 0.012 };
 
 /**
  * Network f first learns without fold f, as cascade f did. On that fold a regression learns how to weigh the
@@ -23,20 +20,18 @@ const NETWORK_STRENGTH = 1.4;
 export function addLearnedFilters(
   set: TrainingSet,
   cascades: readonly Stage[][],
-  mild: Variation,
+  cascadeVariation: Variation,
   pixels: number,
   random: Random,
   onProgress: (fraction: number) => void,
 ): Pick<Segmenter, "finish" | "heldOutIoU" | "learned"> {
   const { images } = set;
-
-  const orientations = mild.orientations.length > 1 ? mild.orientations : [UPRIGHT, MIRRORED];
-  const variation = { classes: mild.classes, orientations, strength: NETWORK_STRENGTH };
+  const orientations =
+    cascadeVariation.orientations.length > 1 ? cascadeVariation.orientations : [UPRIGHT, MIRRORED];
+  const variation = { classes: cascadeVariation.classes, orientations, strength: NETWORK_STRENGTH };
   const { networks, pace } = newNetworks(set, random);
   const course = (
-    start: number,
-    share: number,
-    peakRate: number,
+    { start, share, peakRate }: typeof FIRST_COURSE,
     imagesFor: (fold: number) => readonly TrainingImage[],
   ) => {
     for (const [fold, network] of networks.entries()) {
@@ -52,12 +47,12 @@ export function addLearnedFilters(
     }
   };
 
-  course(0, FIRST_COURSE, PEAK_RATES[0], (fold) => images.filter((image) => image.fold !== fold));
+  course(FIRST_COURSE, (fold) => images.filter((image) => image.fold !== fold));
   const decision = fitDecision(
     images.filter(({ fold }) => fold in networks),
     cascades,
     networks,
-    mild,
+    cascadeVariation,
     random,
   );
   const scorers = networks.map((network, fold) => ({
@@ -65,6 +60,6 @@ export function addLearnedFilters(
     learned: { networks: storeNetworks([network]), decision },
   }));
   const verdict = assess(set, scorers);
-  course(FIRST_COURSE, 1 - FIRST_COURSE, PEAK_RATES[1], () => images);
+  course(SECOND_COURSE, () => images);
   return { ...verdict, learned: { networks: storeNetworks(networks), decision } };
 }

@@ -5,11 +5,10 @@ import { compareMask, poolComparisons } from "../../labels/score.js";
 import { connectedParts } from "../../regions/components.js";
 import { countPixels, runsByClass } from "../../regions/runs.js";
 import { canvasOf, type Grid, type Plane } from "../features/canvas.js";
-import { adjusted, type Finish, maskOf, plainFinish } from "../finish.js";
-
+import { type Finish, maskOf, plainFinish, snappedAndBiased } from "../finish.js";
 import { enlargeToFrame } from "../working-image.js";
 import { shrinkFor } from "../working-scale.js";
-import { hasBackground, type Outline } from "./training-set.js";
+import { type Blueprint, hasBackground } from "./training-set.js";
 
 /** A training image, scored by a model that had not seen it. */
 export interface HeldOut extends Grid {
@@ -27,21 +26,21 @@ const LARGEST_HOLE = 0.2;
 const LEAST_GAIN = 0.002;
 
 /** For networks that learned from strokes, which say nothing of outlines or of what share of a frame a class takes. */
-export function strokesFinish(outline: Outline): Finish {
-  const plain = plainFinish(outline.seenClasses.length);
+export function strokesFinish(blueprint: Blueprint): Finish {
+  const plain = plainFinish(blueprint.seenClasses.length);
   return {
     ...plain,
     snap: true,
-    biases: plain.biases.with(0, hasBackground(outline) ? STROKES_BACKGROUND_BIAS : 0),
+    biases: plain.biases.with(0, hasBackground(blueprint) ? STROKES_BACKGROUND_BIAS : 0),
   };
 }
 
 /** Tries one change after another, and keeps each that raises the held-out IoU. */
-export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline): Finish {
-  const classes = outline.seenClasses.length;
+export function chooseFinish(heldOut: readonly HeldOut[], blueprint: Blueprint): Finish {
+  const classes = blueprint.seenClasses.length;
   const coarse = heldOut.map((image) => ({
     ...image,
-    labels: onWorkingGrid(image, shrinkFor(outline.scale, image.labels)),
+    labels: onWorkingGrid(image, shrinkFor(blueprint.scale, image.labels)),
   }));
   const iouOf = (finish: Finish) => pooledIoU(coarse, finish, (scores) => scores);
 
@@ -52,7 +51,7 @@ export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline): Fin
     if (iou > bestIoU + LEAST_GAIN) [best, bestIoU] = [{ ...best, ...change }, iou];
   };
   consider({ snap: true });
-  if (hasBackground(outline)) {
+  if (hasBackground(blueprint)) {
     // Clean-up may never remove what the labels themselves hold.
     const least = leastLabelledPart(heldOut);
     for (const leastPart of LEAST_PARTS) if (leastPart < least / 2) consider({ leastPart });
@@ -65,7 +64,7 @@ export function chooseFinish(heldOut: readonly HeldOut[], outline: Outline): Fin
 }
 
 /** Pooled IoU at the frames' full size. */
-export function heldOutIoU(heldOut: readonly HeldOut[], finish: Finish, { scale }: Outline): number {
+export function heldOutIoU(heldOut: readonly HeldOut[], finish: Finish, { scale }: Blueprint): number {
   return pooledIoU(heldOut, finish, (scores, labels) =>
     enlargeToFrame(scores, finish.biases.length, labels, shrinkFor(scale, labels)),
   );
@@ -78,7 +77,7 @@ function pooledIoU(
 ): number {
   const comparisons = heldOut.map(({ scores, level, labels, ...grid }) =>
     withScratch(() => {
-      const biased = adjusted(canvasOf(kernels(), grid), scores, level, finish);
+      const biased = snappedAndBiased(canvasOf(kernels(), grid), scores, level, finish);
       return compareMask({ mask: maskOf(resize(biased, labels), labels, finish), labels });
     }),
   );

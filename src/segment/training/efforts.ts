@@ -8,6 +8,7 @@ export interface Effort {
   /** The pixels that the networks see in all. 0 for no learned filters. */
   readonly networkPixels: number;
 }
+
 const PENALTIES = [0.15, 0.03, 0.006, 0.0012];
 
 export const LIVE: Effort = {

@@ -5,12 +5,11 @@ import { fit } from "../../logistic/fit.js";
 import { samplePixels } from "../cascade/sample-pixels.js";
 import { type Stage, scoreCascade } from "../cascade/stage.js";
 import type { Decision } from "../decision.js";
-import { newPlanes } from "../features/canvas.js";
+import { copyPlanes, newPlanes } from "../features/canvas.js";
 import { type Network, networkScores } from "../network/encoder-decoder.js";
-
-import type { TrainingImage } from "./anchors.js";
 import { forEachScene } from "./for-each-scene.js";
 import { drawScoredViews } from "./scored-views.js";
+import type { TrainingImage } from "./training-image.js";
 import type { Variation } from "./views.js";
 
 const VIEW_PIXELS = 1.5e6;
@@ -36,20 +35,20 @@ export function fitDecision(
   return withScratch(() => {
     const views = drawScoredViews(images, variation, VIEW_PIXELS, random).map((scored) => ({
       ...scored,
-      features: [newPlanes(scored, classes), newPlanes(scored, classes)],
+      opinions: [newPlanes(scored, classes), newPlanes(scored, classes)],
     }));
     forEachScene(views, (canvas, scored) => {
       const [learned] = networkScores(canvas, scored, classes, [networks[scored.fold]]);
       const fixed = scoreCascade(canvas, scored, cascades[scored.fold]);
-      canvas.kernels.copyBytes(scored.scores, learned, 4 * canvas.pixels * classes);
+      copyPlanes(canvas, scored.scores, learned, classes);
       for (const [i, scores] of [fixed, learned].entries())
-        canvas.kernels.softmaxPlanes(scored.features[i], scores, canvas.pixels, classes);
+        canvas.kernels.softmaxPlanes(scored.opinions[i], scores, canvas.pixels, classes);
     });
 
     const sample = samplePixels(views, classes, ROWS, random);
     let row = 0;
-    const leads = views.flatMap(({ features, width, height }, index) => {
-      const planes = features.map((first) => view(Float32Array, first, width * height * classes));
+    const leads = views.flatMap(({ opinions, width, height }, index) => {
+      const planes = opinions.map((first) => view(Float32Array, first, width * height * classes));
       return sample.pixels[index].map((pixel) => {
         const byClass = Array.from({ length: classes }, (_, k) =>
           planes.map((values) => values[k * width * height + pixel]),
@@ -64,7 +63,7 @@ export function fitDecision(
 const usualScore = ([fixed, learned]: readonly number[]) =>
   USUAL_DECISION[0] * fixed + USUAL_DECISION[1] * learned;
 
-/** By how much each feature of the true class exceeds that of its strongest rival. */
+/** By how much each part's probability of the true class exceeds that of its strongest rival. */
 function leadOf(byClass: readonly number[][], label: number): number[] {
   const rivals = byClass.filter((_, k) => k !== label);
   const rival = rivals.reduce((best, other) => (usualScore(other) > usualScore(best) ? other : best));

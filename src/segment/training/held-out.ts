@@ -1,5 +1,5 @@
 import { withScratch } from "../../kernels/memory.js";
-import { newPlanes } from "../features/canvas.js";
+import { copyPlanes, newPlanes } from "../features/canvas.js";
 import { plainFinish } from "../finish.js";
 import { scoreScene } from "../score-scene.js";
 import { hasOnlyStrokes, type Scorer, type Segmenter } from "../segmenter.js";
@@ -14,13 +14,13 @@ const MOST_HELD_OUT_PIXELS = 4.5e6;
  * Chooses the finish and measures the IoU. `scorers[fold]` has not seen that fold. Folds without a scorer are left out.
  */
 export function assess(
-  { outline, images, examples, folds }: TrainingSet,
+  { blueprint, images, examples, folds }: TrainingSet,
   scorers: readonly Scorer[],
 ): Pick<Segmenter, "finish" | "heldOutIoU"> {
-  const classes = outline.seenClasses.length;
+  const classes = blueprint.seenClasses.length;
   // Strokes cannot judge a finish.
-  const strokes = hasOnlyStrokes(outline);
-  const untried = strokes && scorers[0].learned ? strokesFinish(outline) : plainFinish(classes);
+  const strokes = hasOnlyStrokes(blueprint);
+  const untried = strokes && scorers[0].learned ? strokesFinish(blueprint) : plainFinish(classes);
   if (folds < 2) return { finish: untried, heldOutIoU: null };
   return withScratch(() => {
     const unseen = [...images.keys()].filter((index) => images[index].fold in scorers);
@@ -37,9 +37,9 @@ export function assess(
     });
     forEachScene(heldOut, (canvas, image) => {
       const { scores } = scoreScene(canvas, image, classes, image.scorer);
-      canvas.kernels.copyBytes(image.scores, scores, 4 * canvas.pixels * classes);
+      copyPlanes(canvas, image.scores, scores, classes);
     });
-    const finish = strokes ? untried : chooseFinish(heldOut, outline);
-    return { finish, heldOutIoU: heldOutIoU(heldOut, finish, outline) };
+    const finish = strokes ? untried : chooseFinish(heldOut, blueprint);
+    return { finish, heldOutIoU: heldOutIoU(heldOut, finish, blueprint) };
   });
 }

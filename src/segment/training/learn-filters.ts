@@ -4,12 +4,12 @@ import type { Grid } from "../features/canvas.js";
 import type { Network } from "../network/encoder-decoder.js";
 import { architectureOf } from "../network/layers.js";
 import { BATCH_VIEWS, newNetwork, trainNetwork } from "../network/train-network.js";
-import type { TrainingImage } from "./anchors.js";
+import { classAreas, type TrainingImage } from "./training-image.js";
 import { TINY_SHARE, type TrainingSet } from "./training-set.js";
 import { type Variation, viewSize } from "./views.js";
 
-// `widths` are the channels from the finest level to the coarsest, in blocks of eight. `pace` is the pixels
-// that a network learns from in a given time, against a wide one.
+// `widths` are the channels from the finest level to the coarsest, in blocks of eight. `pace` is how many times
+// as many pixels as a wide network it learns from in the same time.
 const WIDE = { widths: [1, 2, 4, 4, 4], pace: 1 };
 /** Tiny regions have little shape to learn, and need every pixel. In the same time, this learns them better. */
 const SLIM = { widths: [1, 1, 2, 2], pace: 1.7 };
@@ -22,14 +22,14 @@ const WARM_UP_STEPS = 20;
 
 /** Networks that each left out another fold err in different places, so their mean is better than any one. */
 export function newNetworks(
-  { outline, examples, images, folds }: TrainingSet,
+  { blueprint, examples, images, folds }: TrainingSet,
   random: Random,
 ): { networks: Network[]; pace: number } {
-  const classes = outline.seenClasses.length;
+  const classes = blueprint.seenClasses.length;
   const workingPixels = sum(images.map(({ width, height }) => width * height));
   const allowed = sum(examples.map(({ frame }) => Math.max(ENSEMBLE_PIXELS, frame.values.length / 2)));
   const count = Math.max(1, Math.min(folds, Math.floor(allowed / workingPixels)));
-  const areas = Array.from({ length: classes }, (_, k) => 1 + sum(images.map((image) => image.areas[k])));
+  const areas = classAreas(images);
   const logAreas = areas.map((area) => Math.log(area / sum(areas)));
   const { widths, pace } = Math.max(...areas) > (1 - TINY_SHARE) * sum(areas) ? SLIM : WIDE;
   const architecture = architectureOf(widths, classes);

@@ -1,12 +1,11 @@
 import { type Random, shuffledIndexes } from "../../core/random.js";
-import { sum } from "../../core/sum.js";
 import type { ScoredView } from "../cascade/sample-pixels.js";
 import { newPlanes, planeAt } from "../features/canvas.js";
-import type { TrainingImage } from "./anchors.js";
 import { forEachScene } from "./for-each-scene.js";
+import { classAreas, type TrainingImage } from "./training-image.js";
 import { paintView, placeView, type Variation, type View, viewSize } from "./views.js";
 
-/** Wide enough for the features that look farthest. */
+/** Wide enough for most of what the features look at. */
 const VIEW_SIDE = 160;
 const MOST_ROUNDS = 24;
 
@@ -26,9 +25,7 @@ export function drawScoredViews(
     views.push({ ...view, scores: newPlanes(view, classes), fold: image.fold });
     drawn += view.width * view.height;
   }
-  const logAreas = Array.from({ length: classes }, (_, k) =>
-    Math.log(1 + sum(images.map(({ areas }) => areas[k]))),
-  );
+  const logAreas = classAreas(images).map(Math.log);
   forEachScene(views, ({ kernels }, view) => {
     paintView(kernels, view, variation, random);
     for (const [k, logArea] of logAreas.entries())

@@ -1,13 +1,13 @@
 import { type Random, seededRandom } from "../../core/random.js";
-
 import { withScratch } from "../../kernels/memory.js";
 import { totalsOf } from "../cascade/sample-pixels.js";
 import { scoreCascade } from "../cascade/stage.js";
 import { trainCascades } from "../cascade/train-cascade.js";
-import type { TrainingImage } from "./anchors.js";
+import { copyPlanes } from "../features/canvas.js";
 import { modelFor } from "./folds.js";
 import { forEachScene } from "./for-each-scene.js";
 import { drawScoredViews } from "./scored-views.js";
+import type { TrainingImage } from "./training-image.js";
 import { EVERY_ORIENTATION, type Orientation, UPRIGHT } from "./views.js";
 
 const PROBE = { stages: 1, pixels: 500_000, rows: 6_000, penalties: [0.02] };
@@ -33,7 +33,7 @@ export function orientationsOf(
       const views = drawScoredViews(images, variation(orientation), PROBE.pixels, seededRandom(seed));
       forEachScene(views, (canvas, scored) => {
         const scores = scoreCascade(canvas, scored, modelFor(cascades, scored.fold));
-        canvas.kernels.copyBytes(scored.scores, scores, 4 * canvas.pixels * classes);
+        copyPlanes(canvas, scored.scores, scores, classes);
       });
       const { error, area } = totalsOf(views, classes);
       return error / area;

@@ -13,6 +13,7 @@ export interface AnchoredScene extends LabelledScene {
   readonly anchors: readonly (readonly number[])[];
 }
 
+/** `fold` is the one in which it is held out, or `NEVER_HELD_OUT`. */
 export interface TrainingImage extends AnchoredScene {
   readonly fold: number;
 }
@@ -46,4 +47,9 @@ export function drawAnchor({ areas, anchors }: TrainingImage, random: Random): n
     return rest < 0;
   });
   return anchors[chosen][Math.floor(random() * anchors[chosen].length)];
+}
+
+/** The labelled working pixels of each class in all the images, plus one so that each has a logarithm. */
+export function classAreas(images: readonly TrainingImage[]): number[] {
+  return images[0].areas.map((_, k) => 1 + sum(images.map(({ areas }) => areas[k])));
 }

@@ -6,18 +6,18 @@ import { checkExample, checkSeenClasses, type Example } from "../checks.js";
 import type { Segmenter } from "../segmenter.js";
 import { sceneOf, sharesOf, spanOf } from "../working-image.js";
 import { chooseScale, shrinkFor } from "../working-scale.js";
-import { type TrainingImage, withAnchors } from "./anchors.js";
 import type { Effort } from "./efforts.js";
 import { dealFolds } from "./folds.js";
+import { type TrainingImage, withAnchors } from "./training-image.js";
 
-/** What the labels alone say of a model. */
-export type Outline = Pick<
+/** The fields of a model that are settled before anything is learned. */
+export type Blueprint = Pick<
   Segmenter,
   "classes" | "seenClasses" | "unseenClasses" | "unit" | "pictures" | "labelledShare" | "scale"
 >;
 
 export interface TrainingSet {
-  readonly outline: Outline;
+  readonly blueprint: Blueprint;
   /** The examples that have any label, with classes numbered as the planes of scores are. */
   readonly examples: readonly (Example & { readonly labelledShare: number })[];
   /** The same at the working scale, in scratch memory. */
@@ -31,7 +31,7 @@ const FAINTEST = 1 / 3;
 export const TINY_SHARE = 0.005;
 
 /** Whether the first plane of scores is the background's. */
-export function hasBackground({ classes, seenClasses }: Outline): boolean {
+export function hasBackground({ classes, seenClasses }: Blueprint): boolean {
   return classes[seenClasses[0]] === BACKGROUND;
 }
 
@@ -67,7 +67,7 @@ export function trainingSetOf(
       ? FAINTEST * Math.min(...frames.map((frame) => spanOf(frame, { extremes }).range))
       : 0,
   };
-  const outline: Outline = {
+  const blueprint: Blueprint = {
     classes,
     seenClasses,
     unseenClasses: classes.filter((_, index) => !seenClasses.includes(index)),
@@ -85,7 +85,7 @@ export function trainingSetOf(
     cascade.folds,
   );
   const images = scenes.map((scene, index) => ({ ...scene, fold: folds.ofImage[index] }));
-  return { outline, examples, images, folds: folds.count };
+  return { blueprint, examples, images, folds: folds.count };
 }
 
 function renumbered(labels: LabelMap, seenClasses: readonly number[]): LabelMap {

@@ -1,11 +1,11 @@
 import { seededRandom } from "../../core/random.js";
 import { kernels } from "../../kernels/instance.js";
 import { trainCascades } from "../cascade/train-cascade.js";
-import { newPlanes } from "../features/canvas.js";
+import { canvasOf, copyPlanes, newPlanes } from "../features/canvas.js";
 import { hasOnlyStrokes } from "../segmenter.js";
-import { withAnchors } from "./anchors.js";
 import { growStrokes } from "./grow-strokes.js";
 import { assess } from "./held-out.js";
+import { withAnchors } from "./training-image.js";
 import { hasBackground, type TrainingSet } from "./training-set.js";
 import { CASCADE_STRENGTH, UPRIGHT } from "./views.js";
 
@@ -16,12 +16,12 @@ const ERROR_BY_CHANCE = 0.02;
 
 /** The same set, in which the images that have only strokes also get the labels that `growStrokes` guesses. */
 export function withGuesses(set: TrainingSet): TrainingSet {
-  const classes = set.outline.seenClasses.length;
+  const classes = set.blueprint.seenClasses.length;
   const images = set.images.map((image, index) => {
     if (!hasOnlyStrokes(set.examples[index])) return image;
     const grown = { ...image, shares: newPlanes(image, classes) };
-    kernels().copyBytes(grown.shares, image.shares, 4 * image.width * image.height * classes);
-    growStrokes(grown, classes, hasBackground(set.outline));
+    copyPlanes(canvasOf(kernels(), image), grown.shares, image.shares, classes);
+    growStrokes(grown, classes, hasBackground(set.blueprint));
     return { ...grown, ...withAnchors(grown, classes) };
   });
   return { ...set, images };
@@ -30,6 +30,7 @@ export function withGuesses(set: TrainingSet): TrainingSet {
 /**
  * Whether the labels that `growStrokes` guessed agree with what people paint. They do not where a region has
  * faint, thin parts, such as cool fingers. A small cascade learns from each set, and is tried on held-out strokes.
+ * With nothing held out, they cannot be vouched for.
  */
 export function areGuessesSound(painted: TrainingSet, grown: TrainingSet): boolean {
   if (painted.folds < 2) return false;
@@ -37,9 +38,9 @@ export function areGuessesSound(painted: TrainingSet, grown: TrainingSet): boole
 }
 
 function heldOutError(set: TrainingSet): number {
-  const { outline, images, folds } = set;
+  const { blueprint, images, folds } = set;
   const variation = {
-    classes: outline.seenClasses.length,
+    classes: blueprint.seenClasses.length,
     orientations: [UPRIGHT],
     strength: CASCADE_STRENGTH,
   };

@@ -4,7 +4,7 @@ import { allocate, allocateCopy } from "../../kernels/memory.js";
 import { type Canvas, canvasOf, type Grid, newPlanes, type Plane, planeAt } from "../features/canvas.js";
 import { mix, product, ramp } from "../features/filters.js";
 import type { LabelledScene } from "../features/scene.js";
-import { drawAnchor, type TrainingImage } from "./anchors.js";
+import { drawAnchor, type TrainingImage } from "./training-image.js";
 
 /** A turn or mirroring of the square, as the matrix [a b; c d]. */
 export type Orientation = readonly [a: number, b: number, c: number, d: number];
@@ -22,12 +22,14 @@ export interface Variation {
   readonly classes: number;
   /** Those under which the labels mean the same. */
   readonly orientations: readonly Orientation[];
-  /** 0 leaves the image as it is; 1 is what a network needs so as not to learn it by heart. */
+  /** How far a view is warped and reshaded. 0 leaves it as it is. */
   readonly strength: number;
 }
 
 /** A regression cannot follow the distortions that a network needs. */
 export const CASCADE_STRENGTH = 0.5;
+/** With less, a network learns the images by heart. */
+export const NETWORK_STRENGTH = 1.4;
 
 /** Control points a side of the smooth random fields that bend and shade a view. */
 const KNOTS = 5;

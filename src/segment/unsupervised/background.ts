@@ -1,10 +1,10 @@
-import { extremesOf, type Plane, percentilesOf, subtract, valuesUpTo } from "./cells.js";
+import { extremesOf, percentilesOf, type Raster, subtract, valuesUpTo } from "./cells.js";
 import { otsuSplit, type Split } from "./otsu.js";
 import { fitTrend } from "./trend.js";
 
-/** The scene as background and subject. Heights are measured from `level`. */
-export interface Scene {
-  readonly trend: Plane;
+/** The background, and how far the subject rises from it. Heights are measured from `trend` plus `level`. */
+export interface Background {
+  readonly trend: Raster;
   readonly level: number;
   /** The background's robust standard deviation. */
   readonly unevenness: number;
@@ -17,13 +17,13 @@ const UNEXPLAINED = 0.55;
 const NORMAL_QUARTILE_RANGE = 1.349;
 const SAMPLE_SIZE = 6000;
 
-export function readScene(means: Plane): Scene {
+export function readBackground(means: Raster): Background {
   const flat = readAgainst({ ...means, values: new Float32Array(means.values.length) }, means);
   const sloped = readAgainst(fitTrend(means), means);
   return sloped.unevenness < UNEXPLAINED * flat.unevenness ? sloped : flat;
 }
 
-function readAgainst(trend: Plane, means: Plane): Scene {
+function readAgainst(trend: Raster, means: Raster): Background {
   const levelled = subtract(means, trend);
   const sample = everyNth(levelled.values, Math.floor(levelled.values.length / SAMPLE_SIZE) | 1);
   // Something colder than most of the border is not the background that a warm subject stands against.
@@ -56,7 +56,7 @@ function everyNth(values: Float32Array, stride: number): Float32Array {
   return sample;
 }
 
-function borderOf({ width, height, values }: Plane): Float32Array {
+function borderOf({ width, height, values }: Raster): Float32Array {
   const border = [...values.subarray(0, width), ...values.subarray(-width)];
   for (let y = 1; y < height - 1; y++) border.push(values[y * width], values[y * width + width - 1]);
   return Float32Array.from(border);

@@ -2,7 +2,7 @@ import type { Size } from "../../labels/grid.js";
 import { percentile, rankValues } from "../../regions/order-statistics.js";
 
 /** Row-major values on a coarse grid. */
-export interface Plane extends Size {
+export interface Raster extends Size {
   readonly values: Float32Array;
 }
 
@@ -11,12 +11,12 @@ export interface Cells {
   /** In pixels. */
   readonly side: number;
   readonly sign: 1 | -1;
-  readonly means: Plane;
-  readonly peaks: Plane;
+  readonly means: Raster;
+  readonly peaks: Raster;
 }
 
 /** A cell without a temperature takes the values of the one before it, so later steps meet no NaN. */
-export function toCells(frame: Plane, side: number, sign: 1 | -1): Cells {
+export function toCells(frame: Raster, side: number, sign: 1 | -1): Cells {
   const [width, height] = [Math.ceil(frame.width / side), Math.ceil(frame.height / side)];
   const [means, peaks] = [new Float32Array(width * height), new Float32Array(width * height)];
   const { values } = frame;
@@ -45,20 +45,20 @@ export function toCells(frame: Plane, side: number, sign: 1 | -1): Cells {
   return { side, sign, means: { width, height, values: means }, peaks: { width, height, values: peaks } };
 }
 
-export function mapPlane(plane: Plane, change: (value: number, at: number) => number): Plane {
-  const values = new Float32Array(plane.values.length);
-  for (let at = 0; at < values.length; at++) values[at] = change(plane.values[at], at);
-  return { ...plane, values };
+export function mapRaster(raster: Raster, change: (value: number, at: number) => number): Raster {
+  const values = new Float32Array(raster.values.length);
+  for (let at = 0; at < values.length; at++) values[at] = change(raster.values[at], at);
+  return { ...raster, values };
 }
 
-export function subtract(plane: Plane, other: Plane): Plane {
-  const values = new Float32Array(plane.values.length);
-  for (let i = 0; i < values.length; i++) values[i] = plane.values[i] - other.values[i];
-  return { ...plane, values };
+export function subtract(raster: Raster, other: Raster): Raster {
+  const values = new Float32Array(raster.values.length);
+  for (let i = 0; i < values.length; i++) values[i] = raster.values[i] - other.values[i];
+  return { ...raster, values };
 }
 
 /** The highest (`sign` 1) or lowest (−1) value within `radius` cells along both axes. */
-export function localExtreme({ width, height, values }: Plane, radius: number, sign: 1 | -1 = 1): Plane {
+export function localExtreme({ width, height, values }: Raster, radius: number, sign: 1 | -1 = 1): Raster {
   const result = values.slice();
   // A window that reaches r, joined with those up to r + 1 away on both sides, has no gap.
   for (let reach = 0, step = 1; reach < radius; reach += step, step = Math.min(reach + 1, radius - reach)) {

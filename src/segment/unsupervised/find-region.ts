@@ -1,6 +1,7 @@
 import { InputError } from "../../core/input-error.js";
 import type { Frame } from "../../thermal/frame.js";
-import type { Segmentation, SegmentOptions } from "../segmentation.js";
+import { checkFrame } from "../checks.js";
+import { type Segmentation, type SegmentOptions, uniformSegmentation } from "../segmentation.js";
 import { toCells } from "./cells.js";
 import { isFeatureless } from "./featureless.js";
 import { FIND_CHOICES, type Find } from "./find-choices.js";
@@ -8,8 +9,6 @@ import { prospectHotspots } from "./hotspots.js";
 import { sampleNoise } from "./noise.js";
 import { refine } from "./refine.js";
 import { prospectSubject } from "./subject.js";
-
-export { FIND_CHOICES, FIND_CLASSES, type Find } from "./find-choices.js";
 
 export interface FindOptions extends SegmentOptions {
   /** The `warm` subject (default), the `cold` one, or `hotspots` against their surroundings. */
@@ -26,21 +25,14 @@ export function findRegion(frame: Frame, options: FindOptions = {}): Segmentatio
     const remedy = `Choose from: ${FIND_CHOICES.join(", ")}.`;
     throw new InputError("bad-option", { problem: `cannot find "${find}"`, remedy });
   }
-  if (isFeatureless(frame)) return nothingFound(frame, 1, probabilities);
+  checkFrame(frame);
+  const nothingFound = (confidence: number) =>
+    uniformSegmentation(frame, { index: 0, classes: 2, confidence }, options);
+  if (isFeatureless(frame)) return nothingFound(1);
   const side = Math.ceil(Math.max(frame.width, frame.height) / CELLS_ACROSS);
   const cells = toCells(frame, side, find === "cold" ? -1 : 1);
   const noise = sampleNoise(frame);
   const prospect = find === "hotspots" ? prospectHotspots(cells, noise) : prospectSubject(cells, noise);
   // The frame holds something, though not what was sought: that is worth a look.
-  return prospect ? refine(frame, cells, prospect, probabilities) : nothingFound(frame, 0.5, probabilities);
-}
-
-function nothingFound({ width, height }: Frame, confidence: number, probabilities: boolean): Segmentation {
-  const mask = { width, height, indexes: new Uint8Array(width * height) };
-  if (!probabilities) return { mask, confidence };
-  return {
-    mask,
-    confidence,
-    probabilities: [1, 0].map((value) => new Float32Array(width * height).fill(value)),
-  };
+  return prospect ? refine(frame, cells, prospect, probabilities) : nothingFound(0.5);
 }

@@ -1,9 +1,9 @@
 import type { Runs } from "../../regions/runs.js";
-import { describeShape } from "../../regions/statistics.js";
-import { type Cells, extremesOf, localExtreme, type Plane, subtract } from "./cells.js";
+import { boxOf } from "../../regions/shape.js";
+import { readBackground } from "./background.js";
+import { type Cells, extremesOf, localExtreme, type Raster, subtract } from "./cells.js";
 import { type Noise, noiseLimit } from "./noise.js";
 import { clarityOf, groupsAbove, highestIn, type Prospect } from "./prospect.js";
-import { readScene } from "./scene.js";
 
 /** Anything wider than this share of the frame is a surface, and not a spot on one. */
 const WIDEST_SPOT = 1 / 6;
@@ -18,7 +18,7 @@ const MOST_SWEEPS = 12;
 
 /** Small places that are warmer than all around them, whatever they lie on. Each is outlined at half its own height. */
 export function prospectHotspots({ means, peaks }: Cells, noise: Noise): Prospect | undefined {
-  const levelled = subtract(peaks, readScene(means).trend);
+  const levelled = subtract(peaks, readBackground(means).trend);
   const radius = Math.ceil((WIDEST_SPOT * Math.max(means.width, means.height)) / 2);
   const domes = subtract(levelled, reconstruct(localExtreme(levelled, radius, -1), levelled));
   const [, highest] = extremesOf(domes.values);
@@ -39,8 +39,8 @@ export function prospectHotspots({ means, peaks }: Cells, noise: Noise): Prospec
 }
 
 /** How uneven a ring around the spot is: its narrowest half, so that an edge or a neighbour in it does not count. */
-function clutterAround(group: Runs, { width, height, values }: Plane): number {
-  const box = describeShape(group)?.box ?? { x: 0, y: 0, width, height };
+function clutterAround(group: Runs, { width, height, values }: Raster): number {
+  const box = boxOf(group);
   const [right, bottom] = [box.x + box.width - 1, box.y + box.height - 1];
   const ring: number[] = [];
   for (let y = Math.max(box.y - RING.to, 0); y <= Math.min(bottom + RING.to, height - 1); y++) {
@@ -58,7 +58,7 @@ function clutterAround(group: Runs, { width, height, values }: Plane): number {
  * Grey-scale reconstruction by alternate sweeps (Vincent 1993): `marker` spreads to its neighbours but never
  * above `ceiling`. Wide surfaces come back with their corners and limbs, and only peaks stay cut off.
  */
-function reconstruct(marker: Plane, ceiling: Plane): Plane {
+function reconstruct(marker: Raster, ceiling: Raster): Raster {
   const { width } = marker;
   const values = marker.values.slice();
   for (let sweep = 0, changed = true; sweep < MOST_SWEEPS && (changed || sweep < 2); sweep++) {

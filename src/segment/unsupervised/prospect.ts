@@ -1,6 +1,6 @@
 import { connectedParts } from "../../regions/components.js";
 import { type Runs, runsByClass } from "../../regions/runs.js";
-import type { Plane } from "./cells.js";
+import type { Raster } from "./cells.js";
 
 /**
  * Where a threshold says that the region is, cell by cell. A pixel's *share* is (value − base)/height:
@@ -17,13 +17,13 @@ export interface Prospect {
 }
 
 /** The connected groups of cells above `limit`. */
-export function groupsAbove({ width, height, values }: Plane, limit: number): Runs[] {
+export function groupsAbove({ width, height, values }: Raster, limit: number): Runs[] {
   const indexes = new Uint8Array(values.length);
   for (let i = 0; i < values.length; i++) indexes[i] = values[i] > limit ? 1 : 0;
   return connectedParts(runsByClass({ width, height, indexes })[1] ?? []);
 }
 
-export function highestIn(group: Runs, { width, values }: Plane): number {
+export function highestIn(group: Runs, { width, values }: Raster): number {
   let highest = -Infinity;
   for (const { y, start, end } of group) {
     for (let at = y * width + start; at < y * width + end; at++)

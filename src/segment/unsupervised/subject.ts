@@ -1,8 +1,8 @@
 import { countPixels } from "../../regions/runs.js";
-import { type Cells, extremesOf, localExtreme, mapPlane, type Plane, subtract } from "./cells.js";
+import { type Background, readBackground } from "./background.js";
+import { type Cells, extremesOf, localExtreme, mapRaster, type Raster, subtract } from "./cells.js";
 import { type Noise, noiseLimit } from "./noise.js";
 import { clarityOf, groupsAbove, highestIn, type Prospect } from "./prospect.js";
-import { readScene, type Scene } from "./scene.js";
 
 /** What must be cleared, in the background's standard deviations and as a share of the contrast. */
 const FLOOR = { deviations: 3.5, share: 0.08 };
@@ -17,14 +17,14 @@ const TREND_MISFIT = 0.06;
  * joins the core and is clearly warmer than the background. That takes in ears and fingers, which Otsu's loses.
  */
 export function prospectSubject({ means, peaks, side }: Cells, noise: Noise): Prospect | undefined {
-  const scene = readScene(means);
-  const base = mapPlane(scene.trend, (value) => value + scene.level);
+  const background = readBackground(means);
+  const base = mapRaster(background.trend, (value) => value + background.level);
   const rises = subtract(means, base);
   // A cell that the subject only clips shows it in its peak, but noise alone lifts a peak too.
   const allowance = PEAK_DEVIATIONS * noise.sd;
-  const tops = mapPlane(rises, (rise, at) => Math.max(rise, peaks.values[at] - base.values[at] - allowance));
+  const tops = mapRaster(rises, (rise, at) => Math.max(rise, peaks.values[at] - base.values[at] - allowance));
 
-  const { threshold, core, floor, contrast, tiny } = chooseLevels(scene, tops, noise, side);
+  const { threshold, core, floor, contrast, tiny } = chooseLevels(background, tops, noise, side);
   const groups = groupsAbove(tops, floor).filter((group) => highestIn(group, tiny ? tops : rises) > core);
   if (groups.length === 0) return undefined;
   // About the width of a blurred edge, in cells.
@@ -40,19 +40,19 @@ export function prospectSubject({ means, peaks, side }: Cells, noise: Noise): Pr
   }
   const largest = groups.reduce((most, group) => Math.max(most, countPixels(group)), 0);
   const speckPixels = side * side * Math.min(SPECK.cells, SPECK.shareOfLargest * largest);
-  return { base: base.values, height, clarity: clarityOf(contrast, scene.unevenness), speckPixels };
+  return { base: base.values, height, clarity: clarityOf(contrast, background.unevenness), speckPixels };
 }
 
 /** A group of cells above `floor` is kept if it reaches `core`. */
-function chooseLevels(scene: Scene, tops: Plane, noise: Noise, side: number) {
-  const [coldest, warmest] = extremesOf(scene.trend.values);
+function chooseLevels(background: Background, tops: Raster, noise: Noise, side: number) {
+  const [coldest, warmest] = extremesOf(background.trend.values);
   const least = Math.max(noiseLimit(noise, side * side), TREND_MISFIT * (warmest - coldest));
   // Where Otsu's threshold has only cut the noise in two, the subject is too small to move it.
-  const tiny = scene.threshold < least / 2;
-  const contrast = tiny ? extremesOf(tops.values)[1] : scene.contrast;
-  const threshold = tiny ? contrast / 2 : scene.threshold;
+  const tiny = background.threshold < least / 2;
+  const contrast = tiny ? extremesOf(tops.values)[1] : background.contrast;
+  const threshold = tiny ? contrast / 2 : background.threshold;
   const level = ({ deviations, share }: typeof FLOOR, atLeast: number) =>
-    Math.max(atLeast, Math.min(threshold, Math.max(deviations * scene.unevenness, share * contrast)));
+    Math.max(atLeast, Math.min(threshold, Math.max(deviations * background.unevenness, share * contrast)));
   const core = level(CORE, tiny ? Math.max(least, noiseLimit(noise) - PEAK_DEVIATIONS * noise.sd) : least);
   return { threshold, core, floor: level(FLOOR, least / 2), contrast, tiny };
 }

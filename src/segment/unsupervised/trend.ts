@@ -1,6 +1,6 @@
 import { allocateCopy, withScratch } from "../../kernels/memory.js";
 import { factorCholesky, solveCholesky } from "../../logistic/cholesky.js";
-import { extremesOf, type Plane, percentilesOf, toCells } from "./cells.js";
+import { extremesOf, percentilesOf, type Raster, toCells } from "./cells.js";
 import { otsuSplit } from "./otsu.js";
 
 const DEGREE = 5;
@@ -34,24 +34,24 @@ interface Samples {
  * neighbouring cells, with Tukey's biweight. A subject of any size changes mainly the few differences across its
  * outline, whereas a fit to the values would tilt towards it.
  */
-export function fitTrend(plane: Plane): Plane {
+export function fitTrend(raster: Raster): Raster {
   let coefficients: Float64Array = new Float64Array(TERMS);
-  const { side, means } = toCells(plane, Math.ceil(Math.max(plane.width, plane.height) / CELLS_ACROSS), 1);
+  const { side, means } = toCells(raster, Math.ceil(Math.max(raster.width, raster.height) / CELLS_ACROSS), 1);
   if (Math.min(means.width, means.height) > DEGREE) {
-    const samples = sample(means, side, plane);
+    const samples = sample(means, side, raster);
     for (let round = 0; round < ROUNDS; round++) coefficients = refit(samples, coefficients, round > 0);
   }
-  return evaluate(coefficients, plane);
+  return evaluate(coefficients, raster);
 }
 
-/** The powers of a position that runs from −1 to 1 across the plane. */
+/** The powers of a position that runs from −1 to 1 across the raster. */
 function powersAt(position: number, size: number): number[] {
   const powers = [1];
   for (let power = 0; power < DEGREE; power++) powers.push(powers[power] * ((2 * position) / size - 1));
   return powers;
 }
 
-function sample({ width, height, values }: Plane, side: number, plane: Plane): Samples {
+function sample({ width, height, values }: Raster, side: number, raster: Raster): Samples {
   const centre = (cell: number, size: number) => (side * cell + Math.min(side * (cell + 1), size)) / 2;
   const terms = new Float64Array(values.length * TERMS);
   const [from, to]: number[][] = [[], []];
@@ -60,9 +60,9 @@ function sample({ width, height, values }: Plane, side: number, plane: Plane): S
     to.push(b);
   };
   for (let y = 0, cell = 0; y < height; y++) {
-    const down = powersAt(centre(y, plane.height), plane.height);
+    const down = powersAt(centre(y, raster.height), raster.height);
     for (let x = 0; x < width; x++, cell++) {
-      const across = powersAt(centre(x, plane.width), plane.width);
+      const across = powersAt(centre(x, raster.width), raster.width);
       for (let term = 0; term < TERMS; term++)
         terms[cell * TERMS + term] = across[POWERS[term][0]] * down[POWERS[term][1]];
       if (x > 0) link(cell - 1, cell);
@@ -131,7 +131,7 @@ function solve({ gram, moments }: NormalEquations): Float64Array {
   });
 }
 
-function evaluate(coefficients: Float64Array, { width, height }: Plane): Plane {
+function evaluate(coefficients: Float64Array, { width, height }: Raster): Raster {
   const values = new Float32Array(width * height);
   const ofX = new Float64Array(DEGREE + 1);
   for (let y = 0; y < height; y++) {
