@@ -1,8 +1,12 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { atFile } from "./file-errors.js";
 
 const PIECE_BYTES = 65_536;
 const LINE_FEED = 10;
+
+export function readBytes(path: string): Uint8Array {
+  return atFile(path, () => readFileSync(path));
+}
 
 /** Reads a file of any size, a piece at a time. */
 export function* readPieces(path: string): Generator<Buffer> {

@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { ensureString } from "ensure-string";
-
 import { checkModelSize, parseSegmenter } from "../segment/model-file.js";
 import type { Segmenter } from "../segment/segmenter.js";
 import { atFile } from "./file-errors.js";
+import { readBytes } from "./file-pieces.js";
 
 /** Reads a model. A video that was named by mistake is refused unread. */
 export function readModelFile(path: string): Segmenter {
@@ -11,5 +11,5 @@ export function readModelFile(path: string): Segmenter {
     atFile(path, () => statSync(path).size),
     path,
   );
-  return parseSegmenter(ensureString(atFile(path, () => readFileSync(path))), path);
+  return parseSegmenter(ensureString(readBytes(path)), path);
 }

@@ -5,14 +5,15 @@ import type { RunSummary } from "../batch/results/finish-run.js";
 import { readResults } from "../batch/results/read-results.js";
 import { RESULT_FILES, RESULT_FOLDERS } from "../batch/results/result-layout.js";
 import { counted } from "../core/counted.js";
+import { frameTitle, UNIT_NAMES } from "../plot/segmentation-report/wording.js";
 import type { Region } from "../regions/index.js";
+import { doubtOf } from "../thermal/unit-note.js";
 import { ProblemList } from "./problem-list.js";
 import { formatColumns, printable, warn } from "./terminal.js";
 
 const ROWS_SHOWN = 8;
 const PROBLEMS_SHOWN = 20;
 const SOME_FAILED = 1;
-const UNITS = { celsius: "°C", fahrenheit: "°F", relative: "relative" };
 
 /** Says what a run found, what it left out and where its results are, and sets the exit code. */
 export function printRunSummary(out: string, summary: RunSummary & { reused?: number; kept?: number }): void {
@@ -47,14 +48,14 @@ function firstRows(out: string): string {
 }
 
 function describeRegion({ file, frame, frames = 1, basis }: FrameResult, region: Region): string[] {
-  const doubt = basis === "assumed" || basis === "estimated" ? ` (${basis})` : "";
+  const doubt = doubtOf(basis) ? ` (${basis})` : "";
   return [
-    frames > 1 ? `${file}, frame ${frame}` : file,
+    frameTitle({ file, frame: frames > 1 ? frame : undefined }),
     region.part === undefined ? region.class : `${region.class}, part ${region.part}`,
     String(region.pixels),
     region.mean?.toFixed(2) ?? "",
     region.max?.toFixed(2) ?? "",
-    UNITS[region.unit] + doubt,
+    UNIT_NAMES[region.unit] + doubt,
   ];
 }
 

@@ -1,4 +1,4 @@
-import type { Problem } from "../batch/results/read-results.js";
+import type { Problem } from "../batch/results/problems.js";
 import { shortList } from "../core/short-list.js";
 import { sum } from "../core/sum.js";
 import { warn } from "./terminal.js";

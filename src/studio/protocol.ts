@@ -42,7 +42,7 @@ export interface JobProgress {
 }
 
 /** The last finished run over the folder. */
-export interface RunSummary {
+export interface LastRun {
   readonly id: number;
   readonly model: ModelKind;
   /** Its model has not learned from the labels as they are now. */
@@ -64,7 +64,7 @@ export interface Status {
   /** Why the last job failed. */
   readonly jobFailure?: string;
   readonly fullModel?: { readonly outdated: boolean };
-  readonly run?: RunSummary;
+  readonly run?: LastRun;
 }
 
 /** Comes with the frame's float32 values. */

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { statePath } from "../output-folder.js";
 import { JOURNAL_FILE, RESULT_FILES, RESULT_FOLDERS } from "../results/result-layout.js";
 import { type WalkedFolder, walk } from "./walk.js";
@@ -6,6 +7,11 @@ import { type WalkedFolder, walk } from "./walk.js";
 /** Whether `segment`, `measure` or `merge` has begun to write to this folder. */
 export function holdsResults(folder: string): boolean {
   return existsSync(statePath(folder, JOURNAL_FILE));
+}
+
+/** A folder that `segment` wrote stands for its masks. */
+export function masksIn(path: string): string {
+  return holdsResults(path) && existsSync(join(path, "masks")) ? join(path, "masks") : path;
 }
 
 /** Like `walk`, but blind to results. The user's own files may lie beside them. */

@@ -1,4 +1,5 @@
-import { type ClassNames, completeClassNames, type LabelMap } from "../../labels/index.js";
+import { completeClassNames } from "../../labels/class-names.js";
+import type { ClassNames, LabelMap } from "../../labels/index.js";
 
 export interface Alignment {
   /** The fixed classes, and after them any that only the labels have. */

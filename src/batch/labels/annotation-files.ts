@@ -4,10 +4,10 @@ import { InputError } from "../../core/input-error.js";
 import { type Annotations, parseAnnotations } from "../../labels/index.js";
 import { readLabelImage } from "../../labels/label-image.js";
 import { isOurs } from "../../labels/survey.js";
+import { readBytes } from "../file-pieces.js";
 import { withoutExtension } from "../inputs/input-names.js";
 import type { ListedFile } from "./list-files.js";
 import type { NamedLabel } from "./match-labels.js";
-import { readBytes } from "./read-labels.js";
 
 /** An annotation file without its shapes. */
 export interface AnnotationSurvey extends Annotations {

@@ -6,15 +6,16 @@ import { annotationClasses, type Legend } from "../../labels/index.js";
 import { decideLegend } from "../../labels/legend.js";
 import { distinctSurveys, type Survey } from "../../labels/survey.js";
 import { atFile } from "../file-errors.js";
+import { readBytes } from "../file-pieces.js";
 import { type InputFile, withoutExtension } from "../inputs/input-names.js";
-import { holdsResults } from "../inputs/own-results.js";
+import { masksIn } from "../inputs/own-results.js";
 import { indexBy } from "../lists/index-by.js";
 import { LazyList } from "../lists/lazy-list.js";
 import { CLASSES_FILE } from "../results/result-layout.js";
 import { type AnnotationSurvey, isOwnMask, surveyAnnotations } from "./annotation-files.js";
 import { type ListedFile, listFiles } from "./list-files.js";
 import { type LabelMatches, matchLabels, type NamedLabel } from "./match-labels.js";
-import { decodePngs, readBytes } from "./read-labels.js";
+import { decodePngs } from "./read-labels.js";
 
 /** Which label is whose. The classes are not yet known, since they depend on what is in all the PNGs. */
 export interface LocatedLabels extends LabelMatches {
@@ -110,11 +111,6 @@ function whyNoLabels({ unmatched }: LabelMatches, inputs: LazyList<InputFile>, p
     : undefined;
   const other = others?.find(({ path }) => !isImage(path));
   return other ? `masks must be PNG files, and "${other.file}" is not one` : "there are no labels here";
-}
-
-/** A folder that `segment` wrote stands for its masks. */
-export function masksIn(path: string): string {
-  return holdsResults(path) && existsSync(join(path, "masks")) ? join(path, "masks") : path;
 }
 
 /** Works out the classes of a folder's PNGs. `fallback` stands in for a missing `classes.txt`. */

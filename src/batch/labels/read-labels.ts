@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import {
   type Annotations,
   checkSameSize,
@@ -10,7 +10,7 @@ import {
 } from "../../labels/index.js";
 import { classesOfCodes, packIfLabels } from "../../labels/legend.js";
 import { type PackedLabels, packLabels, unpackLabels } from "../../labels/packed-labels.js";
-import { atFile } from "../file-errors.js";
+import { readBytes } from "../file-pieces.js";
 import { fileVersion } from "../stamps.js";
 import { type Fault, faultOf } from "../threads/faults.js";
 import type { LabelFile } from "./match-labels.js";
@@ -40,10 +40,6 @@ export function readLabels(
   const key = `${path} ${fileVersion(path)}`;
   if (lastParsed?.key !== key) lastParsed = { key, annotations: parseAnnotations(readBytes(path), path) };
   return drawAnnotations(lastParsed.annotations.images[image], { classes: legend.classes, grid, name: path });
-}
-
-export function readBytes(path: string): Uint8Array {
-  return atFile(path, () => readFileSync(path));
 }
 
 /** Passes over PNGs that are gone or are no labels: reading them for their frames says why. */

@@ -1,13 +1,16 @@
 import { InputError } from "../../core/input-error.js";
-import { type CocoImage, formatClassNames, formatCoco } from "../../labels/index.js";
+import { formatClassNames } from "../../labels/class-list.js";
+import { type CocoImage, formatCoco } from "../../labels/write-outlines.js";
 import { formatCsv } from "../../table/cells/write-cells.js";
 import { errorCode } from "../file-errors.js";
 import { type OutputFolder, writeInto } from "../output-folder.js";
 import { isResult } from "./entries.js";
-import { type Problem, type RunRecord, readEntries, readProblems, readResults } from "./read-results.js";
-import { MASK_CLASSES, removeStaleFiles } from "./result-folder.js";
-import { RESULT_FILES } from "./result-layout.js";
+import { type Problem, readProblems } from "./problems.js";
+import { readEntries, readResults } from "./read-results.js";
+import { MASK_CLASSES, RESULT_FILES } from "./result-layout.js";
 import { problemRows, type Row, regionRows } from "./result-tables.js";
+import type { RunRecord } from "./run-record.js";
+import { removeStaleFiles } from "./stale-files.js";
 
 export interface RunSummary {
   readonly run: RunRecord;

@@ -8,8 +8,9 @@ import { currentStamp, type OutputFolder, writeInto } from "../output-folder.js"
 import { type Entry, isResult } from "./entries.js";
 import { finishRun, type RunSummary } from "./finish-run.js";
 import { writeJournal } from "./journal.js";
-import { type RunRecord, readEntries, readRunRecord } from "./read-results.js";
+import { readEntries } from "./read-results.js";
 import { withResultFolder } from "./result-folder.js";
+import { type RunRecord, readRunRecord } from "./run-record.js";
 
 const ENTRIES_BETWEEN_PAUSES = 50;
 

@@ -35,3 +35,4 @@ export const JOURNAL_FILE = "journal.jsonl";
 
 /** In a folder of labels or masks: the classes' names. */
 export const CLASSES_FILE = "classes.txt";
+export const MASK_CLASSES = `masks/${CLASSES_FILE}`;

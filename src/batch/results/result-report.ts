@@ -1,8 +1,10 @@
 import { segmentationReportPieces } from "../../plot/segmentation-report/report.js";
 import { SETTING_NAMES, SETTING_RULES } from "../../thermal/settings.js";
 import type { RunSummary } from "./finish-run.js";
-import { type RunRecord, readProblems, readResults } from "./read-results.js";
+import { readProblems } from "./problems.js";
+import { readResults } from "./read-results.js";
 import { RESULT_FILES } from "./result-layout.js";
+import type { RunRecord } from "./run-record.js";
 
 /** The page for a finished journal. It holds no date or path, so equal runs give equal pages. */
 export function formatReport(folder: string, { run, problems }: RunSummary): Promise<Iterable<string>> {

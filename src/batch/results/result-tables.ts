@@ -1,7 +1,10 @@
-import { findClass, type Region, regionTable } from "../../regions/index.js";
+import type { Region } from "../../regions/index.js";
+import { findClass } from "../../regions/options.js";
+import { regionTable } from "../../regions/table.js";
 import { SETTING_NAMES } from "../../thermal/settings.js";
 import type { FrameResult } from "./entries.js";
-import type { Problem, RunRecord } from "./read-results.js";
+import type { Problem } from "./problems.js";
+import type { RunRecord } from "./run-record.js";
 
 export type Row = (string | number | boolean | null)[];
 

@@ -1,30 +1,19 @@
-import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../../core/input-error.js";
-import { VERSION } from "../../core/version.js";
-import { checkMeasureOptions, findClass } from "../../regions/index.js";
 import type { Segmenter } from "../../segment/index.js";
-import { FIND_CLASSES, type Find } from "../../segment/unsupervised/find-choices.js";
-import { checkReadOptions, type ReadOptions } from "../../thermal/read-options.js";
+import type { Find } from "../../segment/unsupervised/find-choices.js";
+import type { ReadOptions } from "../../thermal/read-options.js";
 import { type InputFile, isInside } from "../inputs/input-names.js";
-import { type Shard, stampOfInputs } from "../inputs/shards.js";
-import { alignClasses } from "../labels/align-classes.js";
-import { checkSomeLabels, type LabelIndex, locateLabels, masksIn } from "../labels/label-files.js";
-import { surveyOnThreads } from "../labels/survey-on-threads.js";
+import { masksIn } from "../inputs/own-results.js";
+import type { Shard } from "../inputs/shards.js";
 import { LazyList } from "../lists/lazy-list.js";
 import { finishRun, type RunSummary } from "../results/finish-run.js";
-import { RUN_FORMAT, type RunRecord } from "../results/read-results.js";
 import { withResultFolder } from "../results/result-folder.js";
-import {
-  DEFAULT_OUTPUTS,
-  OUTPUT_KINDS,
-  type OutputKind,
-  RESULT_FILES,
-  RESULT_FOLDERS,
-} from "../results/result-layout.js";
-import { type Stamp, stampOf } from "../stamps.js";
+import { type OutputKind, RESULT_FILES, RESULT_FOLDERS } from "../results/result-layout.js";
+import { stampOf } from "../stamps.js";
 import type { Threads } from "../threads/threads.js";
+import { describeRun, recipeOf } from "./describe-run.js";
 import { fillJournal, type Plan, type Reuse } from "./fill-journal.js";
 import type { BatchMeasureOptions, FrameSetup } from "./frame-task.js";
 
@@ -63,9 +52,11 @@ export interface BatchSummary extends RunSummary, Reuse {
  * the others finish. However a run ends, the next one with the same options does only what is left.
  */
 export async function runBatch(options: BatchOptions): Promise<BatchSummary> {
-  const { inputs, out, model, shard, signal, onProgress, threads } = options;
+  const { inputs, out, model, masks, corrections, shard, signal, onProgress, threads } = options;
   checkOutsideResults(options);
-  const labels = await findMasks(options);
+  const place = masks ?? (corrections && existsSync(corrections) ? corrections : undefined);
+  const labels =
+    place === undefined ? undefined : await (await import("./find-masks.js")).findMasks(place, options);
   const { run, indexes } = describeRun(options, labels);
   const recipe = recipeOf(run);
   const legend =
@@ -87,55 +78,6 @@ export async function runBatch(options: BatchOptions): Promise<BatchSummary> {
       notes: labels?.legend.notes ?? [],
     };
   });
-}
-
-async function findMasks({
-  inputs,
-  masks,
-  corrections,
-  threads,
-  signal,
-}: BatchOptions): Promise<(LabelIndex & Plan["labels"]) | undefined> {
-  const place = masks ?? (corrections && existsSync(corrections) ? corrections : undefined);
-  if (place === undefined) return undefined;
-  const located = locateLabels(inputs, place);
-  const hint = " To use one mask for every frame, give its file instead of the folder.";
-  if (masks !== undefined) checkSomeLabels(located, inputs, masks, hint);
-  const { surveys, decoded } = await surveyOnThreads(located.pngs, threads, signal);
-  return { ...located, decoded, legend: located.legendFrom(surveys) };
-}
-
-/** Checks the options, and puts them in the one form that is recorded. */
-function describeRun(
-  options: BatchOptions,
-  labels?: LabelIndex,
-): { run: RunRecord; indexes: readonly number[] } {
-  const { model, masks, read = {}, measure = {}, outputs = DEFAULT_OUTPUTS, shard } = options;
-  const find = model || masks !== undefined ? undefined : (options.find ?? "warm");
-  const predicted = model?.classes ?? (find ? FIND_CLASSES[find] : []);
-  const aligned = alignClasses(predicted, labels?.legend.classes ?? []);
-  const { classes } = aligned;
-  checkReadOptions(read);
-  checkMeasureOptions({ ...measure, classes });
-  for (const name of Object.keys(measure.classEmissivity ?? {})) findClass(classes, name);
-  const sha256 = model && createHash("sha256").update(JSON.stringify(model)).digest("hex");
-  const run: RunRecord = {
-    format: RUN_FORMAT,
-    version: VERSION,
-    command: masks === undefined ? "segment" : "measure",
-    model: model && sha256 ? { sha256, heldOutIoU: model.heldOutIoU } : undefined,
-    ...{ find, classes, read, measure, note: options.note },
-    corrections: options.corrections === undefined ? undefined : true,
-    outputs: OUTPUT_KINDS.filter((kind) => outputs.includes(kind)),
-    shard: shard && { ...shard, inputs: stampOfInputs(options.inputs) },
-  };
-  return { run, indexes: aligned.indexes };
-}
-
-/** All that a frame's entry depends on, besides its own files. The table and the report are made afresh anyway. */
-function recipeOf({ outputs, shard, corrections, note, ...settings }: RunRecord): Stamp {
-  const ofFrames = outputs.filter((kind) => kind === "coco" || RESULT_FOLDERS.includes(kind));
-  return stampOf(JSON.stringify([settings, ofFrames]));
 }
 
 /** A run replaces and removes its own earlier files, so none of them can be its input. */

@@ -3,8 +3,9 @@ import { checkSameSize, type Legend } from "../../labels/index.js";
 import { packLabels } from "../../labels/packed-labels.js";
 import { countPairs, type PairCount } from "../../labels/score.js";
 import type { Survey } from "../../labels/survey.js";
+import { readBytes } from "../file-pieces.js";
 import type { LabelFile } from "../labels/match-labels.js";
-import { readBytes, readLabels } from "../labels/read-labels.js";
+import { readLabels } from "../labels/read-labels.js";
 import { type Fault, faultOf } from "../threads/faults.js";
 
 export interface FilePair {

@@ -4,25 +4,16 @@ import { InputError } from "../../core/input-error.js";
 import { formatClassNames, poolComparisons, type Scores } from "../../labels/index.js";
 import { classesOfCodes } from "../../labels/legend.js";
 import { overlapsOf, type PairCount } from "../../labels/score.js";
-import { distinctSurveys } from "../../labels/survey.js";
 import { atFile } from "../file-errors.js";
 import { type InputFile, withoutExtension } from "../inputs/input-names.js";
+import { masksIn } from "../inputs/own-results.js";
 import { alignClasses } from "../labels/align-classes.js";
-import {
-  checkSomeLabels,
-  folderLegend,
-  type LocatedLabels,
-  locateLabels,
-  masksIn,
-} from "../labels/label-files.js";
+import { checkSomeLabels, folderLegend, locateLabels } from "../labels/label-files.js";
 import { listFiles } from "../labels/list-files.js";
-import { surveyOnThreads } from "../labels/survey-on-threads.js";
 import { LazyList } from "../lists/lazy-list.js";
 import { CLASSES_FILE } from "../results/result-layout.js";
-import { errorOf, type Fault } from "../threads/faults.js";
-import { InOrder } from "../threads/in-order.js";
-import { type Threads, withThreads } from "../threads/threads.js";
-import type { CodeComparison } from "./compare-files.js";
+import { withThreads } from "../threads/threads.js";
+import { compareAll } from "./compare-all.js";
 
 export interface FolderScores extends Scores {
   /** Neither kind counts towards the scores. */
@@ -64,38 +55,6 @@ export async function scoreFolders(masksPath: string, labelsPath: string): Promi
     labelsWithoutMasks: [...found.unmatched],
     notes: legend.notes,
   };
-}
-
-async function compareAll(masks: LazyList<InputFile>, found: LocatedLabels, threads: Threads) {
-  threads.warmUp("compare", masks.length);
-  // Polygons cannot be drawn before the classes have their numbers.
-  const early = found.hasPolygons
-    ? found.legendFrom((await surveyOnThreads(found.pngs, threads)).surveys)
-    : undefined;
-  const runner = threads.use("compare", { legend: early });
-  const [maskSurveys, labelSurveys] = [distinctSurveys(), distinctSurveys()];
-  const compared: CodeComparison[] = [];
-  const tasks = new InOrder<CodeComparison | Fault>(runner.window, (outcome) => {
-    if ("code" in outcome) throw errorOf(outcome);
-    const { mask, labels, counts } = outcome;
-    compared.push({
-      mask: maskSurveys.add(mask),
-      labels: labels && labelSurveys.add(labels),
-      counts,
-    });
-  });
-  const seen = new Set<string>();
-  for (const mask of masks) {
-    const label = found.labelOf(mask, 0);
-    if (!label) continue;
-    seen.add(label.path);
-    await tasks.add(runner.run({ mask: mask.path, label }));
-  }
-  await tasks.finish();
-  // Labels without a mask have a say in the classes too.
-  const others = early ? LazyList.of([]) : found.pngs.filter((path) => !seen.has(path));
-  for (const survey of (await surveyOnThreads(others, threads)).surveys) labelSurveys.add(survey);
-  return { compared, legend: early ?? found.legendFrom(labelSurveys.all()), maskSurveys: maskSurveys.all() };
 }
 
 function listMasks(path: string): { folder: string; masks: LazyList<InputFile> } {

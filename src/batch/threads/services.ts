@@ -18,19 +18,13 @@ export type OutcomeOf<S extends Service> = Awaited<ReturnType<ReturnType<Maker<S
 /** Load a service's code; make it the one that answers; or answer a task. Only a task has an outcome. */
 export type Message = { load: Service } | { use: Service; setup: unknown } | { task: unknown };
 
-/** Gives the function that handles one thread's messages, each after the one before has ended. */
+/** Gives the function that handles one thread's messages. Each must have ended before the next is given. */
 export function serviceHost(): (message: Message) => Promise<unknown> {
   let answer: (task: never) => unknown;
-  let last: Promise<unknown> = Promise.resolve();
-  async function handle(message: Message): Promise<unknown> {
+  return async (message) => {
     if ("task" in message) return answer(message.task as never);
-    if ("load" in message) return SERVICES[message.load].load();
-    answer = (await SERVICES[message.use].load())(message.setup as never);
+    if ("load" in message) await SERVICES[message.load].load();
+    else answer = (await SERVICES[message.use].load())(message.setup as never);
     return undefined;
-  }
-  return (message) => {
-    const outcome = last.then(() => handle(message));
-    last = outcome.catch(() => {});
-    return outcome;
   };
 }

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { InputError } from "../../core/input-error.js";
+import { inTurn } from "./in-turn.js";
 import {
   type Message,
   type OutcomeOf,
@@ -30,7 +31,7 @@ export class Threads {
   readonly #size: number;
   readonly #pool: WorkerPool<Message, unknown>;
   #usesWorkers: boolean;
-  #inline: Promise<unknown> = Promise.resolve();
+  readonly #inline = inTurn();
   #isClosed = false;
   #deathsInARow = 0;
 
@@ -55,12 +56,13 @@ export class Threads {
     this.#pool.brief(briefing);
     const host = serviceHost();
     let briefed: Promise<unknown> | undefined;
-    const runInline = (task: unknown) => {
-      briefed ??= host(briefing);
-      const outcome = Promise.all([briefed, this.#inline]).then(() => this.#isClosed || host({ task }));
-      this.#inline = outcome.catch(() => {});
-      return outcome;
-    };
+    const runInline = (task: unknown) =>
+      this.#inline(async () => {
+        briefed ??= host(briefing);
+        await briefed;
+        if (this.#isClosed) throw new Error("The threads are closed.");
+        return host({ task });
+      });
     return {
       window: WINDOW_A_WORKER * this.#size,
       expect: (count) => this.#expect(service, count),
@@ -84,7 +86,7 @@ export class Threads {
   /** Afterwards no task is at work, and none starts. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.all([this.#pool.close(), this.#inline]);
+    await Promise.all([this.#pool.close(), this.#inline(async () => {})]);
   }
 
   #expect(service: Service, count: number): void {

@@ -32,7 +32,6 @@ export function defineStudio(program: Command): void {
     .option("--no-open", "only print the address")
     .addHelpText("after", DETAILS);
   addFrameOptions(command).action(async (directory: string | undefined, flags: StudioFlags) => {
-    const { runStudio } = await import("./run.js");
-    await runStudio(directory, flags);
+    await (await import("./run.js")).studio(directory, flags);
   });
 }

@@ -7,7 +7,7 @@ import type { StudioFlags } from "./command.js";
 
 const DEMO_FOLDER = join("thermologit-demo", "studio");
 
-export async function runStudio(directory: string | undefined, flags: StudioFlags): Promise<void> {
+export async function studio(directory: string | undefined, flags: StudioFlags): Promise<void> {
   const { address, folder } = await startStudio(directory ?? writeDemoFolder(DEMO_FOLDER), {
     port: flags.port,
     read: readOptionsFrom(flags),

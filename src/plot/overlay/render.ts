@@ -6,6 +6,7 @@ import { toFahrenheit } from "../../regions/measure.js";
 import { runsByClass } from "../../regions/runs.js";
 import type { Frame } from "../../thermal/frame.js";
 import { PALETTE_NAMES, type PaletteName, palettes } from "../../thermal/palettes.js";
+import { doubtOf } from "../../thermal/unit-note.js";
 import { type Canvas, createCanvas, encodeCanvas, FIRST_FREE, NO_VALUE, setColor } from "./canvas.js";
 import { CLASS_COLORS, drawLegend, drawOutlines, layOutLegend, zoomRuns } from "./class-marks.js";
 import { type ColorBar, colorBarWidth, drawColorBar } from "./color-bar.js";
@@ -98,7 +99,7 @@ function zoomFor({ width, height }: Frame): number {
 function colorBar(frame: Frame, scale: ColorScale, zoom: number, options: PictureOptions): ColorBar {
   const bar = { ...scale, height: Math.max(frame.height * zoom, SHORTEST_BAR) };
   if (frame.unit !== "celsius") return { ...bar, unit: "relative" };
-  const doubt = options.basis === "assumed" || options.basis === "estimated" ? ` ${options.basis}` : "";
+  const doubt = doubtOf(options.basis) ? ` ${options.basis}` : "";
   if (!options.fahrenheit) return { ...bar, unit: `°C${doubt}` };
   return { ...bar, unit: `°F${doubt}`, range: [toFahrenheit(bar.range[0]), toFahrenheit(bar.range[1])] };
 }

@@ -1,5 +1,6 @@
 import { classColor } from "../../labels/class-colors.js";
 import type { Region } from "../../regions/measure.js";
+import { doubtOf } from "../../thermal/unit-note.js";
 import { type Html, html, trusted } from "../html.js";
 import type { ReportFrame } from "./input.js";
 import { formatCount, formatLevel, frameTitle, regionTitle, relativeUrl, UNIT_NAMES } from "./wording.js";
@@ -78,8 +79,7 @@ function card(frame: ReportFrame, order: number): Html {
   const heat = Number.isFinite(hottest) && html` data-heat="${hottest.toPrecision(6)}"`;
   const picture = url && html`<a href="${url}"><img loading="lazy" src="${url}" alt="Overlay"></a>`;
   const more = moreRegions > 0 && html`<li class="muted">and ${formatCount(moreRegions)} more in the table`;
-  const unsure = frame.basis === "assumed" || frame.basis === "estimated";
-  const doubt = unsure && html`<li><mark>Degrees are ${frame.basis}</mark>`;
+  const doubt = doubtOf(frame.basis) && html`<li><mark>Degrees are ${frame.basis}</mark>`;
   return html`<article data-order="${order}"${heat}>${picture}<header><h3>${frameTitle(frame)}</h3>${badge(frame)}</header><ul>${shown.map(regionLine)}${more}${doubt}</ul></article>\n`;
 }
 

@@ -1,8 +1,8 @@
+import { inTurn } from "../../batch/threads/in-turn.js";
 import { InputError } from "../../core/input-error.js";
 import { seededRandom, shuffledIndexes } from "../../core/random.js";
 import { type DoubtSearch, type FrameAddress, frameKey } from "../protocol.js";
 import type { Images } from "./images.js";
-import { inTurn } from "./in-turn.js";
 import type { LabelStore } from "./label-store.js";
 import type { Learner } from "./learner.js";
 

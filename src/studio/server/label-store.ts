@@ -4,13 +4,13 @@ import { frameName } from "../../batch/inputs/input-names.js";
 import type { LabelFile } from "../../batch/labels/match-labels.js";
 import { foreignFileError } from "../../batch/output-file.js";
 import { fileVersion, type Stamp, stampOf } from "../../batch/stamps.js";
+import { inTurn } from "../../batch/threads/in-turn.js";
 import { InputError } from "../../core/input-error.js";
 import { type ClassNames, type LabelMap, UNLABELLED } from "../../labels/index.js";
 import { applyPatch, patchFits } from "../patch.js";
 import { type Edit, type FrameAddress, frameKey, type LabelSummary, type Status } from "../protocol.js";
 import { Refusal } from "./guards.js";
 import type { Images } from "./images.js";
-import { inTurn } from "./in-turn.js";
 import { LabelFolder } from "./label-folder.js";
 
 interface Entry {

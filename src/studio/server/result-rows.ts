@@ -1,5 +1,6 @@
 import type { InputFile } from "../../batch/inputs/input-names.js";
-import { type Problem, readProblems, readResults } from "../../batch/results/read-results.js";
+import { type Problem, readProblems } from "../../batch/results/problems.js";
+import { readResults } from "../../batch/results/read-results.js";
 import type { ResultRow, Results } from "../protocol.js";
 
 /** The part of `regions.csv` that the page shows. */

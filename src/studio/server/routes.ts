@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { displayRange } from "../../plot/overlay/color-scale.js";
 import { PALETTE_NAMES } from "../../thermal/palettes.js";
+import { doubtOf } from "../../thermal/unit-note.js";
 import { encodePacket, type Packet } from "../packet.js";
 import { DOWNLOADS, type FrameAddress, type FrameDetails, type LabelDetails } from "../protocol.js";
 import { withClassRenamed, withNewClass, withoutClass } from "./class-changes.js";
@@ -90,7 +91,7 @@ async function framePacket(images: Images, address: FrameAddress): Promise<Packe
   const frame = await images.frame(address);
   const { width, height, unit, values, time } = frame;
   const description = [camera ?? format, time?.slice(0, 19).replace("T", " ")].filter(Boolean).join(" · ");
-  const doubt = basis === "assumed" || basis === "estimated" ? basis : undefined;
+  const doubt = doubtOf(basis);
   return {
     details: { width, height, unit, frames, range: displayRange(frame), doubt, description, warnings },
     bytes: new Uint8Array(values.buffer, values.byteOffset, values.byteLength),

@@ -22,7 +22,7 @@ export type Route = (input: unknown, isWanted: () => boolean) => Reply | Promise
 export type Routes = ReadonlyMap<string, Route>;
 
 /** The same from run to run where it can be, since a browser keeps unsaved edits by port. */
-export const USUAL_PORT = 7410;
+const USUAL_PORT = 7410;
 const PORTS_TRIED = 20;
 
 /** The only files that are served by name. They hold no data, so they need no token. */

@@ -1,5 +1,5 @@
-import { strToU8, Zip, ZipDeflate } from "fflate";
 import { InputError } from "../../core/input-error.js";
+import { type ZipMember, zipPieces } from "../../core/zip-pieces.js";
 import type { Cell } from "./write-cells.js";
 
 // The least that ECMA-376 asks of a workbook. It is written here because a table may be too long to hold
@@ -35,30 +35,19 @@ export function* xlsxPieces(
   rows: Iterable<readonly Cell[]>,
   { sheet = "Sheet1" }: WorkbookOptions = {},
 ): Generator<Uint8Array<ArrayBuffer>> {
-  const ready: Uint8Array<ArrayBuffer>[] = [];
-  const archive = new Zip((error, piece) => {
-    if (error) throw error;
-    ready.push(piece);
-  });
-  for (const [name, texts] of Object.entries({
-    ...fixedParts(sheet),
-    "xl/worksheets/sheet1.xml": sheetXml(rows),
-  })) {
-    // A fixed date, so that equal rows give equal bytes.
-    const part = Object.assign(new ZipDeflate(name, { level: 1 }), { mtime: new Date(2000, 0, 1) });
-    archive.add(part);
-    let size = 0;
-    for (const text of texts) {
-      const bytes = strToU8(text);
-      size += bytes.length;
-      if (size > SHEET_BYTES) throw tooLarge("4 GiB");
-      part.push(bytes);
-      yield* ready.splice(0);
-    }
-    part.push(new Uint8Array(), true);
+  const parts = Object.entries({ ...fixedParts(sheet), "xl/worksheets/sheet1.xml": sheetXml(rows) });
+  const members = parts.map(([name, texts]): ZipMember => [name, encoded(texts)]);
+  yield* zipPieces(members, { compress: true, date: new Date(2000, 0, 1) });
+}
+
+function* encoded(texts: Iterable<string>): Generator<Uint8Array> {
+  let size = 0;
+  for (const text of texts) {
+    const bytes = new TextEncoder().encode(text);
+    size += bytes.length;
+    if (size > SHEET_BYTES) throw tooLarge("4 GiB");
+    yield bytes;
   }
-  archive.end();
-  yield* ready;
 }
 
 function fixedParts(sheet: string): Record<string, string[]> {

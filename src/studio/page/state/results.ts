@@ -15,7 +15,6 @@ const { outcome } = follow(
 export const results = computed(() =>
   status.value.run || status.value.job ? outcome.value?.answer : undefined,
 );
-/** The last ones stay on show while a job makes the next. */
 export const resultsFailure = computed(() => outcome.value?.failure);
 
 let correctedAt: number | undefined;

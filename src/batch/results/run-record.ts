@@ -1,0 +1,36 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../core/input-error.js";
+import { holdsResults } from "../inputs/own-results.js";
+import type { Shard } from "../inputs/shards.js";
+import type { RunSettings } from "../run/frame-task.js";
+import type { Stamp } from "../stamps.js";
+import { RESULT_FILES } from "./result-layout.js";
+
+export const RUN_FORMAT = "thermologit-run";
+
+/** How a folder's results were made. It is written last, as `run.json`, so only a finished run has it. */
+export interface RunRecord extends RunSettings {
+  readonly format: typeof RUN_FORMAT;
+  /** Of the software. */
+  readonly version: string;
+  readonly model?: { readonly sha256: string; readonly heldOutIoU: number | null };
+  /** Whether the user's corrections were looked for. */
+  readonly corrections?: boolean;
+  /** A sentence about the inputs, for the top of the report. */
+  readonly note?: string;
+  readonly shard?: Shard & { readonly inputs: Stamp };
+}
+
+export function readRunRecord(folder: string): RunRecord {
+  const path = join(folder, RESULT_FILES.run);
+  const started = holdsResults(folder);
+  if (started && existsSync(path)) return JSON.parse(readFileSync(path, "utf8"));
+  throw new InputError("unfinished-run", {
+    at: { file: folder },
+    problem: started ? "the run that writes this folder has not finished" : "this is not a folder of results",
+    remedy: started
+      ? "Run its command again, which resumes it."
+      : `Give a folder that \`segment\` or \`measure\` wrote, copied whole with its hidden .thermologit folder.`,
+  });
+}
