@@ -2,10 +2,10 @@ import { encodePng } from "../thermal/codecs/png.js";
 import { classRgb } from "./class-colors.js";
 import { parseClassList } from "./class-list.js";
 import type { Size } from "./grid.js";
-import { readLabelImage } from "./label-image.js";
+
 import { type LabelMap, UNLABELLED } from "./label-map.js";
 import { classesOfCodes, decideLegend, type Legend } from "./legend.js";
-import { hardenEdges } from "./soft-edges.js";
+import { packLabels, unpackLabels } from "./packed-labels.js";
 
 export interface DecodeLabelsOptions {
   /** The file's name, for messages. */
@@ -16,17 +16,9 @@ export interface DecodeLabelsOptions {
 
 /** Reads a label PNG: 0/255, class indexes, or one colour a class. A transparent pixel is `UNLABELLED`. */
 export function decodeLabels(bytes: Uint8Array, { name, legend }: DecodeLabelsOptions = {}): LabelMap {
-  const { width, height, codes, ...colors } = hardenEdges(readLabelImage(bytes, name), name);
-  const survey = { ...colors, name };
-  const classes = classesOfCodes(survey, legend ?? decideLegend([survey], parseClassList("")));
-  if (codes instanceof Uint8Array && [...classes].every(([code, index]) => code === index)) {
-    return { width, height, indexes: codes };
-  }
-  const table = new Uint8Array(2 ** (8 * codes.BYTES_PER_ELEMENT));
-  for (const [code, index] of classes) table[code] = index;
-  const indexes = new Uint8Array(codes.length);
-  for (let i = 0; i < indexes.length; i++) indexes[i] = table[codes[i]];
-  return { width, height, indexes };
+  const packed = packLabels(bytes, name);
+  const { survey } = packed;
+  return unpackLabels(packed, classesOfCodes(survey, legend ?? decideLegend([survey], parseClassList(""))));
 }
 
 let classPalette: Uint8Array | undefined;
