@@ -67,3 +67,18 @@ export function percentile(ranking: Ranking, count: number, percent: number): nu
   const below = ranking.valueAt(Math.floor(position));
   return below + (ranking.valueAt(Math.ceil(position)) - below) * (position - Math.floor(position));
 }
+
+export function extremesOf(values: Float32Array): [min: number, max: number] {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < min) min = values[i];
+    if (values[i] > max) max = values[i];
+  }
+  return [min, max];
+}
+
+export function percentilesOf(values: Float32Array, ...percents: number[]): number[] {
+  const ranking = rankValues(values, ...extremesOf(values));
+  return percents.map((percent) => percentile(ranking, values.length, percent));
+}

@@ -2,52 +2,12 @@ import { kernels } from "../kernels/instance.js";
 import { allocate, allocateCopy, withScratch } from "../kernels/memory.js";
 import type { Size } from "../labels/grid.js";
 import type { LabelMap } from "../labels/label-map.js";
-import { rankValues } from "../regions/order-statistics.js";
+
 import type { Frame } from "../thermal/frame.js";
 import { type Grid, newPlanes, type Plane, planeAt, roundUp } from "./features/canvas.js";
 import type { Scene } from "./features/scene.js";
+import { spanOf } from "./span.js";
 import { shrinkFor, type WorkingScale } from "./working-scale.js";
-
-/** The values of a frame that become 0 and 1, in its unit. */
-export interface Span {
-  readonly low: number;
-  readonly range: number;
-}
-
-const SPAN_SAMPLES = 4096;
-
-export function spanOf({ values }: Frame, { extremes }: Pick<WorkingScale, "extremes">): Span {
-  return extremes ? extremeSpan(values) : percentileSpan(values);
-}
-
-function extremeSpan(values: Float32Array): Span {
-  let low = Infinity;
-  let high = -Infinity;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value < low && value > Number.NEGATIVE_INFINITY) low = value;
-    if (value > high && value < Number.POSITIVE_INFINITY) high = value;
-  }
-  return low <= high ? { low, range: high - low } : { low: 0, range: 0 };
-}
-
-/** From the 1st to the 99th percentile, so that a hot lamp or a dead pixel changes nothing. */
-function percentileSpan(values: Float32Array): Span {
-  const count = Math.min(SPAN_SAMPLES, values.length);
-  const sample = new Float32Array(count);
-  let found = 0;
-  for (let i = 0; i < count; i++) {
-    // Golden-ratio offsets keep the samples from falling in a few columns.
-    const value = values[Math.floor(((i + ((i * 0.618034) % 1)) * values.length) / count)];
-    if (Number.isFinite(value)) sample[found++] = value;
-  }
-  if (found === 0) return { low: 0, range: 0 };
-  const known = sample.subarray(0, found);
-  const { low: least, range } = extremeSpan(known);
-  const { valueAt } = rankValues(known, least, least + range);
-  const low = valueAt(Math.floor(0.01 * found));
-  return { low, range: valueAt(Math.floor(0.99 * found)) - low };
-}
 
 function gridOf({ width, height }: Size, shrink: number): Grid {
   return { width: roundUp(width / shrink, 4), height: Math.ceil(height / shrink) };

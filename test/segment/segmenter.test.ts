@@ -30,6 +30,19 @@ test("targets of a few pixels are worked on at full size", () => {
   expect(iouOn(trained, several(4, 20, spotScene))).toBeGreaterThan(0.8);
 });
 
+test.each([[[-9999]], [[0, 0, 0]], [[-3.4e38, 3.4e38]]])(
+  "dead pixels of %j do not hide tiny targets",
+  (dead) => {
+    const trained = trainSegmenter(several(8, 1, spotScene), live);
+    for (const { frame, labels } of several(4, 20, spotScene)) {
+      for (const [i, value] of dead.entries()) frame.values[200 * 148 + 2 * i + 2] = value;
+      const { mask, confidence } = segmentFrame(trained, frame);
+      expect(labels.indexes.filter((index, i) => index && mask.indexes[i]).length).toBeGreaterThanOrEqual(7);
+      expect(confidence).not.toBeNaN();
+    }
+  },
+);
+
 test("a few strokes in one image are enough", () => {
   const { frame, labels } = pairScene(1, { right: 1 });
   const row = Math.floor(labels.indexes.indexOf(1) / 64) + 8;

@@ -4,7 +4,8 @@ import { BACKGROUND, type ClassNames, type LabelMap, UNLABELLED } from "../../la
 import { countPixels, runsByClass } from "../../regions/runs.js";
 import { checkExample, checkSeenClasses, type Example } from "../checks.js";
 import type { Segmenter } from "../segmenter.js";
-import { sceneOf, sharesOf, spanOf } from "../working-image.js";
+import { spanOf } from "../span.js";
+import { sceneOf, sharesOf } from "../working-image.js";
 import { chooseScale, shrinkFor } from "../working-scale.js";
 import type { Effort } from "./efforts.js";
 import { dealFolds } from "./folds.js";

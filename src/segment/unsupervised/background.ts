@@ -1,4 +1,5 @@
-import { extremesOf, percentilesOf, type Raster, subtract, valuesUpTo } from "./cells.js";
+import { extremesOf, percentilesOf } from "../../regions/order-statistics.js";
+import { type Raster, subtract, valuesUpTo } from "./cells.js";
 import { otsuSplit, type Split } from "./otsu.js";
 import { fitTrend } from "./trend.js";
 

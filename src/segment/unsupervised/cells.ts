@@ -1,5 +1,4 @@
 import type { Size } from "../../labels/grid.js";
-import { percentile, rankValues } from "../../regions/order-statistics.js";
 
 /** Row-major values on a coarse grid. */
 export interface Raster extends Size {
@@ -77,21 +76,6 @@ export function localExtreme({ width, height, values }: Raster, radius: number, 
     take(columns, step * width, columns.length, -step * width);
   }
   return { width, height, values: result };
-}
-
-export function extremesOf(values: Float32Array): [min: number, max: number] {
-  let min = Infinity;
-  let max = -Infinity;
-  for (let i = 0; i < values.length; i++) {
-    if (values[i] < min) min = values[i];
-    if (values[i] > max) max = values[i];
-  }
-  return [min, max];
-}
-
-export function percentilesOf(values: Float32Array, ...percents: number[]): number[] {
-  const ranking = rankValues(values, ...extremesOf(values));
-  return percents.map((percent) => percentile(ranking, values.length, percent));
 }
 
 /** The values up to `limit`. */

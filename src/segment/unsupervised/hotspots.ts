@@ -1,7 +1,8 @@
+import { extremesOf } from "../../regions/order-statistics.js";
 import type { Runs } from "../../regions/runs.js";
 import { boxOf } from "../../regions/shape.js";
 import { readBackground } from "./background.js";
-import { type Cells, extremesOf, localExtreme, type Raster, subtract } from "./cells.js";
+import { type Cells, localExtreme, type Raster, subtract } from "./cells.js";
 import { type Noise, noiseLimit } from "./noise.js";
 import { clarityOf, groupsAbove, highestIn, type Prospect } from "./prospect.js";
 

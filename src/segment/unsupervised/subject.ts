@@ -1,6 +1,7 @@
+import { extremesOf } from "../../regions/order-statistics.js";
 import { countPixels } from "../../regions/runs.js";
 import { type Background, readBackground } from "./background.js";
-import { type Cells, extremesOf, localExtreme, mapRaster, type Raster, subtract } from "./cells.js";
+import { type Cells, localExtreme, mapRaster, type Raster, subtract } from "./cells.js";
 import { type Noise, noiseLimit } from "./noise.js";
 import { clarityOf, groupsAbove, highestIn, type Prospect } from "./prospect.js";
 

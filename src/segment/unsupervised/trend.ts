@@ -1,6 +1,7 @@
 import { allocateCopy, withScratch } from "../../kernels/memory.js";
 import { factorCholesky, solveCholesky } from "../../logistic/cholesky.js";
-import { extremesOf, percentilesOf, type Raster, toCells } from "./cells.js";
+import { extremesOf, percentilesOf } from "../../regions/order-statistics.js";
+import { type Raster, toCells } from "./cells.js";
 import { otsuSplit } from "./otsu.js";
 
 const DEGREE = 5;
