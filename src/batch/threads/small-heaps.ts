@@ -12,10 +12,7 @@ let alive = 0;
 
 /** For a process that runs one batch and ends. It must come before the workers start. */
 export function keepHeapsSmall(): void {
-  const pinNurseries = () => setFlagsFromString("--semi-space-growth-factor=1");
   pinNurseries();
-  // V8 resets that flag whenever it makes a heap.
-  process.on("worker", (worker) => worker.once("online", pinNurseries));
   setFlagsFromString("--heap-growing-percent=20");
   setFlagsFromString("--expose-gc");
   setInterval(() => {
@@ -24,12 +21,22 @@ export function keepHeapsSmall(): void {
   }, CHECK_EVERY_MILLISECONDS).unref();
 }
 
-/** On the calling thread. It does nothing unless `keepHeapsSmall` has been called. */
-export function collectGarbageIfDue(): void {
-  if (!globalThis.gc) return;
+/** For a worker, as it starts. Gives what it should call between tasks. Without `keepHeapsSmall`, nothing happens. */
+export function keepOwnHeapSmall(): () => void {
+  if (!globalThis.gc) return () => {};
+  // V8 resets the flag, for every thread, whenever it makes a heap.
+  pinNurseries();
+  return collectGarbageIfDue;
+}
+
+function pinNurseries(): void {
+  setFlagsFromString("--semi-space-growth-factor=1");
+}
+
+function collectGarbageIfDue(): void {
   alive ||= oldBytes();
   if (oldBytes() < alive * (1 + GARBAGE_SHARE) + GARBAGE_BYTES) return;
-  globalThis.gc();
+  globalThis.gc?.();
   alive = oldBytes();
 }
 
