@@ -22,6 +22,8 @@ export interface FolderDetails {
   readonly resultsPath: string;
   readonly simulated: boolean;
   readonly images: readonly string[];
+  /** The image to show first: one that can be read, if there is such near the start. */
+  readonly firstImage: string;
 }
 
 export interface LabelSummary extends FrameAddress {

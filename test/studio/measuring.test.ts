@@ -109,3 +109,11 @@ test("without a folder it opens unlabelled demo scenes, and says that they are s
   expect((await studio.json("status")).labelled).toEqual([]);
   expect(readdirSync(cwd)).toEqual(["thermologit-demo"]);
 });
+
+test("the studio opens on the first image that can be read", async () => {
+  const studio = await startStudio([folderWith({ "0.jpg": "", ...THREE_DISCS })]);
+  expect(await studio.json("folder")).toMatchObject({
+    images: ["0.jpg", "a.csv", "b.csv", "c.csv"],
+    firstImage: "a.csv",
+  });
+});

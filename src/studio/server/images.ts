@@ -9,6 +9,8 @@ import { confined, staysInside } from "./confine.js";
 import { Refusal } from "./guards.js";
 import { recentAnswers } from "./recent.js";
 
+const IMAGES_TRIED = 20;
+
 /** The folder's images, read when they are asked for. A request can name only those that were listed. */
 export class Images {
   readonly #byName: Lookup<InputFile>;
@@ -38,6 +40,14 @@ export class Images {
     const path = confined(this.input(image).path, this.root);
     const open = () => openThermalFile(path, { ...this.read, name: image });
     return this.#recordings(`${fileVersion(path)} ${image}`, open);
+  }
+
+  /** Of the first few. If none of them can be read, the very first, which then shows its reason. */
+  async firstReadable(): Promise<string> {
+    for (const { file } of this.inputs.slice(0, IMAGES_TRIED)) {
+      if (await this.frame({ image: file, frame: 0 }).catch(() => undefined)) return file;
+    }
+    return this.inputs.at(0).file;
   }
 
   /** Names a frame as it is now: it changes when the file does. */

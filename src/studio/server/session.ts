@@ -52,6 +52,7 @@ export async function openSession(
     resultsPath: runs.path,
     simulated,
     images: Array.from(images.inputs, ({ file }) => file),
+    firstImage: await images.firstReadable(),
   };
   const status = (since?: number) =>
     since === version ? null : { version, ...labels.status(), ...runs.status() };

@@ -97,7 +97,7 @@ function FrameSlider() {
         ))}
       </datalist>
       <output>
-        {address.value?.frame} / {last}
+        {address.value?.frame} <span class="muted">(0 to {last})</span>
       </output>
     </label>
   );

@@ -22,6 +22,7 @@ const quantity = signal<Quantity>("mean");
 export function ResultChart({ rows }: { rows: readonly ResultRow[] }) {
   const unit = chartedUnit(rows, quantity.value);
   const names = useMemo(() => [...new Map(rows.map((row) => [row.class, row.classIndex]))], [rows]);
+  const isPartial = unit !== undefined && rows.some((row) => row.unit !== unit);
   const label = QUANTITIES.find(({ value }) => value === quantity.value)?.label;
   return (
     <figure class="result-chart">
@@ -36,7 +37,9 @@ export function ResultChart({ rows }: { rows: readonly ResultRow[] }) {
         ))}
         {rows.some((row) => row.corrected) && <span class="key ringed muted">corrected</span>}
         <span class="spacer" />
-        <small class="clipped muted">Click a dot or a row to check its mask</small>
+        <small class="clipped muted">
+          {isPartial ? "Relative values are left out" : "Click a dot or a row to check its mask"}
+        </small>
         <Segmented chosen={quantity} choices={QUANTITIES} />
       </figcaption>
       <Plot rows={rows} shown={quantity.value} />

@@ -33,11 +33,11 @@ export function openFrame({ image, frame }: FrameAddress): void {
 }
 
 export function openRememberedFrame(): void {
-  const { images } = folder.value;
+  const { images, firstImage } = folder.value;
   const remembered = new URLSearchParams(location.hash.slice(1));
   const image = remembered.get("image") ?? "";
   const frame = Number(remembered.get("frame")) || 0;
-  openFrame(images.includes(image) ? { image, frame } : { image: images[0], frame: 0 });
+  openFrame(images.includes(image) ? { image, frame } : { image: firstImage, frame: 0 });
 }
 
 export function goToStep(next: "label" | "measure"): void {

@@ -13,6 +13,7 @@ export const folder = signal<FolderDetails>({
   resultsPath: "",
   simulated: false,
   images: [],
+  firstImage: "",
 });
 export const status = signal<Status>({ version: 0, classes: [], labelled: [], lesson: 0, labelProblems: [] });
 /** Something that the user asked for could not be done. */
