@@ -8,29 +8,45 @@ export interface Moments {
   readonly sums: Float64Array;
   /** Σᵢ wᵢ·zᵢⱼ² */
   readonly squares: Float64Array;
+  /** Σᵢ wᵢ and Σᵢ wᵢ·⌊log₂|zᵢⱼ|⌋ over the entries that are not 0. Empty unless `withSizes`. */
+  readonly counts: Float64Array;
+  readonly logs: Float64Array;
 }
 
-/** The weighted moments of the standardised columns, or an estimate from the rows whose numbers `step` divides. */
-export function columnMoments(pending: PendingDesign, weights: Float64Array, step = 1): Moments {
+export interface MomentOptions {
+  /** Estimates the moments from the rows whose numbers this divides. Default 1. */
+  readonly step?: number;
+  readonly withSizes?: boolean;
+}
+
+/** The weighted moments of the standardised columns. */
+export function columnMoments(
+  pending: PendingDesign,
+  weights: Float64Array,
+  { step = 1, withSizes = false }: MomentOptions = {},
+): Moments {
   const { columns, pointer } = pending.design;
-  // The sums and then the squares, each with room for a last pair.
-  const half = columns + 1;
-  const total = zeros(2 * half);
+  // The kernel writes in pairs.
+  const gap = columns + 1;
+  const total = zeros((withSizes ? 4 : 2) * gap);
   withScratch(() => {
-    const parts = Array.from({ length: countParts(pending.design, step) }, () => zeros(2 * half));
+    const parts = [zeros(total.length)];
+    while (parts.length < countParts(pending.design, step)) parts.push(zeros(total.length));
     forEachPart(pending, parts.length, ({ addColumnMoments }, from, to, part) => {
-      const sums = parts[part].byteOffset;
+      const first = step * Math.ceil(from / step);
       addColumnMoments(
         pointer,
         weights.byteOffset,
-        step * Math.ceil(from / step),
+        first,
         to,
         step,
-        sums,
-        sums + 8 * half,
+        Number(withSizes),
+        parts[part].byteOffset,
+        8 * gap,
       );
     });
     for (const part of parts) addScaled(total, step, part);
   });
-  return { sums: total.subarray(0, columns), squares: total.subarray(half, half + columns) };
+  const vector = (number: number) => total.subarray(number * gap, number * gap + columns);
+  return { sums: vector(0), squares: vector(1), counts: vector(2), logs: vector(3) };
 }

@@ -42,6 +42,8 @@ interface Observations<L extends Label> {
   readonly offsets?: Float64Array;
   /** 1 + ‖z‖² of each standardised row. */
   readonly norms: Float64Array;
+  /** At most about how many times as far from its column's centre an entry lies as the typical one does. */
+  readonly extremity: number;
 }
 
 /** The data of a fit. Its weights sum to 1. It lasts until the enclosing `withScratch` returns. */
@@ -90,17 +92,17 @@ export function loadProblem<L extends Label>(
   const pending = precision === "exact" ? reserveDesign(X) : reserveRoundedDesign(X, weights);
   const { design } = pending;
   const problem = describeProblem(
-    { design, classes, labels, weights, offsets, norms: rowArray(rows) },
+    { design, classes, labels, weights, offsets, norms: rowArray(rows), extremity: 1 },
     totals.filter((total) => total > 0),
   );
-  standardize(pending, weights, problem.norms);
+  const extremity = standardize(pending, weights, problem.norms);
   if (!Number.isFinite(dot(problem.norms, weights))) {
     // Values past the range of float32 are legal.
     if (precision === "rounded") return loadProblem(X, y, options);
     throw explainNonFinite(X);
   }
   // Only a fit that has no Hessian takes enough passes to repay the copy.
-  return hessianFits(problem) ? problem : { ...problem, nonzeros: withoutZeros(design) };
+  return { ...problem, extremity, nonzeros: hessianFits(problem) ? undefined : withoutZeros(design) };
 }
 
 export function loadOffsets(offsets: ArrayLike<number>, rows: number, classes: number): Float64Array {
@@ -116,7 +118,7 @@ export function describeProblem<L extends Label>(
   observations: Observations<L>,
   totals = classTotals({ classes: observations.classes, codes: observations.labels }, observations.weights),
 ): Problem<L> {
-  const { design, nonzeros, classes, labels, weights, offsets, norms } = observations;
+  const { design, nonzeros, classes, labels, weights, offsets, norms, extremity } = observations;
   const total = sum(totals);
   checkOption("weights", total, Number.isFinite(total), "small enough to have a finite sum");
   kernels().divideVector(weights.byteOffset, total, weights.length);
@@ -133,6 +135,7 @@ export function describeProblem<L extends Label>(
     weights,
     offsets,
     norms,
+    extremity,
     outputs,
     width: design.columns + 1,
     shares,

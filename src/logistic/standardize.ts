@@ -1,5 +1,6 @@
 // Solvers work on standardised columns, so that neither a column's unit nor its origin matters.
 // The centres and spreads need only be roughly right: they change the route, not the optimum.
+import { kernels } from "../kernels/instance.js";
 import { withScratch } from "../kernels/memory.js";
 import type { Design } from "./design.js";
 import type { PendingDesign } from "./load-design.js";
@@ -12,15 +13,17 @@ const ROWS_FOR_SPREAD = 2048;
 const LEAST_VARIATION = 1e-11;
 /** A sparse column is centred only if it lies this many times its range from 0. */
 const FAR_FROM_ZERO = 100;
+/** The squares of a standardised column add up to the number of rows. One row with more shows a wrong spread. */
+const MOST_NORM_A_ROW = 10;
 
 /**
  * Completes a design: sets its centres and factors, fetches its rows, and writes their norms. A constant column
  * gets the factor 0, and so the coefficient 0. A sample is fetched first, so that norms can be measured while
- * the other rows arrive.
+ * the other rows arrive. Returns the `extremity` of ./problem.ts.
  */
-export function standardize(pending: PendingDesign, weights: Float64Array, norms: Float64Array): void {
+export function standardize(pending: PendingDesign, weights: Float64Array, norms: Float64Array): number {
   const { design, fetchRows } = pending;
-  const { rows, indptr, pointer } = design;
+  const { rows, indptr } = design;
   const step = indptr ? 1 : Math.floor(rows / ROWS_FOR_SPREAD) | 1;
   const central = spacedRows(weights, rows);
   if (step === 1) {
@@ -30,28 +33,47 @@ export function standardize(pending: PendingDesign, weights: Float64Array, norms
     for (let row = 0; row < rows; row += step) fetchRows(row, row + 1);
   }
   centreOnMedians(design, central);
-  withScratch(() => {
+  return withScratch(() => {
     let rest = step === 1 ? { design } : pending;
-    let moments = columnMoments({ design }, weights, step);
-    // Only all the rows can tell a constant column from a rare one.
-    if (step > 1 && moments.squares.includes(0)) {
-      moments = columnMoments(rest, weights);
-      rest = { design };
+    if (step > 1) {
+      // Only all the rows can tell a constant column from a rare one, and a sample may miss gross outliers.
+      const sampled = columnMoments({ design }, weights, { step, withSizes: true });
+      if (!sampled.squares.includes(0)) {
+        const { greatestNorm, extremity } = scale(rest, sampled, norms);
+        if (!(greatestNorm > MOST_NORM_A_ROW * rows)) return extremity;
+        rest = { design };
+      }
     }
-    scaleBySpreads(design, moments);
-    forEachPart(rest, countParts(design), ({ squaredRowNorms }, from, to) =>
-      squaredRowNorms(pointer, from, to, norms.byteOffset),
-    );
+    return scale({ design }, columnMoments(rest, weights, { withSizes: true }), norms).extremity;
   });
 }
 
-function scaleBySpreads({ columns, centres, factors }: Design, { sums, squares }: Moments): void {
+/** Sets the factors from the moments, and measures the norms. */
+function scale(pending: PendingDesign, moments: Moments, norms: Float64Array) {
+  const { design } = pending;
+  const typicalSize = scaleBySpreads(design, moments);
+  forEachPart(pending, countParts(design), ({ squaredRowNorms }, from, to) =>
+    squaredRowNorms(design.pointer, from, to, norms.byteOffset),
+  );
+  const greatestNorm = kernels().greatestEntry(norms.byteOffset, norms.length);
+  return { greatestNorm, extremity: Math.sqrt(greatestNorm) / typicalSize };
+}
+
+/** Returns the least, over the standardised columns, of the geometric mean size of the entries that are not 0. */
+function scaleBySpreads(
+  { columns, centres, factors }: Design,
+  { sums, squares, counts, logs }: Moments,
+): number {
+  let leastSize = 1;
   for (let j = 0; j < columns; j++) {
     const deviation = Math.sqrt(squares[j]);
     const isRepresentable = deviation > 0 && Number.isFinite(deviation);
-    const spread = (isRepresentable ? deviation : Math.abs(sums[j])) / factors[j];
+    const unit = isRepresentable ? deviation : Math.abs(sums[j]);
+    const spread = unit / factors[j];
     factors[j] = spread > LEAST_VARIATION * Math.abs(centres[j]) && spread > 1e-300 ? 1 / spread : 0;
+    if (factors[j] > 0) leastSize = Math.min(leastSize, 2 ** (logs[j] / counts[j] + 0.5) / unit);
   }
+  return leastSize;
 }
 
 /** A few rows that have weight, from all over the table. */

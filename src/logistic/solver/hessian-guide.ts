@@ -4,6 +4,7 @@ import { type HessianOptions, lossHessian, pinFreeDirections } from "../hessian.
 import type { LogisticObjective } from "../objective.js";
 import { lbfgs } from "./lbfgs.js";
 import type { Guide } from "./minimize.js";
+import { dependentColumns } from "./outliers.js";
 import { proximalNewton } from "./proximal-newton.js";
 
 export interface HessianGuide {
@@ -14,18 +15,13 @@ export interface HessianGuide {
 
 /** In float32, a column must have this share of its own for the rounding of the others not to drown it. */
 const LEAST_SHARE_IN_FLOAT32 = 1e-5;
-/**
- * A column that depends on the others in a sample may not in all rows, so it is given a little curvature
- * rather than set aside. If it is truly redundant, its gradient is 0 and its coefficient stays put.
- */
-const SHARE_OF_DEPENDENT_COLUMN = 1e-8;
 
 /** Steps from a Hessian, usually of a sample of the rows, corrected by BFGS between one and the next. */
 export function hessianGuide(objective: LogisticObjective): HessianGuide {
   const { problem, size, ridge, lasso } = objective;
   const hessian = allocateArray(Float64Array, size * size);
   const guide = lasso
-    ? proximalNewton(hessian, lasso)
+    ? proximalNewton(hessian, lasso, dependentColumns(problem))
     : lbfgs(size, (vector) => solveCholesky(hessian, vector));
 
   function refresh(options: HessianOptions): boolean {
@@ -34,7 +30,7 @@ export function hessianGuide(objective: LogisticObjective): HessianGuide {
     pinFreeDirections(problem, hessian, lasso ? 1 : problem.width);
     guide.forget();
     if (lasso) return true;
-    const shares = factorCholesky(hessian, size, { substitute: SHARE_OF_DEPENDENT_COLUMN });
+    const shares = factorCholesky(hessian, size, dependentColumns(problem));
     return !options.inFloat32 || shares.every((share) => share > LEAST_SHARE_IN_FLOAT32);
   }
 

@@ -59,6 +59,7 @@ const MOST_GROWTH = 10;
 const SHORT_STEP = 0.01;
 /** An evaluation may be off by this share of the change that it is to show. */
 export const SLACK = 0.1;
+const MOST_ROUNDING = 1e-5;
 const RATE_SAFETY = 3;
 const LEAST_SHARE_LEFT = 0.03;
 
@@ -81,7 +82,8 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
   };
 
   while (point.value > floor) {
-    const decrease = guide.propose(point, step);
+    // Rounding can spoil a model so far that it promises a rise, which must not pass for convergence.
+    const decrease = Math.abs(guide.propose(point, step));
     // A model that has long been learning from steps alone underrates the way left, which is then judged by
     // the progress of the last eighth of those steps.
     const recent = values[Math.max(0, values.length - 1 - (guide.age >> 3))] - point.value;
@@ -96,7 +98,7 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
       return stop(true);
     }
     if (values.length > maxIterations) return stop(false);
-    if (idleSteps >= MOST_IDLE_STEPS) return stop(decrease <= objective.roundingError(point));
+    if (idleSteps >= MOST_IDLE_STEPS) return stop(isLostInRounding(objective, point, decrease));
     const slack = SLACK * Math.max(decrease / point.value, tolerance);
     if (searchLine(objective, guide, point, { step, decrease, slack }, trial)) {
       guide.learn(point, trial);
@@ -107,10 +109,16 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
     } else {
       const wasRough = Boolean(point.roughness);
       objective.evaluate(point);
-      if (!wasRough && !guide.recover?.()) return stop(decrease <= objective.roundingError(point));
+      if (!wasRough && !guide.recover?.()) return stop(isLostInRounding(objective, point, decrease));
     }
   }
   return stop(true);
+}
+
+/** Whether a descent that has stalled is as near the minimum as rounding lets it come, and that is near. */
+function isLostInRounding(objective: Objective, point: Point, decrease: number): boolean {
+  const error = objective.roundingError(point);
+  return decrease <= error && error <= MOST_ROUNDING * point.value;
 }
 
 /** The share of the way that the next step will leave, judged warily by the slower of the last two. */

@@ -1,5 +1,5 @@
 import { allocateArray, withScratch } from "../../kernels/memory.js";
-import { factorCholesky, solveCholesky } from "../cholesky.js";
+import { type CholeskyOptions, factorCholesky, solveCholesky } from "../cholesky.js";
 import { addScaled, combine, copy, dot, rowsOf, zeros } from "../vectors.js";
 import type { Guide, Point } from "./minimize.js";
 
@@ -16,7 +16,11 @@ const NEGLIGIBLE_GAIN = 1e-4;
  *
  * (Lee, Sun and Saunders, 2014), which has exact zeros. Between Hessians, H is updated in place by BFGS.
  */
-export function proximalNewton(hessian: Float64Array, lasso: Float64Array): Guide & { forget(): void } {
+export function proximalNewton(
+  hessian: Float64Array,
+  lasso: Float64Array,
+  dependent: CholeskyOptions,
+): Guide & { forget(): void } {
   const size = lasso.length;
   const rows = rowsOf(hessian, size);
   /** θ + d, and the gradient g + Hd of the model's smooth part there. */
@@ -57,7 +61,7 @@ export function proximalNewton(hessian: Float64Array, lasso: Float64Array): Guid
       for (let b = 0; b <= a; b++) block[a * count + b] = rows[j][active[b]];
       direction[a] = -slope[j] - lasso[j] * Math.sign(target[j]);
     }
-    factorCholesky(block, count, { substitute: 1e-8 });
+    factorCholesky(block, count, dependent);
     solveCholesky(block, direction);
     const reach = active.map((j, a) =>
       lasso[j] > 0 && target[j] * direction[a] < 0 ? -target[j] / direction[a] : 2,

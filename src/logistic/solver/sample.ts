@@ -10,7 +10,7 @@ const GATHERING_TASKS = 8;
 
 /** At most `wanted` rows from all over the table, with weights that undo a preference for rare classes and unusual rows. */
 export function sampleProblem(problem: Problem, wanted: number): Problem {
-  const { design, classes, labels, offsets, norms, shares, pointer } = problem;
+  const { design, classes, labels, offsets, norms, extremity, shares, pointer } = problem;
   const rarity = allocateCopy(
     Float64Array,
     shares.map((share) => 1 / Math.sqrt(share)),
@@ -36,6 +36,7 @@ export function sampleProblem(problem: Problem, wanted: number): Problem {
     weights: weights.subarray(0, paddedLength(count)),
     offsets: offsets && pick(offsets, rowArray(count)),
     norms: pick(norms, rowArray(count)),
+    extremity,
   });
 }
 

@@ -5,6 +5,7 @@ import type { Problem } from "../problem.js";
 import { isSeparated } from "../separation.js";
 import { adaptiveGuide } from "./adaptive-guide.js";
 import { minimize } from "./minimize.js";
+import { toleranceForOutliers } from "./outliers.js";
 import { costOfRounding } from "./rounding.js";
 import { nullLoss, startingPoint } from "./start.js";
 
@@ -56,8 +57,9 @@ export function solve(
   const solution = withScratch((): Solution => {
     const objective = logisticObjective(problem, penalty);
     const start = startingPoint(objective, penalty, tolerance, guess);
-    const guide = adaptiveGuide(objective, tolerance);
-    const minimum = minimize(objective, guide, start, { tolerance, maxIterations, floor });
+    const goal = Math.max(toleranceForOutliers(problem, tolerance), LEAST_TOLERANCE);
+    const guide = adaptiveGuide(objective, goal);
+    const minimum = minimize(objective, guide, start, { tolerance: goal, maxIterations, floor });
     const { position, value, iterations, converged } = minimum;
     const cost = problem.design.roundingErrors
       ? costOfRounding(problem, penalty.l2, guide.current(), minimum)

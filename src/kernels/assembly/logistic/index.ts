@@ -7,4 +7,4 @@ export { classProbabilities, lossAndGradient } from "./loss";
 export { addColumnMoments, squaredRowNorms } from "./moments";
 export { linearScores } from "./products";
 export { addClassTotals, drawRows } from "./rows";
-export { combineVectors, divideVector, dotVectors, fillVector } from "./vectors";
+export { combineVectors, divideVector, dotVectors, fillVector, greatestEntry } from "./vectors";

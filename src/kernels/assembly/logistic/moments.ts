@@ -1,33 +1,45 @@
 // Sums of squares of the standardised matrix Z, by column and by row. Of a sparse matrix, only the stored
 // entries count.
 import { Design, integerAt, rowAddress, standardPair } from "./design";
-import { addProduct, addTo, at, sumLanes } from "./vectors";
+import { floorLog2 } from "./elementary";
+import { addPairTo, addTo, at, sumLanes } from "./vectors";
 
 function standardEntry(x: f64, centres: usize, factors: usize, j: i32): f64 {
   return (x - load<f64>(at(centres, j))) * load<f64>(at(factors, j));
 }
 
-/** For every `step`th row: sums[j] += w·zⱼ and squares[j] += w·zⱼ². Both have an even length. */
+/**
+ * For every `step`th row: sums[j] += w·zⱼ and squares[j] += w·zⱼ². If `withSizes`, also counts[j] += w and
+ * logs[j] += w·⌊log₂|zⱼ|⌋ where zⱼ is not 0. These vectors follow each other, `gap` bytes apart, from `sums` on.
+ */
 export function addColumnMoments(
   designAt: usize,
   weights: usize,
   from: i32,
   to: i32,
   step: i32,
+  withSizes: i32,
   sums: usize,
-  squares: usize,
+  gap: usize,
 ): void {
   const design = changetype<Design>(designAt);
   for (let row = from; row < to; row += step) {
     const weight = load<f64>(at(weights, row));
     if (weight == 0) continue;
-    if (design.indptr) inline.always(addSparseMoments(design, row, weight, sums, squares));
-    else if (design.isFloat32) inline.always(addDenseMoments<f32>(design, row, weight, sums, squares));
-    else inline.always(addDenseMoments<f64>(design, row, weight, sums, squares));
+    if (design.indptr) inline.always(addSparseMoments(design, row, weight, withSizes, sums, gap));
+    else if (design.isFloat32) inline.always(addDenseMoments<f32>(design, row, weight, withSizes, sums, gap));
+    else inline.always(addDenseMoments<f64>(design, row, weight, withSizes, sums, gap));
   }
 }
 
-function addSparseMoments(design: Design, row: i32, weight: f64, sums: usize, squares: usize): void {
+function addSparseMoments(
+  design: Design,
+  row: i32,
+  weight: f64,
+  withSizes: i32,
+  sums: usize,
+  gap: usize,
+): void {
   const data = design.data;
   const indices = design.indices;
   const centres = design.centres;
@@ -35,12 +47,25 @@ function addSparseMoments(design: Design, row: i32, weight: f64, sums: usize, sq
   for (let k = integerAt(design.indptr, row), last = integerAt(design.indptr, row + 1); k < last; k++) {
     const j = integerAt(indices, k);
     const z = inline.always(standardEntry(load<f64>(at(data, k)), centres, factors, j));
-    inline.always(addTo(at(sums, j), weight * z));
-    inline.always(addTo(at(squares, j), weight * z * z));
+    const sum = at(sums, j);
+    inline.always(addTo(sum, weight * z));
+    inline.always(addTo(sum + gap, weight * z * z));
+    if (!withSizes || z == 0) continue;
+    inline.always(addTo(sum + 2 * gap, weight));
+    inline.always(
+      addTo(sum + 3 * gap, weight * f64x2.extract_lane(inline.always(floorLog2(f64x2.splat(z))), 0)),
+    );
   }
 }
 
-function addDenseMoments<T>(design: Design, row: i32, weight: f64, sums: usize, squares: usize): void {
+function addDenseMoments<T>(
+  design: Design,
+  row: i32,
+  weight: f64,
+  withSizes: i32,
+  sums: usize,
+  gap: usize,
+): void {
   const x = rowAddress(design, row);
   const centres = design.centres;
   const factors = design.factors;
@@ -48,8 +73,13 @@ function addDenseMoments<T>(design: Design, row: i32, weight: f64, sums: usize, 
   for (let j: usize = 0, end = at(0, design.columns); j < end; j += 16) {
     const z = inline.always(standardPair<T>(x, centres, factors, j));
     const weighted = f64x2.mul(weights, z);
-    v128.store(sums + j, f64x2.add(v128.load(sums + j), weighted));
-    v128.store(squares + j, inline.always(addProduct(v128.load(squares + j), weighted, z)));
+    const sum = sums + j;
+    inline.always(addPairTo(sum, weighted));
+    inline.always(addPairTo(sum + gap, f64x2.mul(weighted, z)));
+    if (!withSizes) continue;
+    const counted = v128.and(weights, f64x2.ne(z, f64x2.splat(0)));
+    inline.always(addPairTo(sum + 2 * gap, counted));
+    inline.always(addPairTo(sum + 3 * gap, f64x2.mul(counted, inline.always(floorLog2(z)))));
   }
 }
 

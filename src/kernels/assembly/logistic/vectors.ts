@@ -13,6 +13,10 @@ export function addTo(cell: usize, value: f64): void {
   store<f64>(cell, load<f64>(cell) + value);
 }
 
+export function addPairTo(cells: usize, pair: v128): void {
+  v128.store(cells, f64x2.add(v128.load(cells), pair));
+}
+
 export function sumLanes(pair: v128): f64 {
   return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
 }
@@ -55,4 +59,13 @@ export function divideVector(target: usize, divisor: f64, length: i32): void {
   const divisors = f64x2.splat(divisor);
   for (let i = 0; i < length; i += 2)
     v128.store(at(target, i), f64x2.div(v128.load(at(target, i)), divisors));
+}
+
+/** Of numbers that are not negative. The length is a multiple of 4. */
+export function greatestEntry(vector: usize, length: i32): f64 {
+  let greatest = f64x2.splat(0);
+  for (let i = 0; i < length; i += 4) {
+    greatest = f64x2.pmax(greatest, f64x2.pmax(v128.load(at(vector, i)), v128.load(at(vector, i), 16)));
+  }
+  return Math.max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1));
 }
