@@ -1,4 +1,5 @@
 import { gzipSync } from "node:zlib";
+import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { guessDecimalMark } from "../../src/table/cells/numbers.js";
 import { formatCsv, formatXlsx, parseNumber, readCells } from "../../src/table/index.js";
@@ -50,6 +51,11 @@ test.each([
 test("in CSV, a formula stays text and a negative number stays a number", () => {
   const row = ["=1+1", "-2+3", "@x", -2.5, "-2.5", 'a,"b"', null, NaN];
   expect(formatCsv([row])).toBe(`"'=1+1","'-2+3","'@x",-2.5,-2.5,"a,""b""",,\n`);
+});
+
+test("a name that looks like a spreadsheet's own escape is escaped, as ECMA-376 says", async () => {
+  const parts = unzipSync(await formatXlsx([["scan_x0100_y0200"]]));
+  expect(strFromU8(parts["xl/worksheets/sheet1.xml"])).toContain("scan_x005F_x0100_y0200");
 });
 
 test("a workbook of many rows and columns keeps each cell's place, and awkward text", async () => {

@@ -76,9 +76,9 @@ function* csvPieces(rows: Iterable<Row>): Generator<string> {
 }
 
 async function writeWorkbook(folder: OutputFolder, rows: Iterable<Row>): Promise<void> {
-  const { xlsxPieces } = await import("../../table/cells/write-workbook.js");
+  const { formatXlsx } = await import("../../table/cells/write-workbook.js");
   try {
-    writeInto(folder, RESULT_FILES.xlsx, xlsxPieces(rows, { sheet: "regions" }));
+    writeInto(folder, RESULT_FILES.xlsx, await formatXlsx(rows, { sheet: "regions" }));
   } catch (error) {
     if (errorCode(error) !== "too-large") throw error;
     throw new InputError("too-large", {

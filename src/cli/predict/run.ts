@@ -9,7 +9,7 @@ import { counted } from "../../core/counted.js";
 import { formatNumber } from "../../plot/format-statistics.js";
 import { readCells } from "../../table/cells/read-cells.js";
 import { type Cell, formatCsv } from "../../table/cells/write-cells.js";
-import { xlsxPieces } from "../../table/cells/write-workbook.js";
+import { formatXlsx } from "../../table/cells/write-workbook.js";
 import { findColumns } from "../../table/design/find-columns.js";
 import { neededColumns } from "../../table/model/match-columns.js";
 import { checkModelSize, parseTableModel } from "../../table/model/parse-model.js";
@@ -39,7 +39,7 @@ export async function runPredict(path: string, flags: PredictFlags): Promise<voi
   const prediction = predictTable(model, table, flags);
   const rows = predictionRows(prediction, kept);
   if (!out) await pipeline(Readable.from(csvPieces(rows, ",")), process.stdout, { end: false });
-  else if (extension === ".xlsx") writeOutput(out, xlsxPieces(rows), rules);
+  else if (extension === ".xlsx") writeOutput(out, await formatXlsx(rows), rules);
   else writeOutput(out, csvPieces(rows, extension === ".tsv" ? "\t" : ","), rules);
   for (const remark of remarksOn(prediction, model)) warn(remark);
 }

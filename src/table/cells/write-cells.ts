@@ -7,7 +7,7 @@ export type Rows = readonly (readonly Cell[])[];
 /** Text that a spreadsheet would run as a formula. A lone sign and a signed number are harmless. */
 const FORMULA = /^(?![-+][\d.,]*$)(?:\s*[-+=@]|[\t\r])/;
 
-const orEmpty = (cell: Cell) => (cell === undefined || Number.isNaN(cell) ? null : cell);
+export const orEmpty = (cell: Cell) => (cell === undefined || Number.isNaN(cell) ? null : cell);
 
 /**
  * CSV in which every row ends with `\n`, so that pieces can be joined. Text that a spreadsheet would run

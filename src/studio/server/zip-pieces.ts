@@ -1,20 +1,19 @@
-import { Zip, ZipDeflate, ZipPassThrough } from "fflate";
+import { Zip, ZipPassThrough } from "fflate";
 
 export type ZipMember = readonly [name: string, pieces: Iterable<Uint8Array>];
 
-/** A zip file in pieces, made as its members are read. With a `date`, equal members give equal bytes. */
-export function* zipPieces(
-  members: Iterable<ZipMember>,
-  { compress, date }: { readonly compress: boolean; readonly date?: Date },
-): Generator<Uint8Array<ArrayBuffer>> {
+/** Without its 64-bit extension, a zip file counts its members in 16 bits. */
+export const MOST_ZIP_MEMBERS = 0xffff - 1;
+
+/** A zip file in pieces, made as its members are read. They are stored as they are: PNGs are packed already. */
+export function* zipPieces(members: Iterable<ZipMember>): Generator<Uint8Array<ArrayBuffer>> {
   const ready: Uint8Array<ArrayBuffer>[] = [];
   const archive = new Zip((error, piece) => {
     if (error) throw error;
     ready.push(piece);
   });
   for (const [name, pieces] of members) {
-    const member = compress ? new ZipDeflate(name, { level: 1 }) : new ZipPassThrough(name);
-    member.mtime = date;
+    const member = new ZipPassThrough(name);
     archive.add(member);
     for (const piece of pieces) {
       member.push(piece);
