@@ -99,7 +99,7 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
     }
     if (values.length > maxIterations) return stop(false);
     if (idleSteps >= MOST_IDLE_STEPS) return stop(isLostInRounding(objective, point, decrease));
-    const slack = SLACK * Math.max(decrease / point.value, tolerance);
+    const slack = slackForStep(values, decrease, tolerance);
     if (searchLine(objective, guide, point, { step, decrease, slack }, trial)) {
       guide.learn(point, trial);
       [point, trial] = [trial, point];
@@ -113,6 +113,14 @@ export function minimize(objective: Objective, guide: Guide, start: Point, limit
     }
   }
   return stop(true);
+}
+
+/** A step may be evaluated roughly, unless at the present rate it could be the last. */
+function slackForStep(values: readonly number[], decrease: number, tolerance: number): number {
+  const value = values[values.length - 1];
+  const rate = values.length < 2 ? 1 : decrease / (values[values.length - 2] - value);
+  const mayBeLast = LEAST_SHARE_LEFT * rate * decrease <= RATE_SAFETY * tolerance * value;
+  return SLACK * (mayBeLast ? tolerance : Math.max(decrease / value, tolerance));
 }
 
 /** Whether a descent that has stalled is as near the minimum as rounding lets it come, and that is near. */

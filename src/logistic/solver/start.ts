@@ -13,8 +13,11 @@ const LEAST_ROWS_A_PARAMETER = 15;
 const MOST_ROWS_A_PARAMETER = 800;
 /** Below this, a pass is too short for a sample to save anything. */
 const LEAST_PASS_COST = 1e7;
-/** A sample's optimum is about this far from the whole's anyway. */
-const SAMPLE_LIMITS = { tolerance: 3e-3, maxIterations: 20 };
+/** A sample's optimum is off by about parameters/rows anyway, so a share of that is near enough to it. */
+const SHARE_OF_SAMPLING_ERROR = 0.1;
+const MOST_SAMPLE_ITERATIONS = 20;
+/** A start that is not the caller's is far from the optimum. */
+const SLACK_AT_START = 1e-4;
 
 /** The loss of the best model that has intercepts only, offsets aside: the entropy of the classes. */
 export function nullLoss({ shares }: Problem): number {
@@ -41,7 +44,7 @@ export function startingPoint(
   const moveTo = (theta: Float64Array) => {
     point.position.set(theta);
     centreOverClasses(point.position, problem.width, lasso ? 1 : problem.width);
-    objective.evaluate(point, SLACK * (guess ? tolerance : SAMPLE_LIMITS.tolerance));
+    objective.evaluate(point, guess ? SLACK * tolerance : SLACK_AT_START);
     return point;
   };
   const theta = guess ?? fitSample(problem, penalty);
@@ -63,12 +66,9 @@ function fitSample(problem: Problem, penalty: Penalty): Float64Array | undefined
     const objective = logisticObjective(sample, penalty);
     // A sample may be separated although the whole is not.
     for (let j = 0; j < objective.size; j++) if (j % sample.width > 0) objective.ridge[j] += 0.1 / wanted;
-    const guide = adaptiveGuide(objective, SAMPLE_LIMITS.tolerance);
-    return minimize(
-      objective,
-      guide,
-      startingPoint(objective, penalty, SAMPLE_LIMITS.tolerance),
-      SAMPLE_LIMITS,
-    ).position.slice();
+    const tolerance = (SHARE_OF_SAMPLING_ERROR * parameters) / wanted;
+    const start = startingPoint(objective, penalty, tolerance);
+    const limits = { tolerance, maxIterations: MOST_SAMPLE_ITERATIONS };
+    return minimize(objective, adaptiveGuide(objective, tolerance), start, limits).position.slice();
   });
 }

@@ -11,26 +11,31 @@ export function roundRows(
   target: usize,
   errors: usize,
 ): void {
-  const end = at(0, columns & ~1);
-  for (let row = 0; row < count; row++, source += 8 * columns, target += 4 * columns) {
-    const weight = v128.load64_splat(at(weights, row));
-    for (let j: usize = 0; j < end; j += 16)
-      inline.always(roundPair(source + j, weight, target + (j >> 1), errors + j));
-    if (columns & 1) {
-      const exact = load<f64>(source + end);
-      store<f32>(target + (end >> 1), exact as f32);
+  for (let row = 0; row < count; row++) {
+    const weight = load<f64>(at(weights, row));
+    const pair = f64x2.splat(weight);
+    let sums = errors;
+    for (const end = at(source, columns & ~3); source < end; source += 32, target += 16, sums += 32) {
+      const low = v128.load(source);
+      const high = v128.load(source, 16);
+      const roundedLow = f32x4.demote_f64x2_zero(low);
+      const roundedHigh = f32x4.demote_f64x2_zero(high);
+      v128.store(target, v128.shuffle<f64>(roundedLow, roundedHigh, 0, 2));
+      v128.store(sums, inline.always(addSquaredError(v128.load(sums), pair, roundedLow, low)));
+      v128.store(sums, inline.always(addSquaredError(v128.load(sums, 16), pair, roundedHigh, high)), 16);
+    }
+    for (const end = at(source, columns & 3); source < end; source += 8, target += 4, sums += 8) {
+      const exact = load<f64>(source);
       const error = (exact as f32 as f64) - exact;
-      inline.always(addTo(errors + end, f64x2.extract_lane(weight, 0) * error * error));
+      store<f32>(target, exact as f32);
+      inline.always(addTo(sums, weight * error * error));
     }
   }
 }
 
-function roundPair(source: usize, weight: v128, target: usize, errors: usize): void {
-  const exact = v128.load(source);
-  const rounded = f32x4.demote_f64x2_zero(exact);
-  v128.store64_lane(target, rounded, 0);
+function addSquaredError(sums: v128, weight: v128, rounded: v128, exact: v128): v128 {
   const error = f64x2.sub(f64x2.promote_low_f32x4(rounded), exact);
-  v128.store(errors, inline.always(addProduct(v128.load(errors), weight, f64x2.mul(error, error))));
+  return inline.always(addProduct(sums, weight, f64x2.mul(error, error)));
 }
 
 /** Row i of `part` ← row chosen[i] of `design`, for i from `from` up to `to`. A sparse part has its `indptr`. */
