@@ -7,6 +7,7 @@ import { availableThreads, launchThread } from "./thread-launcher.js";
 const MOST_THREADS = 16;
 
 let limit = MOST_THREADS;
+let available: number | undefined;
 let pool: { readonly state: Int32Array; readonly queue: TaskQueue; threads: number } | undefined;
 let recorder: Kernels | undefined;
 let recorded: number[] = [];
@@ -18,7 +19,8 @@ export function limitThreads(count: number): void {
 
 /** Starts the threads, without waiting for them. Call it before work that takes tens of milliseconds. */
 export function startThreads(): void {
-  const wanted = Math.min(limit, availableThreads());
+  available ??= availableThreads();
+  const wanted = Math.min(limit, available);
   if (wanted < 2) return;
   if (!pool) {
     const { memory, kernels } = kernelInstance();

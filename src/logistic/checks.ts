@@ -9,6 +9,11 @@ export function isSparse(X: Matrix): X is SparseMatrix {
   return "indptr" in X;
 }
 
+/** How many values X stores. Its shape must have been checked. */
+export function countEntries(X: Matrix): number {
+  return isNested(X) ? X.length * (X[0]?.length ?? 0) : X.data.length;
+}
+
 function badMatrix(problem: string, row?: number): InputError {
   return new InputError("bad-matrix", {
     at: row === undefined ? {} : { row: row + 1 },

@@ -14,7 +14,7 @@ export interface HessianOptions {
 /** A Hessian of this many parameters takes 50 MB and a second to factor. */
 const MOST_PARAMETERS = 2500;
 
-export function hessianFits({ outputs, width }: Problem): boolean {
+export function hessianFits({ outputs, width }: Pick<Problem, "outputs" | "width">): boolean {
   return outputs * width <= MOST_PARAMETERS;
 }
 

@@ -1,6 +1,6 @@
 // From the caller's matrix to a copy in the kernels' memory.
 import { kernels } from "../kernels/instance.js";
-import { type ArrayKind, allocateArray, allocateCopy, isInKernelMemory } from "../kernels/memory.js";
+import { allocateArray, allocateCopy, isInKernelMemory } from "../kernels/memory.js";
 import { badEntry, badIndex, checkRow, checkShape, isNested, isSparse } from "./checks.js";
 import { type Design, describeDesign } from "./design.js";
 import type { Matrix, SparseMatrix } from "./matrix.js";
@@ -26,7 +26,11 @@ export function loadDesign(X: Matrix): Design {
 /** Checks the shape of X, and makes room for an exact copy. */
 export function reserveDesign(X: Matrix): PendingDesign {
   const { rows, columns } = checkShape(X);
-  if (isSparse(X)) return { design: loadSparse(X) };
+  if (isSparse(X)) {
+    const data = allocateEntries(X, X.data.length);
+    data.set(X.data);
+    return { design: describeDesign({ rows, columns, data, ...loadPattern(X) }) };
+  }
   if (!isNested(X) && isInKernelMemory(X.data))
     return { design: describeDesign({ rows, columns, data: X.data }) };
   const data = allocateEntries(X, rows * columns);
@@ -36,8 +40,9 @@ export function reserveDesign(X: Matrix): PendingDesign {
   };
 }
 
-/** Makes room for a float32 copy of a dense X. Fetching rows adds to its `roundingErrors`. */
+/** Makes room for a float32 copy. Fetching rows adds to its `roundingErrors`, by the weights at that time. */
 export function reserveRoundedDesign(X: Matrix, weights: Float64Array): PendingDesign {
+  if (isSparse(X)) return reserveRoundedSparse(X, weights);
   const { rows, columns } = checkShape(X);
   const data = allocateArray(Float32Array, rows * columns);
   const roundingErrors = zeros(columns);
@@ -62,34 +67,49 @@ export function reserveRoundedDesign(X: Matrix, weights: Float64Array): PendingD
   };
 }
 
+function reserveRoundedSparse(X: SparseMatrix, weights: Float64Array): PendingDesign {
+  const { rows, columns } = X;
+  const data = allocateArray(Float32Array, X.data.length);
+  const roundingErrors = zeros(columns);
+  return {
+    design: describeDesign({ rows, columns, data, roundingErrors, ...loadPattern(X) }),
+    fetchRows(from, to) {
+      for (let row = from; row < to; row++) roundSparseRow(X, row, weights[row], data, roundingErrors);
+    },
+  };
+}
+
+function roundSparseRow(
+  { data, indices, indptr }: SparseMatrix,
+  row: number,
+  weight: number,
+  target: Float32Array,
+  errors: Float64Array,
+): void {
+  for (let k = indptr[row], end = indptr[row + 1]; k < end; k++) {
+    const exact = data[k];
+    const error = Math.fround(exact) - exact;
+    target[k] = exact;
+    if (error !== 0) errors[indices[k]] += weight * error * error;
+  }
+}
+
 /** How many rows to copy at a time, if a kernel is to read them at once. A multiple of 4. */
 export function rowsAPiece(columns: number): number {
   return 4 * Math.ceil(ENTRIES_A_PIECE / 4 / (columns + 1));
 }
 
-/** Room for entries of a dense X, in its own precision. */
+/** Room for entries of X, in its own precision. */
 export function allocateEntries(X: Matrix, length: number): Float64Array | Float32Array {
   const isFloat32 = !isNested(X) && X.data instanceof Float32Array;
   return isFloat32 ? allocateArray(Float32Array, length) : allocateArray(Float64Array, length);
 }
 
-function loadSparse(X: SparseMatrix): Design {
-  const { rows, columns } = X;
-  const indices = adopt(Int32Array, X.indices);
-  if (indices.length > 0 && kernels().greatestIndex(indices.byteOffset, indices.length) >= columns) {
+function loadPattern(X: SparseMatrix): Pick<SparseMatrix, "indices" | "indptr"> {
+  const indices = allocateCopy(Int32Array, X.indices);
+  if (indices.length > 0 && kernels().greatestIndex(indices.byteOffset, indices.length) >= X.columns)
     throw badIndex(X);
-  }
-  return describeDesign({
-    rows,
-    columns,
-    data: adopt(Float64Array, X.data),
-    indices,
-    indptr: adopt(Int32Array, X.indptr),
-  });
-}
-
-function adopt<T extends Float64Array | Int32Array>(kind: ArrayKind<T>, values: ArrayLike<number>): T {
-  return values instanceof kind && isInKernelMemory(values) ? values : allocateCopy(kind, values);
+  return { indices, indptr: allocateCopy(Int32Array, X.indptr) };
 }
 
 /** Copies rows `from` up to `to` of a dense X to the start of `target`. */

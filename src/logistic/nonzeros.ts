@@ -1,29 +1,55 @@
-import { MAXIMUM_PAGES, PAGE_BYTES } from "../kernels/instance.js";
-import { allocate, allocateArray, allocateZeros } from "../kernels/memory.js";
+import { allocateArray } from "../kernels/memory.js";
+import { checkShape } from "./checks.js";
 import { type Design, describeDesign } from "./design.js";
+import { allocateEntries, copyRows, rowsAPiece } from "./load-design.js";
+import type { Matrix } from "./matrix.js";
 
-/** A sparse copy makes passes faster if no more than this share of the entries are stored. */
+/** Up to this share of entries, a sparse copy takes less time a pass and less memory than a dense one. */
 const MOST_DENSITY = 0.27;
-const BYTES_A_SPARSE_ENTRY = 12;
 
-/** A sparse copy of a dense matrix that is mostly zeros, such as pixels or indicators, if there is room for one. */
-export function withoutZeros({ rows, columns, data: dense, indptr: isSparse }: Design): Design | undefined {
-  if (isSparse) return undefined;
-  const room = (MAXIMUM_PAGES * PAGE_BYTES - allocate(0)) / 2;
-  const most = Math.min(MOST_DENSITY * dense.length, room / BYTES_A_SPARSE_ENTRY);
+/** A sparse copy of a dense X, if that is mostly zeros, such as pixels or indicators. */
+export function loadNonzeros(X: Matrix): Design | undefined {
+  const { rows, columns } = checkShape(X);
+  const most = MOST_DENSITY * rows * columns;
   let entries = 0;
-  for (let at = 0; at < dense.length && entries <= most; at++) entries += Number(dense[at] !== 0);
-  if (entries > most) return undefined;
-  const data = allocateArray(Float64Array, entries);
+  const isMostlyZeros = everyPiece(X, (values) => {
+    entries += countNonzeros(values);
+    return entries <= most;
+  });
+  if (!isMostlyZeros) return undefined;
+  const data = allocateEntries(X, entries);
   const indices = allocateArray(Int32Array, entries);
-  const indptr = allocateZeros(Int32Array, rows + 1);
-  for (let row = 0, at = 0, next = 0; row < rows; row++) {
-    for (let j = 0; j < columns; j++, at++) {
-      if (dense[at] === 0) continue;
-      data[next] = dense[at];
-      indices[next++] = j;
+  const indptr = allocateArray(Int32Array, rows + 1);
+  indptr[0] = 0;
+  everyPiece(X, (values, first) => {
+    for (let at = 0, row = first, next = indptr[first]; at < values.length; row++) {
+      for (let j = 0; j < columns; j++, at++) {
+        if (values[at] === 0) continue;
+        data[next] = values[at];
+        indices[next++] = j;
+      }
+      indptr[row + 1] = next;
     }
-    indptr[row + 1] = next;
-  }
+    return true;
+  });
   return describeDesign({ rows, columns, data, indices, indptr });
+}
+
+function countNonzeros(values: Float64Array): number {
+  let count = 0;
+  for (let at = 0; at < values.length; at++) count += Number(values[at] !== 0);
+  return count;
+}
+
+/** Hands the rows to `test` a few at a time, with the number of the first, for as long as it returns true. */
+function everyPiece(X: Matrix, test: (values: Float64Array, first: number) => boolean): boolean {
+  const { rows, columns } = checkShape(X);
+  const pieceRows = rowsAPiece(columns);
+  const piece = new Float64Array(pieceRows * columns);
+  for (let first = 0; first < rows; first += pieceRows) {
+    const count = Math.min(pieceRows, rows - first);
+    copyRows(X, first, first + count, piece);
+    if (!test(piece.subarray(0, count * columns), first)) return false;
+  }
+  return true;
 }

@@ -36,7 +36,7 @@ export function logisticObjective(problem: Problem, { l1, l2 }: Penalty): Logist
   const coefficients = zeros(size);
 
   // Only a ridge undoes what a rough gradient does to redundant columns.
-  const mayBeRough = l2 > 0 && (problem.nonzeros ?? design).data instanceof Float32Array;
+  const mayBeRough = l2 > 0 && !design.indptr && design.data instanceof Float32Array;
 
   function evaluate(point: Point, slack = 0): void {
     const { position, gradient } = point;

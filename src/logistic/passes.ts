@@ -2,7 +2,7 @@
 
 import { kernels } from "../kernels/instance.js";
 import { allocate, allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
-import { runTasks } from "../kernels/threads.js";
+import { runTasks, startThreads } from "../kernels/threads.js";
 import { allocateBlockScratch, splitRows } from "./design.js";
 import { fromKernelOrder, toKernelOrder } from "./interleave.js";
 import { toParameterGradient } from "./parameters.js";
@@ -12,6 +12,17 @@ import type { Problem } from "./problem.js";
 const COST_OF_A_TASK = 400_000;
 const MOST_TASKS = 32;
 const OVERHEAD_OF_A_STEP = 150_000;
+/** Starting a thread takes 4 ms of this one's time, and 30 ms until it helps. A shorter fit is best left alone. */
+const ENTRIES_FOR_THREADS = 5_000_000;
+const COST_FOR_THREADS = 200_000_000;
+
+/** Of the passes that threads could have shared, in all fits so far. */
+let sharableCost = 0;
+
+/** Starts the threads before a large matrix is loaded. For smaller ones they start once the passes add up. */
+export function prepareThreads(entries: number): void {
+  if (entries >= ENTRIES_FOR_THREADS) startThreads();
+}
 
 /**
  * Returns the mean loss at the coefficients (b, w), and writes its gradient in θ. If the matrix is dense and
@@ -23,7 +34,7 @@ export function lossAndGradient(
   gradient: Float64Array,
   inFloat32 = false,
 ): number {
-  const { nonzeros: design = problem.design, outputs, pointer } = problem;
+  const { design, outputs, pointer } = problem;
   const bounds = splitPass(problem);
   return withScratch(() => {
     const ordered = toKernelOrder(design, coefficients);
@@ -50,7 +61,7 @@ export function lossAndGradient(
     });
     for (let i = 1; i < results.length; i++)
       kernels().combineVectors(results[0], results[0], 1, results[i], total.length);
-    toParameterGradient(problem.design, fromKernelOrder(design, outputs, total.subarray(2)), gradient);
+    toParameterGradient(design, fromKernelOrder(design, outputs, total.subarray(2)), gradient);
     return total[0];
   });
 }
@@ -81,12 +92,14 @@ function splitPass(problem: Problem): number[] {
   // Each task has a gradient of its own, which must stay small beside its share of the work.
   const taskCost = Math.max(COST_OF_A_TASK, 200 * problem.outputs * problem.width);
   const tasks = 2 ** Math.floor(Math.log2(passCost(problem) / taskCost));
+  if (tasks > 1) sharableCost += passCost(problem);
+  if (tasks > 1 && sharableCost >= COST_FOR_THREADS) startThreads();
   return splitRows(problem.design.rows, Math.min(tasks, MOST_TASKS));
 }
 
 /** The time of a pass, counted in the multiplications that a Gram matrix does meanwhile in float64. */
 export function passCost(problem: Problem): number {
-  const { nonzeros: design = problem.design, outputs } = problem;
+  const { design, outputs } = problem;
   const perEntry = design.indptr ? 9 + 3 * outputs : 2 + 3 * outputs;
   return design.data.length * perEntry + design.rows * outputs * 60 + OVERHEAD_OF_A_STEP;
 }

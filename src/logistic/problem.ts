@@ -2,14 +2,14 @@ import { InputError } from "../core/input-error.js";
 import { sum } from "../core/sum.js";
 import { kernels } from "../kernels/instance.js";
 import { allocateArray, allocateCopy, allocateZeros, type Pointer } from "../kernels/memory.js";
-import { startThreads } from "../kernels/threads.js";
 import {
   checkLength,
   checkOption,
   checkRowValues,
   checkShape,
+  countEntries,
   explainNonFinite,
-  isNested,
+  isSparse,
 } from "./checks.js";
 import type { Design } from "./design.js";
 import { hessianFits } from "./hessian.js";
@@ -17,7 +17,8 @@ import { encodeLabels, renumber } from "./labels.js";
 import { reserveDesign, reserveRoundedDesign } from "./load-design.js";
 import type { Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
-import { withoutZeros } from "./nonzeros.js";
+import { loadNonzeros } from "./nonzeros.js";
+import { prepareThreads } from "./passes.js";
 import { standardize } from "./standardize.js";
 import { dot, paddedLength, rowArray } from "./vectors.js";
 import { classTotals, rowWeights, type WeightOptions } from "./weights.js";
@@ -33,8 +34,6 @@ export type Precision = "exact" | "rounded";
 /** What is known of each row, in the kernels' memory. Each array comes from `rowArray`. */
 interface Observations<L extends Label> {
   readonly design: Design;
-  /** The same matrix without its zeros, if that makes passes faster. It is not standardised. */
-  readonly nonzeros?: Design;
   readonly classes: L[];
   /** Class numbers. */
   readonly labels: Int32Array;
@@ -58,8 +57,6 @@ export interface Problem<L extends Label = Label> extends Observations<L> {
   readonly pointer: Pointer;
 }
 
-/** Below this many entries times outputs, a fit is over before a new thread could help. */
-const WORK_FOR_THREADS = 1_000_000;
 const MOST_CLASSES = 1000;
 
 /** Checks the caller's data, copies them into the kernels' memory and standardises the columns. */
@@ -71,8 +68,7 @@ export function loadProblem<L extends Label>(
 ): Problem<L> {
   const { rows, columns } = checkShape(X);
   checkLength("y", y, rows);
-  const entries = isNested(X) ? rows * columns : X.data.length;
-  if (entries >= WORK_FOR_THREADS) startThreads();
+  prepareThreads(countEntries(X));
   const labels = allocateZeros(Int32Array, paddedLength(rows));
   const encoded = encodeLabels(y, labels.subarray(0, rows));
   const weights = rowWeights(encoded, options);
@@ -88,8 +84,11 @@ export function loadProblem<L extends Label>(
   }
   const offsets = options.offsets && loadOffsets(options.offsets, rows, classes.length);
 
-  if (entries * (classes.length - 1) >= WORK_FOR_THREADS) startThreads();
-  const pending = precision === "exact" ? reserveDesign(X) : reserveRoundedDesign(X, weights);
+  // Only a fit that has no Hessian takes enough passes to repay a search for zeros.
+  const isWide = !hessianFits({ outputs: countOutputs(classes), width: columns + 1 });
+  const nonzeros = isWide && !isSparse(X) ? loadNonzeros(X) : undefined;
+  const reserve = () => (precision === "exact" ? reserveDesign(X) : reserveRoundedDesign(X, weights));
+  const pending = nonzeros ? { design: nonzeros } : reserve();
   const { design } = pending;
   const problem = describeProblem(
     { design, classes, labels, weights, offsets, norms: rowArray(rows), extremity: 1 },
@@ -101,8 +100,7 @@ export function loadProblem<L extends Label>(
     if (precision === "rounded") return loadProblem(X, y, options);
     throw explainNonFinite(X);
   }
-  // Only a fit that has no Hessian takes enough passes to repay the copy.
-  return { ...problem, extremity, nonzeros: hessianFits(problem) ? undefined : withoutZeros(design) };
+  return { ...problem, extremity };
 }
 
 export function loadOffsets(offsets: ArrayLike<number>, rows: number, classes: number): Float64Array {
@@ -118,18 +116,17 @@ export function describeProblem<L extends Label>(
   observations: Observations<L>,
   totals = classTotals({ classes: observations.classes, codes: observations.labels }, observations.weights),
 ): Problem<L> {
-  const { design, nonzeros, classes, labels, weights, offsets, norms, extremity } = observations;
+  const { design, classes, labels, weights, offsets, norms, extremity } = observations;
   const total = sum(totals);
   checkOption("weights", total, Number.isFinite(total), "small enough to have a finite sum");
   kernels().divideVector(weights.byteOffset, total, weights.length);
-  const outputs = classes.length === 2 ? 1 : classes.length;
+  const outputs = countOutputs(classes);
   const probabilities = allocateArray(Float64Array, outputs * weights.length);
   const arrays = [labels, weights, offsets, probabilities].map((array) => array?.byteOffset ?? 0);
   const pointer = allocateCopy(Uint32Array, [outputs, weights.length, ...arrays]).byteOffset;
   const shares = totals.map((value) => value / total);
   return {
     design,
-    nonzeros,
     classes,
     labels,
     weights,
@@ -141,6 +138,10 @@ export function describeProblem<L extends Label>(
     shares,
     pointer,
   };
+}
+
+function countOutputs(classes: readonly Label[]): number {
+  return classes.length === 2 ? 1 : classes.length;
 }
 
 function checkClasses(classes: readonly Label[], rows: number): void {

@@ -1,7 +1,7 @@
 // A penalised fit to two million entries or more keeps the matrix in float32, unless that would show.
 import { describe, expect, test } from "vitest";
 import { fit, limitThreads } from "../../src/logistic/index.js";
-import { plainObjective, simulate } from "./reference.js";
+import { plainObjective, simulate, toSparse } from "./reference.js";
 
 const [ROWS, COLUMNS] = [64_999, 31];
 const l2 = 1 / ROWS;
@@ -31,6 +31,16 @@ describe.each([2, 3])("with %d classes", (classes) => {
     // The gain of the last step, up to 3e-7, is predicted rather than measured.
     expect(Math.abs(model.objective / reached - 1)).toBeLessThan(1e-7);
   });
+
+  test.each([1, 1e5])(
+    "the default tolerance holds for a sparse matrix with two columns near %d·x",
+    (scale) => {
+      const X = made.X.map((row) => row.with(0, scale * row[0]).with(1, scale * row[0] + row[1]));
+      const model = fit(toSparse(X), y, { l2 });
+      const best = fit(flat(X), y, { l2, tolerance: 1e-13, start: model });
+      expect(plainObjective(model, X, y, { l2 }).value / best.objective - 1).toBeLessThan(1e-8);
+    },
+  );
 
   test("nested rows on one thread give the same bits as flat ones on all", () => {
     const options = { l2, weights: y.map((_, row) => row % 3) };

@@ -30,7 +30,7 @@ function atAnyPoint(l2, check) {
   forAnyProblem((made, random) => {
     const X = made.X.map((row) => row.map(Math.fround));
     const weights = made.y.map(() => Math.floor(4 * random()));
-    for (const matrix of [X, toDense(X, Float32Array), toSparse(X)]) {
+    for (const matrix of [X, toDense(X, Float32Array), toSparse(X), toSparse(X, Float32Array)]) {
       withScratch(() => {
         const problem = loadProblem(matrix, made.y, { weights });
         const objective = logisticObjective(problem, { l1: 0, l2 });

@@ -89,7 +89,7 @@ export function toDense(X, kind = Float64Array) {
   return { rows: X.length, columns: X[0].length, data: kind.from(X.flat()) };
 }
 
-export function toSparse(X) {
+export function toSparse(X, kind = Float64Array) {
   const [data, indices, indptr] = [[], [], [0]];
   for (const row of X) {
     for (const [j, value] of row.entries()) {
@@ -102,7 +102,7 @@ export function toSparse(X) {
   return {
     rows: X.length,
     columns: X[0].length,
-    data: Float64Array.from(data),
+    data: kind.from(data),
     indices: Int32Array.from(indices),
     indptr: Int32Array.from(indptr),
   };

@@ -1,10 +1,11 @@
+import { sum } from "../../core/sum.js";
 import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
 import { columnMoments } from "../moments.js";
 import type { LogisticObjective } from "../objective.js";
 import { centreOverClasses } from "../parameters.js";
 import { passCost } from "../passes.js";
-import { addScaled, dot, rowArray, zeros } from "../vectors.js";
+import { addScaled, rowArray, zeros } from "../vectors.js";
 import { lbfgs } from "./lbfgs.js";
 import type { Guide, Point } from "./minimize.js";
 import { orthantWise } from "./orthant-wise.js";
@@ -40,21 +41,22 @@ export function diagonalGuide(objective: LogisticObjective): Guide {
 
   /** Where rows are few, a class's curvature may rest on a handful, and the mean of all classes steadies it. */
   function refresh(): void {
-    const mean = rowArray(design.rows);
-    const share = isRuledByRidge && outputs > 1 ? 0.5 : 0;
-    for (let k = 0; k < outputs; k++) withScratch(() => addScaled(mean, 1 / outputs, curvatureOf(k)));
+    const mean = isRuledByRidge && outputs > 1 ? rowArray(design.rows) : undefined;
+    for (let k = 0; mean && k < outputs; k++) withScratch(() => addScaled(mean, 1 / outputs, curvatureOf(k)));
     for (let k = 0; k < outputs; k++) {
       withScratch(() => {
         const curvature = curvatureOf(k);
-        addScaled(curvature, -share, curvature);
-        addScaled(curvature, share, mean);
+        if (mean) {
+          addScaled(curvature, -0.5, curvature);
+          addScaled(curvature, 0.5, mean);
+        }
         refreshOutput(k, curvature);
       });
     }
   }
 
   function refreshOutput(k: number, curvature: Float64Array): void {
-    const total = Math.max(dot(curvature, zeros(curvature.length).fill(1)), 1e-100);
+    const total = Math.max(sum(curvature), 1e-100);
     const moments = columnMoments({ design }, curvature);
     const variances = moments.squares.map((square, j) =>
       Math.max(square - moments.sums[j] ** 2 / total, LEAST_VARIANCE * total),

@@ -3,7 +3,7 @@
 // says how far from the optimum of X that can be, so that `fit` can go on with the exact values if it matters.
 import { seededRandom } from "../../core/random.js";
 import { isInKernelMemory } from "../../kernels/memory.js";
-import { checkShape, isNested, isSparse } from "../checks.js";
+import { checkShape, countEntries, isNested } from "../checks.js";
 import type { Matrix } from "../matrix.js";
 import type { Penalty } from "../objective.js";
 import type { Problem } from "../problem.js";
@@ -17,12 +17,9 @@ const SIGN_SEARCHES = 3;
 
 /** Without a ridge, rounding could hide separation or make redundant columns look independent. */
 export function isWorthRounding(X: Matrix, { l1, l2 }: Penalty, tolerance = LEAST_TOLERANCE): boolean {
-  const { rows, columns } = checkShape(X);
-  const isCopiedInFloat64 =
-    isNested(X) || !(isSparse(X) || X.data instanceof Float32Array || isInKernelMemory(X.data));
-  return (
-    l1 === 0 && l2 > 0 && tolerance >= LEAST_TOLERANCE && rows * columns >= LEAST_ENTRIES && isCopiedInFloat64
-  );
+  checkShape(X);
+  if (l1 > 0 || l2 === 0 || tolerance < LEAST_TOLERANCE || countEntries(X) < LEAST_ENTRIES) return false;
+  return isNested(X) || !(X.data instanceof Float32Array || isInKernelMemory(X.data));
 }
 
 /**

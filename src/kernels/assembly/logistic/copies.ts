@@ -51,7 +51,8 @@ export function gatherRows(designAt: usize, chosen: usize, from: i32, to: i32, p
     const source = integerAt(design.indptr, row);
     const target = integerAt(part.indptr, i);
     const count = integerAt(part.indptr, i + 1) - target;
-    memory.copy(at(part.data, target), at(design.data, source), 8 * count);
+    const size = design.isFloat32 ? 4 : 8;
+    memory.copy(part.data + size * target, design.data + size * source, size * count);
     memory.copy(part.indices + 4 * target, design.indices + 4 * source, 4 * count);
   }
 }

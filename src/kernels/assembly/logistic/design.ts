@@ -6,7 +6,6 @@ export class Design {
   /** How many rows to take at a time, so that they stay in the cache. A multiple of 4. */
   blockRows: i32 = 0;
   data: usize = 0;
-  /** Only dense data may be float32. */
   isFloat32: i32 = 0;
   /** Both 0 for a dense matrix. */
   indices: usize = 0;
@@ -20,6 +19,15 @@ export function integerAt(integers: usize, index: i32): i32 {
   return load<i32>(integers + ((index as usize) << 2));
 }
 
+export function entryAt<X>(data: usize, index: i32): f64 {
+  return load<X>(data + index * sizeof<X>()) as f64;
+}
+
+/** A stored entry of a sparse matrix, for loops that are too light to be compiled for each type. */
+export function storedEntry(data: usize, isFloat32: i32, index: i32): f64 {
+  return isFloat32 ? entryAt<f32>(data, index) : entryAt<f64>(data, index);
+}
+
 /** Where a row of a dense matrix begins. */
 export function rowAddress(design: Design, row: i32): usize {
   return design.data + (((row * design.columns) as usize) << (design.isFloat32 ? 2 : 3));
@@ -29,7 +37,7 @@ export function rowAddress(design: Design, row: i32): usize {
 export function expandedRow(design: Design, row: i32, scratch: usize): usize {
   memory.fill(scratch, 0, at(0, design.columns));
   for (let k = integerAt(design.indptr, row); k < integerAt(design.indptr, row + 1); k++) {
-    addTo(at(scratch, integerAt(design.indices, k)), load<f64>(at(design.data, k)));
+    addTo(at(scratch, integerAt(design.indices, k)), storedEntry(design.data, design.isFloat32, k));
   }
   return scratch;
 }

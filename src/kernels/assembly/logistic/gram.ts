@@ -43,7 +43,8 @@ function addGram<T>(
     if (weight == 0) continue;
     const x = design.indptr ? expandedRow(design, row, scratch) : rowAddress(design, row);
     const target = panel + filled * rowBytes;
-    if (design.isFloat32) inline.always(gatherRow<f32, T>(design, x, Math.sqrt(weight), target));
+    if (design.isFloat32 && !design.indptr)
+      inline.always(gatherRow<f32, T>(design, x, Math.sqrt(weight), target));
     else inline.always(gatherRow<f64, T>(design, x, Math.sqrt(weight), target));
     if (++filled < PANEL_ROWS) continue;
     addPanel<T>(panel, filled, rowBytes, design.columns + 1, stride, result);

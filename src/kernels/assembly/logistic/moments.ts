@@ -1,6 +1,6 @@
 // Sums of squares of the standardised matrix Z, by column and by row. Of a sparse matrix, only the stored
 // entries count.
-import { Design, integerAt, rowAddress, standardPair } from "./design";
+import { Design, entryAt, integerAt, rowAddress, standardPair, storedEntry } from "./design";
 import { floorLog2 } from "./elementary";
 import { addPairTo, addTo, at, sumLanes } from "./vectors";
 
@@ -41,12 +41,15 @@ function addSparseMoments(
   gap: usize,
 ): void {
   const data = design.data;
+  const isFloat32 = design.isFloat32;
   const indices = design.indices;
   const centres = design.centres;
   const factors = design.factors;
   for (let k = integerAt(design.indptr, row), last = integerAt(design.indptr, row + 1); k < last; k++) {
     const j = integerAt(indices, k);
-    const z = inline.always(standardEntry(load<f64>(at(data, k)), centres, factors, j));
+    const z = inline.always(
+      standardEntry(inline.always(storedEntry(data, isFloat32, k)), centres, factors, j),
+    );
     const sum = at(sums, j);
     inline.always(addTo(sum, weight * z));
     inline.always(addTo(sum + gap, weight * z * z));
@@ -97,12 +100,15 @@ export function squaredRowNorms(designAt: usize, from: i32, to: i32, norms: usiz
 
 function sparseNorm(design: Design, row: i32): f64 {
   const data = design.data;
+  const isFloat32 = design.isFloat32;
   const indices = design.indices;
   const centres = design.centres;
   const factors = design.factors;
   let sum = 0.0;
   for (let k = integerAt(design.indptr, row), last = integerAt(design.indptr, row + 1); k < last; k++) {
-    const z = inline.always(standardEntry(load<f64>(at(data, k)), centres, factors, integerAt(indices, k)));
+    const z = inline.always(
+      standardEntry(inline.always(storedEntry(data, isFloat32, k)), centres, factors, integerAt(indices, k)),
+    );
     sum += z * z;
   }
   return sum;
@@ -123,7 +129,7 @@ function denseNorm<T>(design: Design, row: i32): f64 {
   }
   let sum = inline.always(sumLanes(f64x2.add(even, odd)));
   for (let j = design.columns & ~3; j < design.columns; j++) {
-    const z = inline.always(standardEntry(load<T>(x + j * sizeof<T>()) as f64, centres, factors, j));
+    const z = inline.always(standardEntry(entryAt<T>(x, j), centres, factors, j));
     sum += z * z;
   }
   return sum;

@@ -20,7 +20,8 @@ export function blockScores(
 ): void {
   const count = min(design.blockRows, to - first);
   if (design.indptr) {
-    sparseScores(design, first, count, coefficients, outputs, scores);
+    if (design.isFloat32) sparseScores<f32>(design, first, count, coefficients, outputs, scores);
+    else sparseScores<f64>(design, first, count, coefficients, outputs, scores);
     return;
   }
   if (rough) multiply<f32, f32>(design, first, to, rough, outputs, scores);
@@ -46,7 +47,8 @@ export function addBlockGradient(
 ): void {
   const count = min(design.blockRows, to - first);
   if (design.indptr) {
-    addSparseGradient(design, first, count, residuals, outputs, gradient);
+    if (design.isFloat32) addSparseGradient<f32>(design, first, count, residuals, outputs, gradient);
+    else addSparseGradient<f64>(design, first, count, residuals, outputs, gradient);
     return;
   }
   if (rough) addTransposed<f32, f32>(design, first, to, rough, outputs, residuals);

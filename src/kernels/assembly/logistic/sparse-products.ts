@@ -1,14 +1,15 @@
 // The two products with a block of a sparse X. With several outputs, each column's coefficients lie side by
 // side, padded to an even number, so that one entry serves two outputs an instruction. So do the gradient's.
-import { Design, integerAt } from "./design";
+// The entries are of type X.
+import { Design, entryAt, integerAt } from "./design";
 import { ones } from "./elementary";
-import { addProduct, addTo, at } from "./vectors";
+import { addProduct, addTo, at, loadLanes } from "./vectors";
 
 /** As many outputs as are taken at a time: six vectors leave enough registers for the rest. */
 const GROUP = 12;
 
 /** scores ← b + X·w */
-export function sparseScores(
+export function sparseScores<X>(
   design: Design,
   first: i32,
   count: i32,
@@ -17,9 +18,17 @@ export function sparseScores(
   scores: usize,
 ): void {
   const blockRows = design.blockRows;
-  if (outputs == 1) singleScores(design, first, count, coefficients, scores);
+  if (outputs == 1) singleScores<X>(design, first, count, coefficients, scores);
   for (let k = 0; outputs > 1 && k < outputs; k += GROUP) {
-    groupScores(design, first, count, at(coefficients, k), outputs, outputs - k, at(scores, k * blockRows));
+    groupScores<X>(
+      design,
+      first,
+      count,
+      at(coefficients, k),
+      outputs,
+      outputs - k,
+      at(scores, k * blockRows),
+    );
   }
   // Rows are taken in fours from here on, and the spare ones must be numbers.
   for (let i = count; i & 3; i++)
@@ -27,7 +36,7 @@ export function sparseScores(
 }
 
 /** gradient += (1, X)ᵀ·residuals */
-export function addSparseGradient(
+export function addSparseGradient<X>(
   design: Design,
   first: i32,
   count: i32,
@@ -35,14 +44,14 @@ export function addSparseGradient(
   outputs: i32,
   gradient: usize,
 ): void {
-  if (outputs == 1) addSingleGradient(design, first, count, residuals, gradient);
+  if (outputs == 1) addSingleGradient<X>(design, first, count, residuals, gradient);
   for (let k = 0; outputs > 1 && k < outputs; k += GROUP) {
     const group = at(residuals, k * design.blockRows);
-    addGroupGradient(design, first, count, group, outputs, outputs - k, at(gradient, k));
+    addGroupGradient<X>(design, first, count, group, outputs, outputs - k, at(gradient, k));
   }
 }
 
-function singleScores(design: Design, first: i32, count: i32, w: usize, scores: usize): void {
+function singleScores<X>(design: Design, first: i32, count: i32, w: usize, scores: usize): void {
   const data = design.data;
   const indices = design.indices;
   for (let i = 0; i < count; i++) {
@@ -51,15 +60,21 @@ function singleScores(design: Design, first: i32, count: i32, w: usize, scores: 
     let even = 0.0;
     let odd = 0.0;
     for (; k + 1 < end; k += 2) {
-      even += load<f64>(at(data, k)) * load<f64>(at(w, integerAt(indices, k)), 8);
-      odd += load<f64>(at(data, k), 8) * load<f64>(at(w, integerAt(indices + 4, k)), 8);
+      even += entryAt<X>(data, k) * load<f64>(at(w, integerAt(indices, k)), 8);
+      odd += entryAt<X>(data + sizeof<X>(), k) * load<f64>(at(w, integerAt(indices + 4, k)), 8);
     }
-    if (k < end) even += load<f64>(at(data, k)) * load<f64>(at(w, integerAt(indices, k)), 8);
+    if (k < end) even += entryAt<X>(data, k) * load<f64>(at(w, integerAt(indices, k)), 8);
     store<f64>(at(scores, i), even + odd + load<f64>(w));
   }
 }
 
-function addSingleGradient(design: Design, first: i32, count: i32, residuals: usize, gradient: usize): void {
+function addSingleGradient<X>(
+  design: Design,
+  first: i32,
+  count: i32,
+  residuals: usize,
+  gradient: usize,
+): void {
   const data = design.data;
   const indices = design.indices;
   const slopes = gradient + 8;
@@ -69,18 +84,21 @@ function addSingleGradient(design: Design, first: i32, count: i32, residuals: us
     const end = integerAt(design.indptr, first + i + 1);
     let k = integerAt(design.indptr, first + i);
     for (; k + 1 < end; k += 2) {
-      const terms = f64x2.mul(f64x2.splat(residual), v128.load(at(data, k)));
+      const terms = f64x2.mul(
+        f64x2.splat(residual),
+        inline.always(loadLanes<X, f64>(data + k * sizeof<X>())),
+      );
       inline.always(addTo(at(slopes, integerAt(indices, k)), f64x2.extract_lane(terms, 0)));
       inline.always(addTo(at(slopes, integerAt(indices + 4, k)), f64x2.extract_lane(terms, 1)));
     }
-    if (k < end) addTo(at(slopes, integerAt(indices, k)), residual * load<f64>(at(data, k)));
+    if (k < end) addTo(at(slopes, integerAt(indices, k)), residual * entryAt<X>(data, k));
     sum += residual;
   }
   addTo(gradient, sum);
 }
 
 /** The scores of the first `GROUP` of the `left` outputs that begin at w. */
-function groupScores(
+function groupScores<X>(
   design: Design,
   first: i32,
   count: i32,
@@ -103,7 +121,7 @@ function groupScores(
     let f = v128.load(w, 80);
     const end = integerAt(design.indptr, first + i + 1);
     for (let k = integerAt(design.indptr, first + i); k < end; k++) {
-      const x = v128.load64_splat(at(data, k));
+      const x = f64x2.splat(entryAt<X>(data, k));
       const column = slopes + stride * integerAt(indices, k);
       a = inline.always(addProduct(a, x, v128.load(column)));
       b = inline.always(addProduct(b, x, v128.load(column, 16)));
@@ -123,7 +141,7 @@ function groupScores(
   }
 }
 
-function addGroupGradient(
+function addGroupGradient<X>(
   design: Design,
   first: i32,
   count: i32,
@@ -148,7 +166,7 @@ function addGroupGradient(
     const end = integerAt(design.indptr, first + i + 1);
     for (let k = integerAt(design.indptr, first + i); k < end; k++) {
       const column = slopes + stride * integerAt(indices, k);
-      inline.always(addToColumn(column, v128.load64_splat(at(data, k)), left, a, b, c, d, e, f));
+      inline.always(addToColumn(column, f64x2.splat(entryAt<X>(data, k)), left, a, b, c, d, e, f));
     }
   }
 }
