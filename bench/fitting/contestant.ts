@@ -11,8 +11,9 @@ import {
   type Model,
   predictProba,
 } from "../../src/logistic/index.js";
+import { loadProblem } from "../../src/logistic/load-problem.js";
 import { lossAndGradient } from "../../src/logistic/passes.js";
-import { loadProblem } from "../../src/logistic/problem.js";
+import { isWorthRounding } from "../../src/logistic/solver/rounding.js";
 import { zeros } from "../../src/logistic/vectors.js";
 import { medianMilliseconds } from "../timing.js";
 import { loadTask } from "./files.js";
@@ -53,12 +54,12 @@ function prepare(): () => unknown {
   return () => predictProba(model, X);
 }
 
-/** One pass of loss and gradient, and the limit for it: reading the values once, on as many threads. */
+/** One pass in float64 over the copy that `fit` makes, and the limit for it: reading that once, on as many threads. */
 async function timePass(): Promise<Pick<Measurements, "passMilliseconds" | "readMilliseconds">> {
-  const problem = loadProblem(X, y);
+  const problem = loadProblem(X, y, {}, isWorthRounding(X, { l1, l2 }) ? "rounded" : "exact");
   const [coefficients, gradient] = [0, 1].map(() => zeros(problem.outputs * problem.width).fill(1e-3));
-  const { byteOffset, length } = problem.design.data;
-  const part = Math.floor(length / 16);
+  const { byteOffset, byteLength } = problem.design.data;
+  const part = Math.floor(byteLength / 8 / 16);
   const read = () =>
     runTasks(16, ({ dotVectors }, task) =>
       dotVectors(byteOffset + 8 * task * part, byteOffset + 8 * task * part, part),

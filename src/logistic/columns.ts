@@ -1,6 +1,6 @@
 import { withScratch } from "../kernels/memory.js";
 import { explainNonFinite } from "./checks.js";
-import { loadDesign } from "./load-design.js";
+import { loadDesign } from "./design/load.js";
 import type { Matrix } from "./matrix.js";
 
 /** The columns of any kind of matrix, checked and dense, for code that is to be read rather than be fast. */

@@ -1,12 +1,13 @@
 import { withScratch } from "../kernels/memory.js";
 import { checkNonNegative, checkOption, checkOptionNames } from "./checks.js";
+import { loadProblem, type Precision, type RowOptions } from "./load-problem.js";
 import type { Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
 import { centreOverClasses, toCoefficients, toParameters } from "./parameters.js";
 import { packCoefficients } from "./predict.js";
-import { loadProblem, type Precision, type Problem, type RowOptions } from "./problem.js";
+import type { Problem } from "./problem.js";
 import { isWorthRounding } from "./solver/rounding.js";
-import { MOST_ITERATIONS, type Solution, type SolverOptions, solve } from "./solver/solve.js";
+import { countingBoth, MOST_ITERATIONS, type Solution, type SolverOptions, solve } from "./solver/solve.js";
 import { rowsOf } from "./vectors.js";
 
 export interface FitOptions extends RowOptions, SolverOptions {
@@ -45,14 +46,11 @@ export function fit<L extends Label>(X: Matrix, y: ArrayLike<L>, options: FitOpt
       const solution = solve(problem, penalty, limits, from && startingParameters(problem, from));
       return { model: describeFit(problem, solution), needsExactValues: solution.needsExactValues };
     });
-  const { model, needsExactValues } = fitWith(
-    isWorthRounding(X, penalty, tolerance) ? "rounded" : "exact",
-    start,
-    options,
-  );
+  const precision = isWorthRounding(X, penalty, tolerance) ? "rounded" : "exact";
+  const { model, needsExactValues } = fitWith(precision, start, options);
   if (!needsExactValues) return model;
-  const rest = fitWith("exact", model, { tolerance, maxIterations: maxIterations - model.iterations }).model;
-  return { ...rest, iterations: model.iterations + rest.iterations, passes: model.passes + rest.passes };
+  const limits = { tolerance, maxIterations: maxIterations - model.iterations };
+  return countingBoth(model, fitWith("exact", model, limits).model);
 }
 
 function startingParameters(

@@ -1,7 +1,7 @@
 import { type Kernels, kernels } from "../kernels/instance.js";
 import { allocate, allocateArray, type Pointer, withScratch } from "../kernels/memory.js";
 import { runTasks } from "../kernels/threads.js";
-import { type Design, splitRows } from "./design.js";
+import { type Design, splitRows } from "./design/design.js";
 import { addScaled, zeros } from "./vectors.js";
 
 /** Has kernels write the weights of rows `from` up to `to` for matrix number `index`. Row 0's would be at `weights`. */

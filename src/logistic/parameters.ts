@@ -3,7 +3,7 @@
 //     θ₀ + Σⱼ θⱼ·(xⱼ − cⱼ)·fⱼ  =  b + Σⱼ wⱼ·xⱼ     with  wⱼ = θⱼ·fⱼ  and  b = θ₀ − Σⱼ wⱼ·cⱼ
 //
 // Coefficients (b, w) are laid out in the same way.
-import type { Design } from "./design.js";
+import type { Design } from "./design/design.js";
 
 export function toCoefficients(
   { columns, centres, factors }: Design,

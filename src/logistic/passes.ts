@@ -3,8 +3,8 @@
 import { kernels } from "../kernels/instance.js";
 import { allocate, allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
 import { runTasks, startThreads } from "../kernels/threads.js";
-import { allocateBlockScratch, splitRows } from "./design.js";
-import { fromKernelOrder, toKernelOrder } from "./interleave.js";
+import { allocateBlockScratch, splitRows } from "./design/design.js";
+import { fromKernelOrder, toKernelOrder } from "./design/interleave.js";
 import { toParameterGradient } from "./parameters.js";
 import type { Problem } from "./problem.js";
 

@@ -1,10 +1,11 @@
 import { withScratch } from "../kernels/memory.js";
 import { checkNonNegative, checkOption, checkOptionNames } from "./checks.js";
 import { describeFit, type Fit, SHARED_OPTIONS } from "./fit.js";
+import { loadProblem, type RowOptions } from "./load-problem.js";
 import type { Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
 import { logisticObjective, type Penalty } from "./objective.js";
-import { loadProblem, type Problem, type RowOptions } from "./problem.js";
+import type { Problem } from "./problem.js";
 import { newPoint } from "./solver/minimize.js";
 import { type Solution, type SolverOptions, solve } from "./solver/solve.js";
 import { nullParameters } from "./solver/start.js";

@@ -6,9 +6,9 @@
 import { kernels } from "../kernels/instance.js";
 import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
 import { factorCholesky } from "./cholesky.js";
+import { columnMoments } from "./design/moments.js";
 import { weightedGram } from "./gram.js";
 import { type HessianOptions, hessianFits, lossHessian, pinFreeDirections } from "./hessian.js";
-import { columnMoments } from "./moments.js";
 import type { Problem } from "./problem.js";
 import { rowArray } from "./vectors.js";
 

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/input-error.js";
 import { checkNonNegative, checkOption, checkOptionNames } from "../checks.js";
+import type { RowOptions } from "../load-problem.js";
 import { checkTwoClasses } from "../outcomes.js";
-import type { RowOptions } from "../problem.js";
 import type { IntervalMethod } from "./result.js";
 
 /** Past this many intercepts and slopes, the fit is given without inference. */

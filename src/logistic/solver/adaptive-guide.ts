@@ -21,6 +21,7 @@ const LEAST_ROWS_A_COLUMN = 12;
 const MOST_ROWS_A_COLUMN = 600;
 /** The share of the way that a step is expected to leave after a new Hessian. */
 const RATE_WHEN_FRESH = 0.03;
+/** As R² nears 1, the classes are seldom normal. */
 const MOST_STRETCH = 2;
 
 export interface AdaptiveGuide extends Guide {

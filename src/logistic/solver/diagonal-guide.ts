@@ -1,7 +1,7 @@
 import { sum } from "../../core/sum.js";
 import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
-import { columnMoments } from "../moments.js";
+import { columnMoments } from "../design/moments.js";
 import type { LogisticObjective } from "../objective.js";
 import { centreOverClasses } from "../parameters.js";
 import { passCost } from "../passes.js";

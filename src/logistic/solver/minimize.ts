@@ -59,6 +59,7 @@ const MOST_GROWTH = 10;
 const SHORT_STEP = 0.01;
 /** An evaluation may be off by this share of the change that it is to show. */
 export const SLACK = 0.1;
+/** A stall proves nothing if rounding blurs more than this share of the value. */
 const MOST_ROUNDING = 1e-5;
 const RATE_SAFETY = 3;
 const LEAST_SHARE_LEFT = 0.03;

@@ -9,7 +9,7 @@ const LEAST_EXTREMITY = 1e4;
 /** A looser fit is asked for to save time, and crossing the plateau would take longer than all the rest. */
 const LOOSEST_TOLERANCE = 1e-4;
 
-export function hasOutliers({ extremity }: Problem): boolean {
+function hasOutliers({ extremity }: Problem): boolean {
   return extremity > LEAST_EXTREMITY;
 }
 

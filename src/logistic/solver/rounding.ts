@@ -1,5 +1,5 @@
-// A large matrix is kept in float32, which halves its memory and the time to read it, while all arithmetic
-// stays in float64. So the solver finds the optimum of X + E, where E are the errors of rounding. This file
+// A large matrix is kept in float32, which halves its memory and the time to read it, while the last steps
+// are still computed in float64. So the solver finds the optimum of X + E, where E are the errors of rounding. This file
 // says how far from the optimum of X that can be, so that `fit` can go on with the exact values if it matters.
 import { seededRandom } from "../../core/random.js";
 import { isInKernelMemory } from "../../kernels/memory.js";

@@ -1,8 +1,8 @@
 import { kernels } from "../../kernels/instance.js";
 import { allocateArray, allocateCopy, allocateZeros } from "../../kernels/memory.js";
 import { runTasks } from "../../kernels/threads.js";
-import { type Design, describeDesign, splitRows } from "../design.js";
-import { allocateEntries } from "../load-design.js";
+import { type Design, describeDesign, splitRows } from "../design/design.js";
+import { allocateEntries } from "../design/load.js";
 import { describeProblem, type Problem } from "../problem.js";
 import { paddedLength, rowArray } from "../vectors.js";
 

@@ -34,6 +34,7 @@ export const MOST_ITERATIONS = 10_000;
 const FULL_PRECISION = 1e-13;
 /** Rounding hides any gap below this. */
 const LEAST_TOLERANCE = 1e-16;
+/** Of the tolerance. */
 const SHARE_FOR_ROUNDING = 0.25;
 /** A loss that has fallen to this share of the null model's leaves no row misclassified. */
 const PERFECT_FIT = 1e-10;
@@ -79,15 +80,11 @@ export function solve(
   if (tolerance <= FULL_PRECISION) return { ...solution, status: "separated" };
 
   // After a rough fit it is only a suspicion, which a precise one settles.
-  const rest = solve(
-    problem,
-    penalty,
-    { maxIterations: maxIterations - solution.iterations },
-    solution.theta,
-  );
-  return {
-    ...rest,
-    iterations: solution.iterations + rest.iterations,
-    passes: solution.passes + rest.passes,
-  };
+  const limits = { maxIterations: maxIterations - solution.iterations };
+  return countingBoth(solution, solve(problem, penalty, limits, solution.theta));
+}
+
+/** The result of a fit that went on from another, with the effort of both. */
+export function countingBoth<T extends Pick<Solution, "iterations" | "passes">>(first: T, rest: T): T {
+  return { ...rest, iterations: first.iterations + rest.iterations, passes: first.passes + rest.passes };
 }

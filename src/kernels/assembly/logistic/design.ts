@@ -1,6 +1,6 @@
 import { addTo, at, loadLanes } from "./vectors";
 
-/** The matrix X, as src/logistic/design.ts lays it out. It is only ever viewed, never constructed. */
+/** The matrix X, as src/logistic/design/design.ts lays it out. It is only ever viewed, never constructed. */
 export class Design {
   columns: i32 = 0;
   /** How many rows to take at a time, so that they stay in the cache. A multiple of 4. */

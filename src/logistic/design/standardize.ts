@@ -1,9 +1,9 @@
 // Solvers work on standardised columns, so that neither a column's unit nor its origin matters.
 // The centres and spreads need only be roughly right: they change the route, not the optimum.
-import { kernels } from "../kernels/instance.js";
-import { withScratch } from "../kernels/memory.js";
+import { kernels } from "../../kernels/instance.js";
+import { withScratch } from "../../kernels/memory.js";
 import type { Design } from "./design.js";
-import type { PendingDesign } from "./load-design.js";
+import type { PendingDesign } from "./load.js";
 import { columnMoments, type Moments } from "./moments.js";
 import { countParts, forEachPart } from "./row-parts.js";
 
@@ -19,37 +19,34 @@ const MOST_NORM_A_ROW = 10;
 /**
  * Completes a design: sets its centres and factors, fetches its rows, and writes their norms. A constant column
  * gets the factor 0, and so the coefficient 0. A sample is fetched first, so that norms can be measured while
- * the other rows arrive. Returns the `extremity` of ./problem.ts.
+ * the other rows arrive. Returns the `extremity` of ../problem.ts.
  */
 export function standardize(pending: PendingDesign, weights: Float64Array, norms: Float64Array): number {
   const { design, fetchRows } = pending;
   const { rows, indptr } = design;
   const step = indptr ? 1 : Math.floor(rows / ROWS_FOR_SPREAD) | 1;
   const central = spacedRows(weights, rows);
-  if (step === 1) {
-    fetchRows?.(0, rows);
-  } else if (fetchRows) {
-    for (const row of central) fetchRows(row, row + 1);
-    for (let row = 0; row < rows; row += step) fetchRows(row, row + 1);
-  }
-  centreOnMedians(design, central);
+  const scaleByAllRows = (source: PendingDesign) =>
+    scaleAndMeasure({ design }, columnMoments(source, weights, { withSizes: true }), norms).extremity;
   return withScratch(() => {
-    let rest = step === 1 ? { design } : pending;
-    if (step > 1) {
-      // Only all the rows can tell a constant column from a rare one, and a sample may miss gross outliers.
-      const sampled = columnMoments({ design }, weights, { step, withSizes: true });
-      if (!sampled.squares.includes(0)) {
-        const { greatestNorm, extremity } = scale(rest, sampled, norms);
-        if (!(greatestNorm > MOST_NORM_A_ROW * rows)) return extremity;
-        rest = { design };
-      }
+    if (step === 1) {
+      fetchRows?.(0, rows);
+      centreOnMedians(design, central);
+      return scaleByAllRows({ design });
     }
-    return scale({ design }, columnMoments(rest, weights, { withSizes: true }), norms).extremity;
+    for (const row of central) fetchRows?.(row, row + 1);
+    for (let row = 0; row < rows; row += step) fetchRows?.(row, row + 1);
+    centreOnMedians(design, central);
+    const sampled = columnMoments({ design }, weights, { step, withSizes: true });
+    // Only all the rows can tell a constant column from a rare one, and a sample may miss gross outliers.
+    if (sampled.squares.includes(0)) return scaleByAllRows(pending);
+    const { greatestNorm, extremity } = scaleAndMeasure(pending, sampled, norms);
+    return greatestNorm > MOST_NORM_A_ROW * rows ? scaleByAllRows({ design }) : extremity;
   });
 }
 
 /** Sets the factors from the moments, and measures the norms. */
-function scale(pending: PendingDesign, moments: Moments, norms: Float64Array) {
+function scaleAndMeasure(pending: PendingDesign, moments: Moments, norms: Float64Array) {
   const { design } = pending;
   const typicalSize = scaleBySpreads(design, moments);
   forEachPart(pending, countParts(design), ({ squaredRowNorms }, from, to) =>

@@ -1,6 +1,6 @@
-import { allocate, allocateCopy, type Pointer } from "../kernels/memory.js";
-import type { DenseMatrix } from "./matrix.js";
-import { zeros } from "./vectors.js";
+import { allocate, allocateCopy, type Pointer } from "../../kernels/memory.js";
+import type { DenseMatrix } from "../matrix.js";
+import { zeros } from "../vectors.js";
 
 /** The matrix X in the kernels' memory. It lasts until the enclosing `withScratch` returns. */
 export interface Design extends DenseMatrix {

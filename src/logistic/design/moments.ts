@@ -1,7 +1,7 @@
-import { withScratch } from "../kernels/memory.js";
-import type { PendingDesign } from "./load-design.js";
+import { withScratch } from "../../kernels/memory.js";
+import { addScaled, zeros } from "../vectors.js";
+import type { PendingDesign } from "./load.js";
 import { countParts, forEachPart } from "./row-parts.js";
-import { addScaled, zeros } from "./vectors.js";
 
 export interface Moments {
   /** Σᵢ wᵢ·zᵢⱼ */

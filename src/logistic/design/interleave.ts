@@ -1,7 +1,8 @@
 // For a sparse matrix, the kernels keep each column's coefficients side by side, padded to an even number of
-// outputs: see ../kernels/assembly/logistic/sparse-products.ts. Everywhere else each output's are.
+// outputs: see src/kernels/assembly/logistic/sparse-products.ts. Everywhere else each output's are.
+
+import { zeros } from "../vectors.js";
 import type { Design } from "./design.js";
-import { zeros } from "./vectors.js";
 
 function strideOf({ indptr }: Design, outputs: number): number | undefined {
   return indptr && outputs > 1 ? outputs + (outputs % 2) : undefined;

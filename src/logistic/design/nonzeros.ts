@@ -1,8 +1,8 @@
-import { allocateArray } from "../kernels/memory.js";
-import { checkShape } from "./checks.js";
+import { allocateArray } from "../../kernels/memory.js";
+import { checkShape } from "../checks.js";
+import type { Matrix } from "../matrix.js";
 import { type Design, describeDesign } from "./design.js";
-import { allocateEntries, copyRows, rowsAPiece } from "./load-design.js";
-import type { Matrix } from "./matrix.js";
+import { allocateEntries, copyRows, rowsAPiece } from "./load.js";
 
 /** Up to this share of entries, a sparse copy takes less time a pass and less memory than a dense one. */
 const MOST_DENSITY = 0.27;

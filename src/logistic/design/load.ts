@@ -1,10 +1,10 @@
 // From the caller's matrix to a copy in the kernels' memory.
-import { kernels } from "../kernels/instance.js";
-import { allocateArray, allocateCopy, isInKernelMemory } from "../kernels/memory.js";
-import { badEntry, badIndex, checkRow, checkShape, isNested, isSparse } from "./checks.js";
+import { kernels } from "../../kernels/instance.js";
+import { allocateArray, allocateCopy, isInKernelMemory } from "../../kernels/memory.js";
+import { badEntry, badIndex, checkRow, checkShape, isNested, isSparse } from "../checks.js";
+import type { Matrix, SparseMatrix } from "../matrix.js";
+import { zeros } from "../vectors.js";
 import { type Design, describeDesign } from "./design.js";
-import type { Matrix, SparseMatrix } from "./matrix.js";
-import { zeros } from "./vectors.js";
 
 /** A design whose rows may have yet to be copied. Only the calling thread can do that. */
 export interface PendingDesign {

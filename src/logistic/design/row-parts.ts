@@ -1,8 +1,8 @@
 // Light work on every row, in parallel, and if the rows have yet to be copied, while that goes on.
-import type { Kernels } from "../kernels/instance.js";
-import { runTasks } from "../kernels/threads.js";
+import type { Kernels } from "../../kernels/instance.js";
+import { runTasks } from "../../kernels/threads.js";
 import type { Design } from "./design.js";
-import type { PendingDesign } from "./load-design.js";
+import type { PendingDesign } from "./load.js";
 
 /** Has kernels work on rows `from` up to `to`. A part's rows come in order, perhaps over several calls. */
 export type RowWork = (kernels: Kernels, from: number, to: number, part: number) => void;
