@@ -34,7 +34,7 @@ export function costOfRounding(
   guide: Guide,
   { position, value }: Minimum,
 ): number {
-  const { rows, columns, factors, roundingErrors } = design;
+  const { columns, factors, roundingErrors } = design;
   if (!roundingErrors?.some((error) => error > 0)) return 0;
   const bounds = zeros(outputs * width);
   let [inConstants, scoreVariance] = [0, 0];
@@ -47,9 +47,7 @@ export function costOfRounding(
       scoreVariance += roundingErrors[j] * (factors[j] * position[at]) ** 2;
     }
   }
-  // The value that is reported has an error of its own, mean(r·δ), whose terms mostly cancel.
-  const inValue = Math.sqrt((value * scoreVariance) / rows);
-  return 2 * (greatestCost(guide, bounds) + inConstants + (columns * scoreVariance) / 4) + inValue;
+  return 2 * (greatestCost(guide, bounds) + inConstants + (columns * scoreVariance) / 4);
 }
 
 /**
