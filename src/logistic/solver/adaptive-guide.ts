@@ -88,7 +88,7 @@ export function adaptiveGuide(objective: LogisticObjective, tolerance: number): 
         refresh(point);
         decrease = current().propose(point, step);
       }
-      const stretch = isFirst ? stretchFromNull(objective, point, decrease) : 1;
+      const stretch = isFirst && hessian ? stretchFromNull(objective, point, decrease) : 1;
       isFirst = false;
       if (stretch > 1) addScaled(step, stretch - 1, step);
       decreases.push(stretch * decrease);
