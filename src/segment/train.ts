@@ -48,7 +48,8 @@ export function trainWithEffort(
     const set = chooseTrainingSet(examples, options, effort);
     const { blueprint, images } = set;
     const classes = blueprint.seenClasses.length;
-    const plan = { ...effort.cascade, folds: set.folds };
+    const pixels = effort.cascade.pixels * (blueprint.scale.extremes ? effort.tinyClassFactor : 1);
+    const plan = { ...effort.cascade, pixels, folds: set.folds };
     const orientations = plan.folds > 1 ? orientationsOf(images, classes, set.folds, random) : [UPRIGHT];
     const variation = { classes, orientations, strength: CASCADE_STRENGTH };
     const cascades = trainCascades(images, variation, plan, random, (fraction) =>
