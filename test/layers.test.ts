@@ -7,7 +7,7 @@ const BOTTOM_UP = "core kernels logistic table thermal labels regions segment pl
   " ",
 );
 const MAY_USE_NODE =
-  /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/thread-launcher|thermal\/codecs\/(zlib|png-frames))/;
+  /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/thread-launcher|thermal\/codecs\/(zlib|native))/;
 
 const sources = globSync("src/**/*.{ts,tsx}").map((path) => ({ path, text: readFileSync(path, "utf8") }));
 const layerOf = (path) => BOTTOM_UP.indexOf(path.split("/")[1]);

@@ -1,4 +1,4 @@
-import { readPngFrame } from "../codecs/png-frames.js";
+import { readPngFrame } from "../codecs/native.js";
 import { checkGrid, damaged } from "../faults.js";
 import { fieldsOf, hasMagic, numbersAt, swapBytes } from "../fields.js";
 import { once } from "../once.js";

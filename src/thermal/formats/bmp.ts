@@ -1,9 +1,8 @@
+import { readBmpFrame } from "../codecs/native.js";
 import { hasMagic } from "../fields.js";
 import type { Format } from "../format.js";
-import { once } from "../once.js";
-import { pictureContents } from "../pictures/picture-contents.js";
 
-const loadBmp = once(() => import("../codecs/bmp.js"));
+import { pictureContents } from "../pictures/picture-contents.js";
 
 const HEADER_SIZES = [40, 52, 56, 108, 124];
 
@@ -14,7 +13,6 @@ export const bmp: Format = {
   recognises: (head) =>
     hasMagic(head, "BM") && HEADER_SIZES.includes(head[14]) && hasMagic(head, "\0\0\0", 15),
   async open(file, options) {
-    const { decodeBmp } = await loadBmp();
-    return pictureContents(decodeBmp(await file.whole()), options);
+    return pictureContents(await readBmpFrame(await file.whole()), options);
   },
 };

@@ -1,4 +1,4 @@
-import { readPngFrame } from "../codecs/png-frames.js";
+import { readPngFrame } from "../codecs/native.js";
 import { hasMagic } from "../fields.js";
 import type { Format } from "../format.js";
 import { numberContents } from "../number-grid.js";

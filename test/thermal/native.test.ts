@@ -1,7 +1,9 @@
 import { encode } from "fast-png";
 import { afterEach, expect, test, vi } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
-import { readPngFrame } from "../../src/thermal/codecs/png-frames.js";
+import { decodeBmp } from "../../src/thermal/codecs/bmp.js";
+import { readBmpFrame, readPngFrame } from "../../src/thermal/codecs/native.js";
+import { fixture } from "./build/fixtures.js";
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -30,11 +32,17 @@ test.each(layouts)(
     const spy = vi
       .spyOn(process, "getBuiltinModule")
       .mockImplementation((name) => (name === "node:module" ? undefined : real(name)));
-    const portable = await import("../../src/thermal/codecs/png-frames.js");
+    const portable = await import("../../src/thermal/codecs/native.js");
     expect(await portable.readPngFrame(png)).toEqual(raster);
     expect(spy).toHaveBeenCalledWith("node:module");
   },
 );
+
+test("a plain BMP gives the colours that the portable decoder gives", async () => {
+  const { channels, samples } = await readBmpFrame(fixture("rgb.bmp"));
+  const portable = decodeBmp(fixture("rgb.bmp")).samples;
+  expect([...samples]).toEqual([...portable.filter((_, at) => at % 4 < channels)]);
+});
 
 test("a wrong checksum, which the native decoder refuses, loses no frame", async () => {
   const { png, raster } = picture(16, 1);
