@@ -1,3 +1,4 @@
+import { scaled } from "../image/lanes";
 import { largestFactor, largestMagnitude, roundToPairs } from "./rounding";
 import { tensorBlockBytes, tensorRow, tensorRowBytes } from "./tensor";
 import { PIXEL_BYTES } from "./tile";
@@ -46,8 +47,20 @@ export function convolve(
     for (let y = 0; y < height; y++) {
       const row = tensorRow(output, width, height, block, y);
       const corner = tensorRow(0, width, height, 0, y - (size >> 1)) - (size >> 1) * PIXEL_BYTES;
-      sumRow(row, width, scratch + corner / 2, taps, size, rowBytes / 2, inputBlocks, blockBytes / 2);
-      activateRow(row, width, 1 / inputScale / tapScale, weights + tapBytes, leak);
+      const unit: f32 = 1 / inputScale / tapScale;
+      filterRow(
+        row,
+        width,
+        scratch + corner / 2,
+        taps,
+        size,
+        rowBytes / 2,
+        inputBlocks,
+        blockBytes / 2,
+        unit,
+        weights + tapBytes,
+        leak,
+      );
       // The last four sums may have run into the border.
       for (let at = row + width * PIXEL_BYTES; at < row + rowBytes - PIXEL_BYTES; at += 16)
         v128.store(at, f32x4.splat(0));
@@ -55,8 +68,8 @@ export function convolve(
   }
 }
 
-/** A row of int32 sums of rounded inputs times rounded taps, four pixels by eight outputs at a time. */
-function sumRow(
+/** A row of outputs, from int32 sums of rounded inputs times rounded taps, four pixels by eight outputs at a time. */
+function filterRow(
   row: usize,
   width: i32,
   corner: usize,
@@ -65,6 +78,9 @@ function sumRow(
   rowBytes: i32,
   blocks: i32,
   blockBytes: i32,
+  unit: f32,
+  bias: usize,
+  leak: f32,
 ): void {
   for (let x = 0; x < width; x += 4, row += 4 * PIXEL_BYTES, corner += 4 * ROUNDED_BYTES) {
     let low0 = i32x4.splat(0);
@@ -100,27 +116,17 @@ function sumRow(
         } while (at != end);
       }
     }
-    v128.store(row, low0);
-    v128.store(row, high0, 16);
-    v128.store(row, low1, 32);
-    v128.store(row, high1, 48);
-    v128.store(row, low2, 64);
-    v128.store(row, high2, 80);
-    v128.store(row, low3, 96);
-    v128.store(row, high3, 112);
+    inline.always(storePixel(row, low0, high0, unit, bias, leak));
+    inline.always(storePixel(row + 1 * PIXEL_BYTES, low1, high1, unit, bias, leak));
+    inline.always(storePixel(row + 2 * PIXEL_BYTES, low2, high2, unit, bias, leak));
+    inline.always(storePixel(row + 3 * PIXEL_BYTES, low3, high3, unit, bias, leak));
   }
 }
 
-/** In place: an int32 sum becomes the float32 max(z, leak·z), with z = unit·sum + bias. */
-function activateRow(row: usize, width: i32, unit: f32, bias: usize, leak: f32): void {
-  const units = f32x4.splat(unit);
-  const leaks = f32x4.splat(leak);
-  const lowBias = v128.load(bias);
-  const highBias = v128.load(bias, 16);
-  for (let at = row; at < row + width * PIXEL_BYTES; at += PIXEL_BYTES) {
-    const low = f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(v128.load(at)), units), lowBias);
-    const high = f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(v128.load(at, 16)), units), highBias);
-    v128.store(at, f32x4.pmax(low, f32x4.mul(low, leaks)));
-    v128.store(at, f32x4.pmax(high, f32x4.mul(high, leaks)), 16);
-  }
+/** Eight int32 sums become the float32 max(z, leak·z), with z = unit·sum + bias. */
+function storePixel(pixel: usize, lowSums: v128, highSums: v128, unit: f32, bias: usize, leak: f32): void {
+  const low = f32x4.add(scaled(f32x4.convert_i32x4_s(lowSums), unit), v128.load(bias));
+  const high = f32x4.add(scaled(f32x4.convert_i32x4_s(highSums), unit), v128.load(bias, 16));
+  v128.store(pixel, f32x4.pmax(low, scaled(low, leak)));
+  v128.store(pixel, f32x4.pmax(high, scaled(high, leak)), 16);
 }
