@@ -177,7 +177,7 @@ describe("with learned filters", () => {
 
   test("tiny targets get a slim network, and are found", () => {
     const trained = trainWithEffort(several(9, 1, spotScene), {}, { ...effort, networkPixels: 2e6 });
-    expect(trained.learned.networks.widths).toEqual([1, 1, 2, 2]);
+    expect(trained.learned.networks.widths).toEqual([1, 1, 1, 2]);
     expect(iouOn(trained, several(4, 20, spotScene))).toBeGreaterThan(0.8);
   });
 

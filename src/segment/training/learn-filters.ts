@@ -12,7 +12,7 @@ import { type Variation, viewSize } from "./views.js";
 // as many pixels as a wide network it learns from in the same time.
 const WIDE = { widths: [1, 2, 4, 4, 4], pace: 1 };
 /** Tiny regions have little shape to learn, and need every pixel. In the same time, this learns them better. */
-const SLIM = { widths: [1, 1, 2, 2], pace: 1.7 };
+const SLIM = { widths: [1, 1, 1, 2], pace: 1.9 };
 /** A frame up to this wide is seen whole; a larger one through windows. */
 const WHOLE_SIDE = 144;
 const WINDOW_SIDE = 64;
