@@ -87,12 +87,6 @@ test("the soft IoU and the mean of a plane are their sums", () => {
   expect(kernels().planeMean(stored(probabilities), 8, 3)).toBeCloseTo(total((p) => p) / 24, 6);
 });
 
-test.each([4, 8, 12])("mirroring reverses rows of %i pixels, in place too", (width) => {
-  const plane = stored(tabulate({ width, height: 2 }, (x, y) => x + 100 * y));
-  kernels().mirrorRows(plane, plane, width, 2);
-  expect(read(plane, 2 * width)).toEqual(tabulate({ width, height: 2 }, (x, y) => width - 1 - x + 100 * y));
-});
-
 test("at full size, a frame of any width comes back pixel for pixel", () => {
   const planes = noise(2 * 8 * 3, 6);
   const back = read(enlargeToFrame(stored(planes), 2, { width: 6, height: 3 }, 1), 2 * 20);

@@ -1,4 +1,4 @@
-import { type Canvas, type Grid, newPlanes, type Plane } from "./canvas.js";
+import type { Canvas, Grid, Plane } from "./canvas.js";
 import { ramp } from "./filters.js";
 
 /** A frame at the working scale, or a window on one: all that features are computed from. */
@@ -16,12 +16,6 @@ export interface Scene extends Grid {
 /** A scene with its labels: a plane for each class, holding the share of the pixel that has that label. */
 export interface LabelledScene extends Scene {
   readonly shares: Plane;
-}
-
-export function mirrorImage(canvas: Canvas, scene: Scene): Scene {
-  const level = newPlanes(canvas);
-  canvas.kernels.mirrorRows(level, scene.level, canvas.width, canvas.height);
-  return { ...scene, level, mirrored: !scene.mirrored };
 }
 
 /** x and y, from −1 to 1 across the whole frame. */

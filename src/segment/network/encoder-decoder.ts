@@ -1,7 +1,7 @@
 import type { Kernels } from "../../kernels/instance.js";
 import { type Pointer, withScratch } from "../../kernels/memory.js";
 import { type Canvas, newPlanes, type Plane } from "../features/canvas.js";
-import { mirrorImage, type Scene } from "../features/scene.js";
+import type { Scene } from "../features/scene.js";
 import { networkInput } from "./input.js";
 import type { Architecture, Layer } from "./layers.js";
 import { convolved, planesOfTensor, plusEnlarged, pooled, type Tensor, tensorBytes } from "./tensor.js";
@@ -86,27 +86,20 @@ function chain(passes: readonly Pass[]): Pass {
   };
 }
 
-/**
- * Each network's scores, a plane for each class. Every second one is shown the mirror image, as it was in
- * half of its lessons: that sets their errors further apart, for next to no work.
- */
+/** Each network's scores, a plane for each class. */
 export function networkScores(
   canvas: Canvas,
   scene: Scene,
   classes: number,
   networks: readonly Network[],
 ): Plane[] {
-  const { kernels, width, height } = canvas;
   const results = networks.map(() => newPlanes(canvas, classes));
   withScratch(() => {
-    const views = networks.length > 1 ? [scene, mirrorImage(canvas, scene)] : [scene];
-    const inputs = views.map((view) => networkInput(canvas, view));
+    const input = networkInput(canvas, scene);
     for (const [index, network] of networks.entries()) {
-      const planes = results[index];
       withScratch(() =>
-        planesOfTensor(canvas, runNetwork(kernels, network, inputs[index % 2]).output, classes, planes),
+        planesOfTensor(canvas, runNetwork(canvas.kernels, network, input).output, classes, results[index]),
       );
-      if (index % 2 === 1) kernels.mirrorRows(planes, planes, width, classes * height);
     }
   });
   return results;

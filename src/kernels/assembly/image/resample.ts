@@ -135,15 +135,3 @@ export function warpPlane(
     store<f32>(target + at, (upper + (y - whole) * (lower - upper)) * (inside ? 1 : outside));
   }
 }
-
-/** Each row from right to left. It may work in place. */
-export function mirrorRows(target: usize, source: usize, width: i32, rows: i32): void {
-  for (let y = 0; y < rows; y++, target += width * 4, source += width * 4) {
-    for (let left = 0, right = width * 4 - 16; left <= right; left += 16, right -= 16) {
-      const first = v128.load(source + left);
-      const last = v128.load(source + right);
-      v128.store(target + left, f32x4.shuffle(last, last, 3, 2, 1, 0));
-      v128.store(target + right, f32x4.shuffle(first, first, 3, 2, 1, 0));
-    }
-  }
-}
