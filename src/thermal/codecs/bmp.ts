@@ -1,21 +1,22 @@
 import { decode } from "bmp-ts";
 import { Buffer } from "buffer/index.js";
-import { checkGrid, cutShort, damaged, decoding, unsupported } from "../faults.js";
+import { cutShort, damaged, decoding, unsupported } from "../faults.js";
 import { fieldsOf } from "../fields.js";
 import type { Raster } from "../pictures/raster.js";
+import { BIT_FIELDS, bmpLayout, PLAIN } from "./bmp-layout.js";
 
-const [PLAIN, BIT_FIELDS] = [0, 3];
-const [HEADER_SIZE_AT, DEPTH_AT, PACKING_AT] = [14, 28, 30];
+const HEADER_SIZE_AT = 14;
 const MASKS_AT = [54, 58, 62];
 const SHORT_HEADER = 40;
 
 type NodeBuffer = Parameters<typeof decode>[0];
 
 export function decodeBmp(bytes: Uint8Array): Raster {
-  checkHeader(bytes);
+  const { depth, packing } = bmpLayout(bytes);
+  checkPacking(bytes, packing);
   const file = Buffer.from(bytes);
   // The masks in a long header mean nothing for plain pixels, and are often 0. The library would apply them.
-  if (file[PACKING_AT] === PLAIN && file[DEPTH_AT] > 8) file[HEADER_SIZE_AT] = SHORT_HEADER;
+  if (packing === PLAIN && depth > 8) file[HEADER_SIZE_AT] = SHORT_HEADER;
   const { width, height, data } = decoding(() => decode(file as unknown as NodeBuffer, { toRGBA: true }));
   const samples = new Uint8Array(data.buffer, data.byteOffset, data.length);
   // The library leaves alpha at 0 where the file has none.
@@ -24,10 +25,9 @@ export function decodeBmp(bytes: Uint8Array): Raster {
 }
 
 /** The library would make a picture of any packing and any masks, and fill in runs that are cut off. */
-function checkHeader(bytes: Uint8Array): void {
+function checkPacking(bytes: Uint8Array, packing: number): void {
   const fields = fieldsOf(bytes);
-  checkGrid(fields.i32(18), Math.abs(fields.i32(22)));
-  const packing = fields.u32(PACKING_AT);
+
   if (packing > BIT_FIELDS)
     throw unsupported("this BMP is packed in a way that cannot be read", "Save it as PNG.");
   if (packing === BIT_FIELDS) {

@@ -1,9 +1,9 @@
 // Frames come by the thousand, so in Node plain pictures go to a native decoder: twice as fast on PNG, and more on BMP.
 // Where it is missing or refuses a file, the portable one reads the file or says what is wrong with it.
-import { checkGrid } from "../faults.js";
-import { fieldsOf } from "../fields.js";
+
 import { once } from "../once.js";
 import type { Raster } from "../pictures/raster.js";
+import { bmpLayout, PLAIN } from "./bmp-layout.js";
 import { pngLayout } from "./png-layout.js";
 
 const loadPng = once(() => import("./png-decoder.js"));
@@ -25,10 +25,8 @@ export async function readPngFrame(bytes: Uint8Array): Promise<Raster> {
 }
 
 export async function readBmpFrame(bytes: Uint8Array): Promise<Raster> {
-  const fields = fieldsOf(bytes);
-  const [width, height] = [fields.i32(18), Math.abs(fields.i32(22))];
-  checkGrid(width, height);
-  const isPlain = fields.u16(28) === 24 && fields.u32(30) === 0 && bytes.length > 3 * width * height;
+  const { width, height, depth, packing } = bmpLayout(bytes);
+  const isPlain = depth === 24 && packing === PLAIN && bytes.length > 3 * width * height;
   return (
     (isPlain && (await decodeNatively(bytes, { width, height, channels: 3, depth: 8 }))) ||
     (await loadBmp()).decodeBmp(bytes)

@@ -25,10 +25,6 @@ const ADAM7 = [
 /** Deflate cannot pack more tightly than this. */
 const BEST_RATIO = 1032;
 
-export function isPng(bytes: Uint8Array): boolean {
-  return hasMagic(bytes, SIGNATURE);
-}
-
 /** What a PNG says of its pixels, checked before any are unpacked. `size` is their bytes once they are. */
 export function pngLayout(bytes: Uint8Array) {
   const header = readHeader(bytes);
@@ -43,7 +39,7 @@ function readHeader(bytes: Uint8Array) {
   const fields = fieldsOf(bytes, false);
   const [width, height, depth, colourType] = [fields.u32(16), fields.u32(20), fields.u8(24), fields.u8(25)];
   const [channels, ...depths] = LAYOUTS[colourType] ?? [];
-  if (!isPng(bytes) || !hasMagic(bytes, "IHDR", 12) || !depths.includes(depth))
+  if (!hasMagic(bytes, SIGNATURE) || !hasMagic(bytes, "IHDR", 12) || !depths.includes(depth))
     throw damaged("its header is damaged");
   checkGrid(width, height);
   return { width, height, channels, depth, interlaced: fields.u8(28) !== 0 };

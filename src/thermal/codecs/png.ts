@@ -1,4 +1,3 @@
 export type { Raster } from "../pictures/raster.js";
 export { decodePng } from "./png-decoder.js";
 export { encodePng } from "./png-encoder.js";
-export { isPng } from "./png-layout.js";
