@@ -11,7 +11,7 @@ test("the command reference is what --help prints (npm run docs writes it)", () 
   expect(read("docs/commands.md")).toBe(commandReference());
 });
 
-test.each(["README.md", ...globSync("docs/*.md")])("every link of %s leads to a file", (page) => {
+test.each(["README.md", ...globSync("docs/**/*.md")])("every link of %s leads to a file", (page) => {
   const targets = Array.from(read(page).matchAll(/\]\((?!https?:)([^)#\s]+)/g), ([, target]) => target);
   expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
 });
@@ -20,6 +20,6 @@ const entries = Object.keys(manifest.exports).filter((entry) => !entry.endsWith(
 
 test.each(entries)("the API reference names all that %s exports", async (entry) => {
   const names = Object.keys(await import(`../src/${entry.slice(2)}/index.ts`));
-  const reference = read("docs/api.md");
+  const reference = read(`docs/api/${entry.slice(2)}.md`);
   expect(names.filter((name) => !new RegExp(`\`${name}\\b`).test(reference))).toEqual([]);
 });

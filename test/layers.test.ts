@@ -3,11 +3,12 @@ import { posix } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 
-const BOTTOM_UP = "core kernels logistic table thermal labels regions segment plot batch studio cli".split(
-  " ",
-);
+const BOTTOM_UP =
+  "core kernels io logistic score table thermal labels regions pretrained segment plot batch studio cli".split(
+    " ",
+  );
 const MAY_USE_NODE =
-  /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/thread-launcher|thermal\/codecs\/(zlib|native))/;
+  /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/thread-launcher|io\/codecs\/(zlib|native))/;
 
 const sources = globSync("src/**/*.{ts,tsx}").map((path) => ({ path, text: readFileSync(path, "utf8") }));
 const layerOf = (path) => BOTTOM_UP.indexOf(path.split("/")[1]);

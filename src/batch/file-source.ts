@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import type { ByteSource } from "../thermal/byte-source.js";
+import type { ByteSource } from "../io/byte-source.js";
 import { type OpenOptions, openThermal } from "../thermal/open.js";
 import type { Recording } from "../thermal/recording.js";
 import { atFile } from "./file-errors.js";

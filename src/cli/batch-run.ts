@@ -3,7 +3,7 @@ import type { OutputKind } from "../batch/results/result-layout.js";
 import type { BatchOptions, BatchSummary } from "../batch/run/run-batch.js";
 import { keepHeapsSmall } from "../batch/threads/small-heaps.js";
 import { withThreads } from "../batch/threads/threads.js";
-import { counted } from "../core/counted.js";
+import { counted } from "../core/wording.js";
 import type { BatchFlags } from "./batch-options.js";
 import { findInputs } from "./find-inputs.js";
 import { readOptionsFrom } from "./frame-options.js";

@@ -4,7 +4,7 @@ import type { FrameResult } from "../batch/results/entries.js";
 import type { RunSummary } from "../batch/results/finish-run.js";
 import { readResults } from "../batch/results/read-results.js";
 import { RESULT_FILES, RESULT_FOLDERS } from "../batch/results/result-layout.js";
-import { counted } from "../core/counted.js";
+import { counted } from "../core/wording.js";
 import { frameTitle, UNIT_NAMES } from "../plot/segmentation-report/wording.js";
 import type { Region } from "../regions/index.js";
 import { doubtOf } from "../thermal/unit-note.js";

@@ -1,7 +1,7 @@
 import type { InputFile } from "../batch/inputs/input-names.js";
 import { listInputs } from "../batch/inputs/list-inputs.js";
 import type { LazyList } from "../batch/lists/lazy-list.js";
-import { counted } from "../core/counted.js";
+import { counted } from "../core/wording.js";
 import { NAMES_SHOWN, someOf, warn } from "./terminal.js";
 
 /** Lists a command's inputs, and says what in their folders was not taken for an image. */

@@ -1,6 +1,6 @@
 import type { Problem } from "../batch/results/problems.js";
-import { shortList } from "../core/short-list.js";
 import { sum } from "../core/sum.js";
+import { shortList } from "../core/wording.js";
 import { warn } from "./terminal.js";
 
 /** Failures come last, where they are seen. */

@@ -1,4 +1,4 @@
-import { shortList } from "../core/short-list.js";
+import { shortList } from "../core/wording.js";
 
 /** Spells out control characters, so that a user's text can neither move a terminal's cursor nor recolour it. */
 export function printable(text: string): string {

@@ -1,6 +1,6 @@
 import { InputError } from "../core/input-error.js";
-import { decodePng } from "../thermal/codecs/png-decoder.js";
-import type { Raster } from "../thermal/pictures/raster.js";
+import { decodePng } from "../io/codecs/png-decoder.js";
+import type { Raster } from "../io/raster.js";
 import { hexColor } from "./class-colors.js";
 import { codeRuns } from "./code-runs.js";
 import type { Size } from "./grid.js";

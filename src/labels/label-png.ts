@@ -1,4 +1,4 @@
-import { encodePng } from "../thermal/codecs/png.js";
+import { encodePng } from "../io/codecs/png.js";
 import { classRgb } from "./class-colors.js";
 import { parseClassList } from "./class-list.js";
 import type { Size } from "./grid.js";

@@ -1,8 +1,8 @@
 export { InputError } from "../core/input-error.js";
-export { type DecimalMark, parseNumber } from "./cells/numbers.js";
-export { type CellOptions, type Cells, readCells } from "./cells/read-cells.js";
-export { type Cell, formatCsv } from "./cells/write-cells.js";
-export { formatXlsx } from "./cells/write-workbook.js";
+export { type DecimalMark, parseNumber } from "../io/cells/numbers.js";
+export { type CellOptions, type Cells, readCells } from "../io/cells/read-cells.js";
+export { type Cell, formatCsv } from "../io/cells/write-cells.js";
+export { formatXlsx } from "../io/cells/write-workbook.js";
 export type { Level } from "./design/categories.js";
 export { columnValues } from "./design/column-values.js";
 export { type Design, designMatrix } from "./design/design.js";

@@ -1,4 +1,4 @@
-import type { DecimalMark } from "./cells/numbers.js";
+import type { DecimalMark } from "../io/cells/numbers.js";
 
 /** A column's cells, before anything is decided about their meaning. `columnValues` interprets them. */
 export interface Column {

@@ -1,4 +1,4 @@
-import type { ByteSource } from "./byte-source.js";
+import type { ByteSource } from "../io/byte-source.js";
 import type { Frame } from "./frame.js";
 import type { ReadOptions } from "./read-options.js";
 import type { Recording } from "./recording.js";

@@ -1,5 +1,5 @@
 export { InputError } from "../core/input-error.js";
-export type { ByteSource, ThermalInput } from "./byte-source.js";
+export type { ByteSource, ThermalInput } from "../io/byte-source.js";
 export { THERMAL_EXTENSIONS } from "./formats/index.js";
 export type { Frame, Unit } from "./frame.js";
 export { type OpenOptions, openThermal, readFrame } from "./open.js";

@@ -1,10 +1,10 @@
 import { InputError } from "../core/input-error.js";
-import { type ByteSource, type ThermalInput, toByteSource } from "./byte-source.js";
-import { checkByteCount, locateFault } from "./faults.js";
+import { once } from "../core/once.js";
+import { type ByteSource, type ThermalInput, toByteSource } from "../io/byte-source.js";
+import { checkByteCount, locateFault } from "../io/faults.js";
 import type { Contents, Format, ThermalFile } from "./format.js";
 import { FORMATS, HEAD_BYTES } from "./formats/index.js";
 import type { Frame } from "./frame.js";
-import { once } from "./once.js";
 import { checkReadOptions, type ReadOptions } from "./read-options.js";
 import type { Recording } from "./recording.js";
 import {

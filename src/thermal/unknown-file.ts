@@ -1,5 +1,5 @@
 import { InputError } from "../core/input-error.js";
-import { hasMagic } from "./fields.js";
+import { hasMagic } from "../io/fields.js";
 
 const EXPORT = "Export its temperatures from the camera's software as CSV or as a float TIFF.";
 const RESAVE = "Use the camera's original file, or save this one as PNG.";

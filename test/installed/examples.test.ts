@@ -21,7 +21,7 @@ function examplesOf(page) {
   );
 }
 
-const pages = ["README.md", ...globSync("docs/*.md")].filter((page) => examplesOf(page).length > 0);
+const pages = ["README.md", ...globSync("docs/**/*.md")].filter((page) => examplesOf(page).length > 0);
 
 test.each(pages)("the examples of %s run, in order, in an empty folder", (page) => {
   const installed = inject("installed");

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { encodePng } from "../../src/io/codecs/png.js";
 import { decodeLabels, encodeLabels } from "../../src/labels/index.js";
-import { encodePng } from "../../src/thermal/codecs/png.js";
 import { boxes, folderWith, HEIGHT, STROKES, startStudio, THREE_DISCS, WIDTH } from "./support.js";
 
 const grid = { width: WIDTH, height: HEIGHT };

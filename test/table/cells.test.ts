@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { guessDecimalMark } from "../../src/table/cells/numbers.js";
+import { guessDecimalMark } from "../../src/io/cells/numbers.js";
 import { formatCsv, formatXlsx, parseNumber, readCells } from "../../src/table/index.js";
 
 test.each([

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { formatXlsx } from "../../src/table/cells/write-workbook.js";
+import { formatXlsx } from "../../src/io/cells/write-workbook.js";
 import { columnValues } from "../../src/table/design/column-values.js";
 import { readTable } from "../../src/table/read/read-table.js";
 

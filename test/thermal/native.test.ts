@@ -1,8 +1,8 @@
 import { encode } from "fast-png";
 import { afterEach, expect, test, vi } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
-import { decodeBmp } from "../../src/thermal/codecs/bmp.js";
-import { readBmpFrame, readPngFrame } from "../../src/thermal/codecs/native.js";
+import { decodeBmp } from "../../src/io/codecs/bmp.js";
+import { readBmpFrame, readPngFrame } from "../../src/io/codecs/native.js";
 import { fixture } from "./build/fixtures.js";
 
 afterEach(() => vi.restoreAllMocks());
@@ -32,7 +32,7 @@ test.each(layouts)(
     const spy = vi
       .spyOn(process, "getBuiltinModule")
       .mockImplementation((name) => (name === "node:module" ? undefined : real(name)));
-    const portable = await import("../../src/thermal/codecs/native.js");
+    const portable = await import("../../src/io/codecs/native.js");
     expect(await portable.readPngFrame(png)).toEqual(raster);
     expect(spy).toHaveBeenCalledWith("node:module");
   },

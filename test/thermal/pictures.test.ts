@@ -1,7 +1,7 @@
 import { decode } from "fast-png";
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
-import { decodePng, encodePng } from "../../src/thermal/codecs/png.js";
+import { decodePng, encodePng } from "../../src/io/codecs/png.js";
 import { openThermal, PALETTE_NAMES, palettes, readFrame } from "../../src/thermal/index.js";
 import { grid, join, largestGap, pack } from "./build/bytes.js";
 import { bmp } from "./build/cameras.js";

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/input-error.js";
+import { formatCsv } from "../../io/cells/write-cells.js";
 import { formatClassNames } from "../../labels/class-list.js";
 import { type CocoImage, formatCoco } from "../../labels/write-outlines.js";
-import { formatCsv } from "../../table/cells/write-cells.js";
 import { errorCode } from "../file-errors.js";
 import { type OutputFolder, writeInto } from "../output-folder.js";
 import { isResult } from "./entries.js";
@@ -76,7 +76,7 @@ function* csvPieces(rows: Iterable<Row>): Generator<string> {
 }
 
 async function writeWorkbook(folder: OutputFolder, rows: Iterable<Row>): Promise<void> {
-  const { formatXlsx } = await import("../../table/cells/write-workbook.js");
+  const { formatXlsx } = await import("../../io/cells/write-workbook.js");
   try {
     writeInto(folder, RESULT_FILES.xlsx, await formatXlsx(rows, { sheet: "regions" }));
   } catch (error) {

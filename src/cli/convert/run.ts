@@ -1,6 +1,6 @@
 import { convertFiles } from "../../batch/convert/convert-files.js";
 import { keepHeapsSmall } from "../../batch/threads/small-heaps.js";
-import { counted } from "../../core/counted.js";
+import { counted } from "../../core/wording.js";
 import { findInputs, warnOfStrays } from "../find-inputs.js";
 import { readOptionsFrom } from "../frame-options.js";
 import { ProblemList } from "../problem-list.js";

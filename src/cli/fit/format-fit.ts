@@ -1,4 +1,4 @@
-import { counted } from "../../core/counted.js";
+import { counted } from "../../core/wording.js";
 import type { Term } from "../../logistic/index.js";
 import {
   formatFixed,

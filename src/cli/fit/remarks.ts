@@ -1,9 +1,8 @@
 // The sentences about a fit that the terminal, --json's warnings and the report share.
-import { counted } from "../../core/counted.js";
+import { counted, describeMissing } from "../../core/wording.js";
 import { formatNumber } from "../../plot/format-statistics.js";
 import type { FitSummary } from "../../table/model/fit-summary.js";
 import type { TableFit } from "../../table/model/fit-table.js";
-import { describeMissing } from "../../table/wording.js";
 
 const DIVERGED =
   "The loss grew: the steps overshoot, and these estimates mean nothing. Lower --learning-rate.";

@@ -1,6 +1,6 @@
 import { openThermalFile } from "../../batch/file-source.js";
-import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
+import { counted } from "../../core/wording.js";
 import type { Frame } from "../../thermal/frame.js";
 import type { Basis, Position, Recording } from "../../thermal/recording.js";
 import { SETTING_NAMES, SETTING_RULES, type Settings } from "../../thermal/settings.js";

@@ -1,6 +1,6 @@
 import { scoreFolders } from "../../batch/score/score-folders.js";
 import { keepHeapsSmall } from "../../batch/threads/small-heaps.js";
-import { counted } from "../../core/counted.js";
+import { counted } from "../../core/wording.js";
 import type { Scores } from "../../labels/index.js";
 import { formatColumns, printable, someOf, warn } from "../terminal.js";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { counted } from "../../core/counted.js";
+import { counted } from "../../core/wording.js";
 import { startStudio, writeDemoFolder } from "../../studio/index.js";
 import { readOptionsFrom } from "../frame-options.js";
 import { warn } from "../terminal.js";

@@ -1,6 +1,6 @@
 import { type LoadedExamples, loadExamples } from "../../batch/examples.js";
 import { checkOutput, writeOutput } from "../../batch/output-file.js";
-import { counted } from "../../core/counted.js";
+import { counted } from "../../core/wording.js";
 import { type Segmenter, trainSegmenter } from "../../segment/index.js";
 import { hasOnlyStrokes } from "../../segment/segmenter.js";
 import { findInputs } from "../find-inputs.js";

@@ -1,4 +1,4 @@
-import { shortList } from "../../core/short-list.js";
+import { shortList } from "../../core/wording.js";
 import type { Note } from "./result.js";
 
 const MOST_NAMES = 12;

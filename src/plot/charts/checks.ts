@@ -1,5 +1,5 @@
-import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
+import { counted } from "../../core/wording.js";
 import type { Model } from "../../logistic/model.js";
 
 export function checkFinite(values: ArrayLike<number>): void {

@@ -1,5 +1,5 @@
+import { encodePng } from "../../io/codecs/png.js";
 import type { Rgb } from "../../labels/class-colors.js";
-import { encodePng } from "../../thermal/codecs/png.js";
 
 /** A picture of palette indexes, which encodes three times as fast as one in RGB. */
 export interface Canvas {

@@ -1,5 +1,5 @@
 import { fromBase64 } from "../../core/base64.js";
-import { decodePng } from "../../thermal/codecs/png-decoder.js";
+import { decodePng } from "../../io/codecs/png-decoder.js";
 import type { Canvas } from "./canvas.js";
 import glyphs from "./glyphs.json";
 

@@ -1,4 +1,4 @@
-import { counted } from "../../core/counted.js";
+import { counted } from "../../core/wording.js";
 import { notice } from "./state/folder.js";
 import { discardUnsaved, saveFailure, unsaved } from "./state/outbox.js";
 import { connection } from "./state/server.js";

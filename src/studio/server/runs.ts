@@ -9,7 +9,7 @@ import { readRunRecord } from "../../batch/results/run-record.js";
 import { runBatch } from "../../batch/run/run-batch.js";
 import { type Stamp, stampOf } from "../../batch/stamps.js";
 import { withThreads } from "../../batch/threads/threads.js";
-import { counted } from "../../core/counted.js";
+import { counted } from "../../core/wording.js";
 import { parseSegmenter, type Segmenter } from "../../segment/index.js";
 import { messageOf } from "../message-of.js";
 import type { JobProgress, ModelKind, Status } from "../protocol.js";

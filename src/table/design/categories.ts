@@ -1,7 +1,7 @@
+import { quote } from "../../core/wording.js";
+import { parseAmount } from "../../io/cells/numbers.js";
+import { fold } from "../../io/cells/spelling.js";
 import { compareLabels } from "../../logistic/labels.js";
-import { parseAmount } from "../cells/numbers.js";
-import { fold } from "../cells/spelling.js";
-import { quote } from "../wording.js";
 import { cellError, numbersOf, type Spelling, type Survey } from "./survey.js";
 
 export type Level = number | string;

@@ -1,8 +1,7 @@
-import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
+import { counted, describeMissing, quote } from "../../core/wording.js";
 import type { DenseMatrix, SparseMatrix } from "../../logistic/matrix.js";
 import { type Column, pick, type Table } from "../table.js";
-import { describeMissing, quote } from "../wording.js";
 import { categoriesOf, keepRows } from "./categories.js";
 import { kindOf } from "./column-kind.js";
 import {

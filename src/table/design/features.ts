@@ -1,5 +1,5 @@
 import { InputError } from "../../core/input-error.js";
-import { quote } from "../wording.js";
+import { quote } from "../../core/wording.js";
 import { categoriesOf, type LetterCase } from "./categories.js";
 import { kindOf, mayBeIds } from "./column-kind.js";
 import type { Variable } from "./encode.js";

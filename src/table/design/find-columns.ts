@@ -1,7 +1,7 @@
 import { InputError } from "../../core/input-error.js";
-import { fold } from "../cells/spelling.js";
+import { quote, quoteList } from "../../core/wording.js";
+import { fold } from "../../io/cells/spelling.js";
 import type { Column, Table } from "../table.js";
-import { quote, quoteList } from "../wording.js";
 
 const loosely = (name: string) => fold(name).replace(/[ _]+/g, "_");
 

@@ -1,7 +1,7 @@
 // Which column is the target, which are features, and which give weights or an offset.
 import { InputError } from "../../core/input-error.js";
+import { quote } from "../../core/wording.js";
 import type { Column, Table } from "../table.js";
-import { quote } from "../wording.js";
 import type { Feature } from "./encode.js";
 import { columnFinder, findColumns, noSuchColumn } from "./find-columns.js";
 import type { DesignOptions } from "./options.js";

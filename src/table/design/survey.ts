@@ -1,9 +1,8 @@
-import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
-import { CURRENCY_SIGN, guessDecimalMark, parseAmount } from "../cells/numbers.js";
-import { fold, isMissing, isMissingNumber, tidy } from "../cells/spelling.js";
+import { counted, quote } from "../../core/wording.js";
+import { CURRENCY_SIGN, guessDecimalMark, parseAmount } from "../../io/cells/numbers.js";
+import { fold, isMissing, isMissingNumber, tidy } from "../../io/cells/spelling.js";
 import type { Column, Table } from "../table.js";
-import { quote } from "../wording.js";
 
 /** One distinct cell that is not a plain number. */
 export interface Spelling {

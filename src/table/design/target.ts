@@ -1,6 +1,6 @@
 import { InputError } from "../../core/input-error.js";
+import { quote, quoteList } from "../../core/wording.js";
 import type { Column, Table } from "../table.js";
-import { quote, quoteList } from "../wording.js";
 import { type Categories, type Level, levelFinder } from "./categories.js";
 import { distinctValues, hasFractions, kindOf } from "./column-kind.js";
 import type { Survey } from "./survey.js";

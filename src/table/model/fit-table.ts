@@ -1,4 +1,5 @@
 import { InputError } from "../../core/input-error.js";
+import { quote, quoteList } from "../../core/wording.js";
 import {
   classificationMetrics,
   crossValidate,
@@ -13,7 +14,6 @@ import {
 import { levelFinder } from "../design/categories.js";
 import { type Design, designMatrix } from "../design/design.js";
 import type { Table } from "../table.js";
-import { quote, quoteList } from "../wording.js";
 import { checkFitOptions, checkOptionsSuitClasses, type FitTableOptions } from "./fit-options.js";
 import { type TableModel, toLogisticModel, toTableModel } from "./table-model.js";
 import { toOriginalUnits, toUnitSpread } from "./unit-spread.js";

@@ -1,9 +1,9 @@
 import { InputError } from "../../core/input-error.js";
+import { quote, quoteList } from "../../core/wording.js";
 import { type Level, levelFinder } from "../design/categories.js";
 import type { Variable } from "../design/encode.js";
 import type { Survey } from "../design/survey.js";
 import { type Column, cellAt, type Table } from "../table.js";
-import { quote, quoteList } from "../wording.js";
 import type { TableModel } from "./table-model.js";
 
 export const UNSEEN = -1;

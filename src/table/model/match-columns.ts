@@ -1,8 +1,8 @@
 import { InputError } from "../../core/input-error.js";
+import { quote } from "../../core/wording.js";
 import { type Level, levelFinder } from "../design/categories.js";
 import { columnFinder, noSuchColumn } from "../design/find-columns.js";
 import { type Column, cellAt, positionalName, type Table } from "../table.js";
-import { quote } from "../wording.js";
 import type { TableModel } from "./table-model.js";
 
 /** The names of the columns that a model predicts from. */

@@ -1,5 +1,5 @@
-import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
+import { counted, quoteList } from "../../core/wording.js";
 import { predict, predictProba } from "../../logistic/predict.js";
 import type { Level } from "../design/categories.js";
 import {
@@ -12,7 +12,6 @@ import {
 } from "../design/encode.js";
 import { numbersOf, surveyColumn } from "../design/survey.js";
 import { type Column, pick, type SparsePairs, type Table } from "../table.js";
-import { quoteList } from "../wording.js";
 import { indexesAmong, refuseUnseen } from "./known-levels.js";
 import { matchColumns } from "./match-columns.js";
 import { type TableModel, toLogisticModel } from "./table-model.js";

@@ -1,4 +1,4 @@
-import type { Cell } from "../cells/write-cells.js";
+import type { Cell } from "../../io/cells/write-cells.js";
 import { type Column, cellAt } from "../table.js";
 import type { TablePrediction } from "./predict-table.js";
 

@@ -1,7 +1,7 @@
+import { quote } from "../../core/wording.js";
 import { classificationMetrics, type Metrics } from "../../logistic/metrics/classification.js";
 import type { Survey } from "../design/survey.js";
 import { pick, positionsWhere } from "../table.js";
-import { quote } from "../wording.js";
 import { indexesAmong, UNSEEN } from "./known-levels.js";
 import { type TableModel, toLogisticModel } from "./table-model.js";
 

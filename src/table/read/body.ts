@@ -1,6 +1,6 @@
-import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
-import { forEachRow, WHITESPACE } from "../cells/delimited.js";
+import { counted } from "../../core/wording.js";
+import { forEachRow, WHITESPACE } from "../../io/cells/delimited.js";
 import { type Body, ColumnReader, LINE_BREAK_STAND_IN } from "./column-reader.js";
 import { SPLIT_NUMBERS_ADVICE } from "./split-numbers.js";
 

@@ -1,8 +1,7 @@
-import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
-import { WHITESPACE } from "../cells/delimited.js";
+import { counted, quote } from "../../core/wording.js";
+import { WHITESPACE } from "../../io/cells/delimited.js";
 import { type Column, cellAt, positionalName, type Table } from "../table.js";
-import { quote } from "../wording.js";
 import type { Body } from "./column-reader.js";
 import type { Layout } from "./layout.js";
 import { SPLIT_NUMBERS_ADVICE } from "./split-numbers.js";

@@ -1,7 +1,6 @@
-import { counted } from "../../core/counted.js";
-import { fold, isMissingNumber } from "../cells/spelling.js";
+import { counted, quote, quoteList } from "../../core/wording.js";
+import { fold, isMissingNumber } from "../../io/cells/spelling.js";
 import { type Column, cellAt, pick, positionsWhere, type Table } from "../table.js";
-import { quote, quoteList } from "../wording.js";
 import { subtotalRows } from "./subtotals.js";
 
 const TOTAL = /^(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal)( ?\(.*\))?:?$/;

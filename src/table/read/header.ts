@@ -1,6 +1,6 @@
 import { InputError } from "../../core/input-error.js";
-import { fold } from "../cells/spelling.js";
-import { quoteList } from "../wording.js";
+import { quoteList } from "../../core/wording.js";
+import { fold } from "../../io/cells/spelling.js";
 import { type Evidence, isComment, isUnits, JUDGED_COLUMNS, type Row } from "./sample-row.js";
 
 export interface HeaderOptions {

@@ -1,4 +1,4 @@
-import { commonest, isBlank } from "../cells/delimited.js";
+import { commonest, isBlank } from "../../io/cells/delimited.js";
 import { chooseHeader, type HeaderOptions } from "./header.js";
 import { type Evidence, evidenceIn, isComment, isUnits, type Row, toRow } from "./sample-row.js";
 

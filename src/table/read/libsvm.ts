@@ -1,8 +1,8 @@
 import { InputError } from "../../core/input-error.js";
-import { firstLines } from "../cells/delimited.js";
-import { parseNumber } from "../cells/numbers.js";
+import { quote } from "../../core/wording.js";
+import { firstLines } from "../../io/cells/delimited.js";
+import { parseNumber } from "../../io/cells/numbers.js";
 import type { Table } from "../table.js";
-import { quote } from "../wording.js";
 
 const contentOf = (line: string) => line.replace(/#.*/s, "").trim();
 

@@ -1,13 +1,18 @@
-import { counted } from "../../core/counted.js";
 import { InputError } from "../../core/input-error.js";
-import { checkDelimiter, firstLines, guessDelimiter, splitRows, WHITESPACE } from "../cells/delimited.js";
-import { type DecimalMark, guessDecimalMark } from "../cells/numbers.js";
-import type { CellOptions } from "../cells/read-cells.js";
-import { chooseSheet, type Sheet } from "../cells/sheets.js";
-import { fold } from "../cells/spelling.js";
-import { notContents, type TableContents, unpack } from "../cells/unpack.js";
+import { counted, quote, quoteList } from "../../core/wording.js";
+import {
+  checkDelimiter,
+  firstLines,
+  guessDelimiter,
+  splitRows,
+  WHITESPACE,
+} from "../../io/cells/delimited.js";
+import { type DecimalMark, guessDecimalMark } from "../../io/cells/numbers.js";
+import type { CellOptions } from "../../io/cells/read-cells.js";
+import { chooseSheet, type Sheet } from "../../io/cells/sheets.js";
+import { fold } from "../../io/cells/spelling.js";
+import { notContents, type TableContents, unpack } from "../../io/cells/unpack.js";
 import { positionalName, type Table } from "../table.js";
-import { quote, quoteList } from "../wording.js";
 import { readSheetBody, readTextBody } from "./body.js";
 import { alignedNames, isEmpty, withUniqueNames } from "./column-names.js";
 import type { Body } from "./column-reader.js";

@@ -1,6 +1,6 @@
 // One of a file's first rows, as evidence of where its table starts.
-import { parseAmount } from "../cells/numbers.js";
-import { isMissingNumber, tidy } from "../cells/spelling.js";
+import { parseAmount } from "../../io/cells/numbers.js";
+import { isMissingNumber, tidy } from "../../io/cells/spelling.js";
 
 export interface Row {
   readonly index: number;

@@ -1,4 +1,4 @@
-import { parseAmount } from "../cells/numbers.js";
+import { parseAmount } from "../../io/cells/numbers.js";
 import { type Column, cellAt, positionsWhere, type Table } from "../table.js";
 
 const TOTAL_WORD = "(sub-?)?totals?|sum|(zwischen)?summe|gesamt|(gesamt)?ergebnis|totale|totaal";

@@ -1,5 +1,5 @@
-import { cutShort, damaged } from "../faults.js";
-import { type Fields, fieldsOf, hasMagic } from "../fields.js";
+import { cutShort, damaged } from "../../io/faults.js";
+import { type Fields, fieldsOf, hasMagic } from "../../io/fields.js";
 
 /** FLIR's container, FFF: a header, a directory and records. A JPEG wraps one block; a video is a row of them. */
 export const BLOCK_MAGIC = "FFF\0";

@@ -1,5 +1,5 @@
-import { damaged } from "../faults.js";
-import type { Fields } from "../fields.js";
+import { damaged } from "../../io/faults.js";
+import type { Fields } from "../../io/fields.js";
 import { type Settings, ZERO_CELSIUS_IN_KELVIN } from "../settings.js";
 
 /** What a FLIR camera stores with every frame. The letters are those of the formulas in radiometry.ts. */

@@ -1,10 +1,10 @@
-import { readPngFrame } from "../codecs/native.js";
-import { checkGrid, damaged } from "../faults.js";
-import { fieldsOf, hasMagic, numbersAt, swapBytes } from "../fields.js";
-import { once } from "../once.js";
+import { once } from "../../core/once.js";
+import { readPngFrame } from "../../io/codecs/native.js";
+import { checkGrid, damaged } from "../../io/faults.js";
+import { fieldsOf, hasMagic, numbersAt, swapBytes } from "../../io/fields.js";
 import type { BlockRecord } from "./block.js";
 
-const loadJpegLs = once(() => import("../codecs/jpeg-ls.js"));
+const loadJpegLs = once(() => import("../../io/codecs/jpeg-ls.js"));
 
 const PIXELS_AT = 32;
 /** Depth and colour type, in a PNG's header. */

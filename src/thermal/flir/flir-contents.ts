@@ -1,5 +1,5 @@
-import { checkedPosition } from "../codecs/exif.js";
-import { damaged } from "../faults.js";
+import { damaged } from "../../io/faults.js";
+import { checkedPosition } from "../exif.js";
 import type { Contents } from "../format.js";
 import type { Position } from "../recording.js";
 import { type BlockRecord, RECORD, recordsOf } from "./block.js";

@@ -1,5 +1,5 @@
-import { readBmpFrame } from "../codecs/native.js";
-import { hasMagic } from "../fields.js";
+import { readBmpFrame } from "../../io/codecs/native.js";
+import { hasMagic } from "../../io/fields.js";
 import type { Format } from "../format.js";
 
 import { pictureContents } from "../pictures/picture-contents.js";

@@ -1,7 +1,7 @@
-import { jpegProvenance } from "../codecs/exif.js";
-import { APP, checkComplete, isJpeg, jpegLayout, payloadsOf } from "../codecs/jpeg-segments.js";
-import { unsupported } from "../faults.js";
-import { fieldsOf, joinBytes, numbersAt } from "../fields.js";
+import { APP, checkComplete, isJpeg, jpegLayout, payloadsOf } from "../../io/codecs/jpeg-segments.js";
+import { unsupported } from "../../io/faults.js";
+import { fieldsOf, joinBytes, numbersAt } from "../../io/fields.js";
+import { jpegProvenance } from "../exif.js";
 import type { Format } from "../format.js";
 
 /** The picture may be larger than the sensor, so the grid is told by the length of the data. */

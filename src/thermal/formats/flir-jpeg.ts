@@ -1,7 +1,7 @@
-import { jpegProvenance, mayHavePosition } from "../codecs/exif.js";
-import { APP, checkComplete, isJpeg, jpegLayout, payloadsOf } from "../codecs/jpeg-segments.js";
-import { damaged } from "../faults.js";
-import { joinBytes } from "../fields.js";
+import { APP, checkComplete, isJpeg, jpegLayout, payloadsOf } from "../../io/codecs/jpeg-segments.js";
+import { damaged } from "../../io/faults.js";
+import { joinBytes } from "../../io/fields.js";
+import { jpegProvenance, mayHavePosition } from "../exif.js";
 import { RECORD, recordsOf } from "../flir/block.js";
 import { flirContents } from "../flir/flir-contents.js";
 import type { Format } from "../format.js";

@@ -1,6 +1,6 @@
-import type { ByteSource } from "../byte-source.js";
-import { checkFrameCount, cutShort, damaged } from "../faults.js";
-import { hasMagic } from "../fields.js";
+import type { ByteSource } from "../../io/byte-source.js";
+import { checkFrameCount, cutShort, damaged } from "../../io/faults.js";
+import { hasMagic } from "../../io/fields.js";
 import { BLOCK_MAGIC, findDirectory, PADDING_BYTES, RECORD, readEntries } from "../flir/block.js";
 import { flirContents } from "../flir/flir-contents.js";
 import type { Format } from "../format.js";

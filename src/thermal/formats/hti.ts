@@ -1,6 +1,6 @@
-import { isoTime } from "../codecs/exif.js";
-import { isJpeg, jpegLayout } from "../codecs/jpeg-segments.js";
-import { fieldsOf, numbersAt } from "../fields.js";
+import { isJpeg, jpegLayout } from "../../io/codecs/jpeg-segments.js";
+import { fieldsOf, numbersAt } from "../../io/fields.js";
+import { isoTime } from "../exif.js";
 import type { Format } from "../format.js";
 import { toCelsius } from "../units.js";
 

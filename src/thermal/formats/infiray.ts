@@ -1,5 +1,5 @@
-import { checkGrid, damaged } from "../faults.js";
-import { fieldsOf, hasMagic, numbersAt } from "../fields.js";
+import { checkGrid, damaged } from "../../io/faults.js";
+import { fieldsOf, hasMagic, numbersAt } from "../../io/fields.js";
 import type { Format } from "../format.js";
 import { ZERO_CELSIUS_IN_KELVIN } from "../settings.js";
 import { kelvinTimes, toCelsius } from "../units.js";

@@ -1,5 +1,5 @@
-import { checkFrameCount, checkGrid, cutShort, damaged, unsupported } from "../faults.js";
-import { type Fields, fieldsOf, hasMagic, numbersAt } from "../fields.js";
+import { checkFrameCount, checkGrid, cutShort, damaged, unsupported } from "../../io/faults.js";
+import { type Fields, fieldsOf, hasMagic, numbersAt } from "../../io/fields.js";
 import type { Format, ThermalFile } from "../format.js";
 import { ZERO_CELSIUS_IN_KELVIN } from "../settings.js";
 import { TO_CELSIUS, toCelsius } from "../units.js";

@@ -1,11 +1,11 @@
-import { jpegProvenance } from "../codecs/exif.js";
-import { checkComplete, isJpeg, jpegLayout, pictureSize } from "../codecs/jpeg-segments.js";
-import { checkGrid, cutShort, unsupported } from "../faults.js";
+import { once } from "../../core/once.js";
+import { checkComplete, isJpeg, jpegLayout, pictureSize } from "../../io/codecs/jpeg-segments.js";
+import { checkGrid, cutShort, unsupported } from "../../io/faults.js";
+import { jpegProvenance } from "../exif.js";
 import type { Format } from "../format.js";
-import { once } from "../once.js";
 import { pictureContents } from "../pictures/picture-contents.js";
 
-const loadJpeg = once(() => import("../codecs/jpeg.js"));
+const loadJpeg = once(() => import("../../io/codecs/jpeg.js"));
 
 /** Each block of 8 × 8 pixels takes a bit at least. */
 const MOST_PIXELS_A_BYTE = 512;

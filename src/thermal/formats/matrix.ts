@@ -1,6 +1,6 @@
-import { hasMagic } from "../fields.js";
+import { once } from "../../core/once.js";
+import { hasMagic } from "../../io/fields.js";
 import type { Format } from "../format.js";
-import { once } from "../once.js";
 import { lookalike } from "../unknown-file.js";
 
 const loadMatrix = once(() => import("../matrix/matrix-contents.js"));

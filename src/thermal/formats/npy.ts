@@ -1,6 +1,6 @@
-import { NPY_MAGIC, type NpyArray, openNpy, SAVE_ARRAY } from "../codecs/npy.js";
-import { checkFrameCount, checkGrid, unsupported } from "../faults.js";
-import { hasMagic } from "../fields.js";
+import { NPY_MAGIC, type NpyArray, openNpy, SAVE_ARRAY } from "../../io/codecs/npy.js";
+import { checkFrameCount, checkGrid, unsupported } from "../../io/faults.js";
+import { hasMagic } from "../../io/fields.js";
 import type { Contents, Format } from "../format.js";
 import { numberContents } from "../number-grid.js";
 import { pictureContents } from "../pictures/picture-contents.js";

@@ -1,7 +1,7 @@
-import { toByteSource } from "../byte-source.js";
-import { type NpyArray, openNpy, SAVE_ARRAY } from "../codecs/npy.js";
-import { checkByteCount, decoding, unsupported } from "../faults.js";
-import { hasMagic } from "../fields.js";
+import { toByteSource } from "../../io/byte-source.js";
+import { type NpyArray, openNpy, SAVE_ARRAY } from "../../io/codecs/npy.js";
+import { checkByteCount, decoding, unsupported } from "../../io/faults.js";
+import { hasMagic } from "../../io/fields.js";
 import type { Format } from "../format.js";
 import { arrayContents } from "./npy.js";
 

@@ -1,5 +1,5 @@
-import { readPngFrame } from "../codecs/native.js";
-import { hasMagic } from "../fields.js";
+import { readPngFrame } from "../../io/codecs/native.js";
+import { hasMagic } from "../../io/fields.js";
 import type { Format } from "../format.js";
 import { numberContents } from "../number-grid.js";
 

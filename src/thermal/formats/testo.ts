@@ -1,6 +1,6 @@
-import { isJpeg, jpegLayout } from "../codecs/jpeg-segments.js";
-import { checkGrid, cutShort, unsupported } from "../faults.js";
-import { type Fields, fieldsOf, hasMagic, numbersAt } from "../fields.js";
+import { isJpeg, jpegLayout } from "../../io/codecs/jpeg-segments.js";
+import { checkGrid, cutShort, unsupported } from "../../io/faults.js";
+import { type Fields, fieldsOf, hasMagic, numbersAt } from "../../io/fields.js";
 import type { Format } from "../format.js";
 import { ZERO_CELSIUS_IN_KELVIN } from "../settings.js";
 import { toCelsius } from "../units.js";

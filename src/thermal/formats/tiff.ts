@@ -1,7 +1,7 @@
-import { undecodable } from "../faults.js";
-import { hasMagic } from "../fields.js";
+import { once } from "../../core/once.js";
+import { undecodable } from "../../io/faults.js";
+import { hasMagic } from "../../io/fields.js";
 import type { Format } from "../format.js";
-import { once } from "../once.js";
 
 const loadTiff = once(() => import("../tiff/tiff-contents.js"));
 

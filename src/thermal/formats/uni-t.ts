@@ -1,5 +1,5 @@
-import { checkGrid } from "../faults.js";
-import { fieldsOf } from "../fields.js";
+import { checkGrid } from "../../io/faults.js";
+import { fieldsOf } from "../../io/fields.js";
 import type { Format } from "../format.js";
 import { bmp } from "./bmp.js";
 

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/input-error.js";
-import { unpack } from "../../table/cells/unpack.js";
-import { checkFrameCount, damaged } from "../faults.js";
+import { unpack } from "../../io/cells/unpack.js";
+import { checkFrameCount, damaged } from "../../io/faults.js";
 import type { Contents } from "../format.js";
 import { numberContents } from "../number-grid.js";
 import type { ReadOptions } from "../read-options.js";

@@ -1,5 +1,5 @@
-import type { Sheet } from "../../table/cells/sheets.js";
-import { quote, quoteList } from "../../table/wording.js";
+import { quote, quoteList } from "../../core/wording.js";
+import type { Sheet } from "../../io/cells/sheets.js";
 import { sheetRows } from "./read-rows.js";
 import type { Row } from "./row.js";
 

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/input-error.js";
-import { commonest } from "../../table/cells/delimited.js";
-import { checkGrid } from "../faults.js";
+import { commonest } from "../../io/cells/delimited.js";
+import { checkGrid } from "../../io/faults.js";
 import { noMatrix } from "./find-blocks.js";
 import type { Row } from "./row.js";
 

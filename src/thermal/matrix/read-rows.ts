@@ -1,9 +1,9 @@
 import { InputError } from "../../core/input-error.js";
+import { once } from "../../core/once.js";
+import { guessDelimiter, splitRows } from "../../io/cells/delimited.js";
+import type { DecimalMark } from "../../io/cells/numbers.js";
 import { kernels } from "../../kernels/instance.js";
 import { allocateArray, allocateCopy, withScratch } from "../../kernels/memory.js";
-import { guessDelimiter, splitRows } from "../../table/cells/delimited.js";
-import type { DecimalMark } from "../../table/cells/numbers.js";
-import { once } from "../once.js";
 import { decimalMarkOf, parseRow, type Row } from "./row.js";
 
 const LINE_FEED = 0x0a;

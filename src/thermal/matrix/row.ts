@@ -1,4 +1,4 @@
-import { type DecimalMark, guessDecimalMark, parseNumber } from "../../table/cells/numbers.js";
+import { type DecimalMark, guessDecimalMark, parseNumber } from "../../io/cells/numbers.js";
 
 /** A row of a sheet, with its cells read as numbers. */
 export interface Row {

@@ -1,6 +1,6 @@
+import type { Colours } from "../../io/raster.js";
 import { PALETTE_NAMES, type PaletteName } from "../palettes.js";
 import { nearestColour } from "./nearest-colour.js";
-import type { Colours } from "./raster.js";
 
 export interface PaletteFit {
   readonly name: PaletteName;

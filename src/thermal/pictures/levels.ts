@@ -1,6 +1,6 @@
+import type { Colours } from "../../io/raster.js";
 import type { PaletteName } from "../palettes.js";
 import { luma, nearestColour } from "./nearest-colour.js";
-import type { Colours } from "./raster.js";
 
 /** Each pixel's brightness from 0 to 255, and NaN where it is transparent. */
 export function brightnessLevels({ bytes, channels }: Colours): Float32Array {

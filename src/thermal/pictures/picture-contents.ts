@@ -1,10 +1,10 @@
+import { coloursOf, type Raster } from "../../io/raster.js";
 import type { Contents } from "../format.js";
 import type { PaletteName } from "../palettes.js";
 import type { ReadOptions } from "../read-options.js";
 import { scaledConversion, toCelsius } from "../units.js";
 import { findPalette } from "./find-palette.js";
 import { brightnessLevels, paletteLevels } from "./levels.js";
-import { coloursOf, type Raster } from "./raster.js";
 
 /**
  * These grow brighter all the way, so brightness orders their colours. Reading it, and not the place in the

@@ -1,7 +1,7 @@
 import { GeoTIFF, GeoTIFFImage } from "geotiff";
-import type { ByteSource } from "../byte-source.js";
-import { checkFrameCount, cutShort, damaged } from "../faults.js";
-import { fieldsOf } from "../fields.js";
+import type { ByteSource } from "../../io/byte-source.js";
+import { checkFrameCount, cutShort, damaged } from "../../io/faults.js";
+import { fieldsOf } from "../../io/fields.js";
 
 const THUMBNAIL_OR_MASK = 0b101;
 /** Bytes of a value of each field type, by its number. */

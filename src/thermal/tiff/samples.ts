@@ -1,9 +1,9 @@
 // geotiff reads the samples. Around it are checks of sizes, and mends for the faults that are named below.
 // `tiff` is no substitute: it needs the whole file at once, and reads neither BigTIFF nor PackBits.
 import { BaseDecoder, type GeoTIFFImage, getDecoder, type Pool } from "geotiff";
-import { inflate } from "../codecs/zlib.js";
-import { checkByteCount, checkGrid, cutShort, damaged, unsupported } from "../faults.js";
-import { fieldsOf, swapBytes } from "../fields.js";
+import { inflate } from "../../io/codecs/zlib.js";
+import { checkByteCount, checkGrid, cutShort, damaged, unsupported } from "../../io/faults.js";
+import { fieldsOf, swapBytes } from "../../io/fields.js";
 import { unpackLzw } from "./lzw.js";
 
 type Unpack = (packed: Uint8Array, size: number) => Uint8Array | Promise<Uint8Array>;

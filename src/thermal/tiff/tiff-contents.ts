@@ -1,10 +1,10 @@
 import type { GeoTIFFImage } from "geotiff";
-import { exifProvenance } from "../codecs/exif.js";
-import { damaged, undecodable, unsupported } from "../faults.js";
+import { damaged, undecodable, unsupported } from "../../io/faults.js";
+import type { Raster } from "../../io/raster.js";
+import { exifProvenance } from "../exif.js";
 import type { Contents, ThermalFile } from "../format.js";
 import { numberContents, type StatedUnit } from "../number-grid.js";
 import { pictureContents } from "../pictures/picture-contents.js";
-import type { Raster } from "../pictures/raster.js";
 import type { ReadOptions } from "../read-options.js";
 import { readUnitNote } from "../unit-note.js";
 import { kelvinTimes } from "../units.js";

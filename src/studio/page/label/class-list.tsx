@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { counted } from "../../../core/counted.js";
+import { counted } from "../../../core/wording.js";
 import { activeClass, chooseClass } from "../state/choices.js";
 import { classes, command, hasBackground, paintedClasses } from "../state/folder.js";
 import { frame } from "../state/frame.js";

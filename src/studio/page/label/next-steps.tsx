@@ -1,4 +1,4 @@
-import { counted } from "../../../core/counted.js";
+import { counted } from "../../../core/wording.js";
 import { goToStep, reviewing } from "../state/choices.js";
 import { doubtSearch, openNextDoubtful } from "../state/doubt.js";
 import { acceptMask, canAccept } from "../state/editing.js";

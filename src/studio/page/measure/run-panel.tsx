@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { counted } from "../../../core/counted.js";
+import { counted } from "../../../core/wording.js";
 import type { Download, JobProgress, ModelKind } from "../../protocol.js";
 import { canLearn, command, folder, status } from "../state/folder.js";
 import { results } from "../state/results.js";

@@ -1,4 +1,4 @@
-import { counted } from "../../../core/counted.js";
+import { counted } from "../../../core/wording.js";
 
 const MOST_SHOWN = 200;
 

@@ -1,8 +1,8 @@
 // Frames come by the thousand, so in Node plain pictures go to a native decoder: twice as fast on PNG, and more on BMP.
 // Where it is missing or refuses a file, the portable one reads the file or says what is wrong with it.
 
-import { once } from "../once.js";
-import type { Raster } from "../pictures/raster.js";
+import { once } from "../../core/once.js";
+import type { Raster } from "../raster.js";
 import { bmpLayout, PLAIN } from "./bmp-layout.js";
 import { pngLayout } from "./png-layout.js";
 

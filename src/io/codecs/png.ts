@@ -1,3 +1,3 @@
-export type { Raster } from "../pictures/raster.js";
+export type { Raster } from "../raster.js";
 export { decodePng } from "./png-decoder.js";
 export { encodePng } from "./png-encoder.js";

@@ -1,7 +1,7 @@
-import { hasMagic } from "../fields.js";
-import { once } from "../once.js";
-import type { Position, Provenance } from "../recording.js";
-import { APP, type JpegLayout, payloadsOf } from "./jpeg-segments.js";
+import { once } from "../core/once.js";
+import { APP, type JpegLayout, payloadsOf } from "../io/codecs/jpeg-segments.js";
+import { hasMagic } from "../io/fields.js";
+import type { Position, Provenance } from "./recording.js";
 
 const loadExifReader = once(() => import("exifreader"));
 

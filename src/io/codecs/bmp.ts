@@ -2,7 +2,7 @@ import { decode } from "bmp-ts";
 import { Buffer } from "buffer/index.js";
 import { cutShort, damaged, decoding, unsupported } from "../faults.js";
 import { fieldsOf } from "../fields.js";
-import type { Raster } from "../pictures/raster.js";
+import type { Raster } from "../raster.js";
 import { BIT_FIELDS, bmpLayout, PLAIN } from "./bmp-layout.js";
 
 const HEADER_SIZE_AT = 14;

@@ -1,7 +1,7 @@
 import { BitDepth, ColorType, Compression, encode, FilterType, initPng } from "@cf-wasm/png/others";
 import wasm from "@cf-wasm/png/png.wasm";
 import { swapBytes } from "../fields.js";
-import type { Raster } from "../pictures/raster.js";
+import type { Raster } from "../raster.js";
 
 const COLOUR_TYPES = [ColorType.Grayscale, ColorType.GrayscaleAlpha, ColorType.RGB, ColorType.RGBA];
 

@@ -1,7 +1,7 @@
 import { decode } from "fast-png";
 import { decoding, locateFault } from "../faults.js";
 import { fieldsOf, joinBytes } from "../fields.js";
-import { type Raster, unpackBits } from "../pictures/raster.js";
+import { type Raster, unpackBits } from "../raster.js";
 import { HEADER_END, type Pass, pngLayout } from "./png-layout.js";
 import { inflate, store } from "./zlib.js";
 

@@ -1,7 +1,7 @@
 import createDecoder from "@jsquash/jpeg/codec/dec/mozjpeg_dec.js";
 import wasm from "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm";
 import { damaged, undecodable } from "../faults.js";
-import type { Raster } from "../pictures/raster.js";
+import type { Raster } from "../raster.js";
 
 interface Decoder {
   decode(bytes: Uint8Array, applyOrientation: boolean): ImageData | null;

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/input-error.js";
-import { quote, quoteList } from "../wording.js";
+import { quote, quoteList } from "../../core/wording.js";
 
 /** A sheet of a workbook, with its cells as text. Every row is as wide as the widest. */
 export interface Sheet {

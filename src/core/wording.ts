@@ -1,6 +1,24 @@
-import { shortList } from "../core/short-list.js";
-
 const LONGEST_QUOTE = 40;
+
+/** "1 frame", "1,200 frames". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  // Not toLocaleString, whose first call loads locale data for about 20 ms.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? noun : plural}`;
+}
+
+/** `a, b and 3 more`. Only the items that are shown are formatted, or need be given if `total` is. */
+export function shortList<T>(
+  items: readonly T[],
+  most: number,
+  format: (item: T) => string = String,
+  total = items.length,
+): string {
+  const shown = items
+    .slice(0, most)
+    .map((item) => format(item))
+    .join(", ");
+  return total > most ? `${shown} and ${total - most} more` : shown;
+}
 
 /** A name or a cell for a message: text is quoted, escaped and cut short, and a number is bare. */
 export function quote(value: string | number): string {
