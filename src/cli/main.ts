@@ -4,7 +4,7 @@ import { explainFileError } from "../batch/file-errors.js";
 import { InputError } from "../core/input-error.js";
 import { VERSION } from "../core/version.js";
 import { COMMANDS } from "./commands.js";
-import { warn } from "./terminal.js";
+import { registerFlags, warn } from "./terminal.js";
 
 const BAD_INPUT = 1;
 const BAD_USAGE = 2;
@@ -15,11 +15,14 @@ const program = new Command("thermologit")
   .showHelpAfterError("Add --help to see how the command is used.")
   .exitOverride();
 for (const define of COMMANDS) define(program);
+registerFlags(program);
 
-// A reader such as `head` may close the pipe once it has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
+  // A reader such as `head` may close the pipe once it has seen enough.
+  if (error.code === "EPIPE") process.exit();
+  const cause = error.code === "ENOSPC" || error.code === "EDQUOT" ? "the disk is full" : error.message;
+  warn(`Standard output could not be written: ${cause}.\nMake room, or send the output elsewhere.`);
+  process.exit(BAD_INPUT);
 });
 
 try {

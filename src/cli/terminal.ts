@@ -1,4 +1,27 @@
+import type { Command, Option } from "commander";
 import { shortList } from "../core/wording.js";
+
+/** The library's options whose flag has another name. */
+const FLAG_NAMES: Readonly<Record<string, string>> = { letterCase: "case" };
+
+let flags: readonly Option[] = [];
+
+/** Tells `inFlags` which options the commands have. */
+export function registerFlags(program: Command): void {
+  flags = program.commands.flatMap(({ options }) => options);
+}
+
+/** The library names its options in backticks. "Set `unit: celsius`" becomes "Set --unit celsius". */
+export function inFlags(message: string): string {
+  return message.replace(/`(\w+)(?:: ([^`]+))?`/g, (whole, name: string, value = "true") => {
+    const attribute = Object.hasOwn(FLAG_NAMES, name) ? FLAG_NAMES[name] : name;
+    const candidates = flags.filter((flag) => flag.attributeName() === attribute);
+    const flag = candidates.find(({ negate }) => negate === (value === "false")) ?? candidates[0];
+    if (!flag?.long) return whole;
+    if (value === "true" || value === "false") return flag.long;
+    return `${flag.long}${value.startsWith("-") ? "=" : " "}${value.replace(/^"([\w.-]+)"$/, "$1")}`;
+  });
+}
 
 /** Spells out control characters, so that a user's text can neither move a terminal's cursor nor recolour it. */
 export function printable(text: string): string {
@@ -10,7 +33,7 @@ export function printable(text: string): string {
 
 /** Writes a warning or a note, which may have several lines, to standard error. */
 export function warn(message: string): void {
-  console.error(message.split("\n").map(printable).join("\n"));
+  console.error(inFlags(message).split("\n").map(printable).join("\n"));
 }
 
 export const NAMES_SHOWN = 3;
