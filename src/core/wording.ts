@@ -1,9 +1,13 @@
 const LONGEST_QUOTE = 40;
 
+/** "1,200". Not by toLocaleString, whose first call loads locale data for about 20 ms. */
+export function formatCount(count: number): string {
+  return String(count).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
 /** "1 frame", "1,200 frames". */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  // Not toLocaleString, whose first call loads locale data for about 20 ms.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? noun : plural}`;
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
 }
 
 /** `a, b and 3 more`. Only the items that are shown are formatted, or need be given if `total` is. */

@@ -1,4 +1,4 @@
-import type { Interval } from "../logistic/inference/result.js";
+import type { Interval } from "../logistic/index.js";
 
 const WITHHELD = "–";
 
@@ -17,9 +17,19 @@ export function formatP(p: number | null): string {
 }
 
 /** Near 1 it takes more digits, or the effect of one dollar or one gram would read 1.000. */
-export function formatOddsRatio(ratio: number | null): string {
-  const digits = ratio === null || ratio === 1 ? 0 : 2 - Math.floor(Math.log10(Math.abs(ratio - 1)));
-  return formatNumber(ratio, Math.min(Math.max(digits, 4), 10));
+export function formatOddsRatio(ratio: number | null, digits = 4): string {
+  const telling =
+    ratio === null || ratio === 1 ? 0 : digits - 2 - Math.floor(Math.log10(Math.abs(ratio - 1)));
+  return formatNumber(ratio, Math.min(Math.max(telling, digits), 10));
+}
+
+/** Numbers with their decimal points in line, and enough decimals for four digits of the smallest. */
+export function formatAligned(values: readonly (number | null)[]): string[] {
+  const isOrdinary = (value: number | null): value is number =>
+    !!value && Math.abs(value) >= 1e-4 && Math.abs(value) < 1e7;
+  const smallest = Math.min(1, ...values.filter(isOrdinary).map(Math.abs));
+  const decimals = Math.min(6, Math.max(4, 3 - Math.floor(Math.log10(smallest))));
+  return values.map((value) => (isOrdinary(value) ? value.toFixed(decimals) : formatNumber(value)));
 }
 
 export function formatInterval(

@@ -3,6 +3,12 @@ export { coefficientChart } from "./charts/coefficients.js";
 export { type LabelsChartOptions, labelsChart, sigmoidChart } from "./charts/curves.js";
 export { calibrationChart, lossChart, rocChart } from "./charts/performance.js";
 export { type FitReportInput, fitReport } from "./fit-report.js";
+export {
+  formatOddsRatioTable,
+  type OddsRatioRow,
+  type OddsRatioTable,
+  type TableFormat,
+} from "./manuscript-table.js";
 export { type FrameOptions, type OverlayOptions, renderFrame, renderOverlay } from "./overlay/render.js";
 export type { Chart, ChartOptions } from "./render/chart.js";
 export { type PngOptions, renderPng } from "./render/png.js";
