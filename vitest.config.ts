@@ -14,12 +14,26 @@ const embedBinaries: Plugin = {
 export default defineConfig({
   plugins: [embedBinaries],
   test: {
-    // The second project packs and installs the package, which takes a minute and needs the registry.
     projects: [
       {
         extends: true,
         test: { name: "source", include: ["test/**/*.test.ts"], exclude: ["test/installed/**"] },
       },
+      // The readers' and writers' tests once more, with each entry point replaced by its built file.
+      {
+        extends: true,
+        resolve: {
+          alias: [{ find: /^.*\/src\/(\w+)\/index\.js$/, replacement: `${import.meta.dirname}/dist/$1.js` }],
+        },
+        test: {
+          name: "built",
+          include: ["test/{table,thermal,labels,regions}/*.test.ts"],
+          // These run the built command or a browser anyway.
+          exclude: ["**/{commands,browser}*.test.ts"],
+          server: { deps: { external: [/\/dist\/[^/]+\.js$/] } },
+        },
+      },
+      // This one packs and installs the package, which takes a minute and needs the registry.
       {
         extends: true,
         test: {

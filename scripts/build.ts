@@ -17,11 +17,16 @@ const workers = globSync("src/**/*.worker.ts").map((path) => ({ in: path, out: b
 
 for (const path of globSync("dist/*.js")) rmSync(path);
 
-// One flat folder, so that any chunk finds a worker's file beside itself. Libraries are bundled in their
-// browser form, which runs in Node too; only those that the command alone needs stay dependencies.
+// One flat folder, so that any chunk finds a worker's file beside itself. Dependencies stay imports. Only
+// WebAssembly and a font are embedded, since no one way of loading a file suits both Node and every bundler.
 const main = await build({
   metafile: true,
-  entryPoints: [...libraries, ...workers, { in: "src/cli/main.ts", out: "cli" }],
+  entryPoints: [
+    { in: "src/index.ts", out: "index" },
+    ...libraries,
+    ...workers,
+    { in: "src/cli/main.ts", out: "cli" },
+  ],
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -16,7 +16,7 @@ test.each(["README.md", ...globSync("docs/**/*.md")])("every link of %s leads to
   expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
 });
 
-const entries = Object.keys(manifest.exports).filter((entry) => !entry.endsWith(".json"));
+const entries = Object.keys(manifest.exports).filter((entry) => /^\.\/\w+$/.test(entry));
 
 test.each(entries)("the API reference names all that %s exports", async (entry) => {
   const names = Object.keys(await import(`../src/${entry.slice(2)}/index.ts`));

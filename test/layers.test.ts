@@ -10,7 +10,7 @@ const BOTTOM_UP =
 const MAY_USE_NODE =
   /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/thread-launcher|io\/codecs\/(zlib|native))/;
 
-const sources = globSync("src/**/*.{ts,tsx}").map((path) => ({ path, text: readFileSync(path, "utf8") }));
+const sources = globSync("src/*/**/*.{ts,tsx}").map((path) => ({ path, text: readFileSync(path, "utf8") }));
 const layerOf = (path) => BOTTOM_UP.indexOf(path.split("/")[1]);
 
 test("every folder is a known layer", () => {

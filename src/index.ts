@@ -1,0 +1,11 @@
+// All that runs in both Node and a page. `thermologit/batch` needs Node's files, so it stays apart.
+
+// Two entry points have a type of this name.
+export type { Scores } from "./labels/index.js";
+export * from "./labels/index.js";
+export * from "./logistic/index.js";
+export * from "./plot/index.js";
+export * from "./regions/index.js";
+export * from "./segment/index.js";
+export * from "./table/index.js";
+export * from "./thermal/index.js";
