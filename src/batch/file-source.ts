@@ -3,6 +3,7 @@ import type { ByteSource } from "../io/byte-source.js";
 import { type OpenOptions, openThermal } from "../thermal/open.js";
 import type { Recording } from "../thermal/recording.js";
 import { atFile } from "./file-errors.js";
+import type { InputFile } from "./inputs/input-names.js";
 
 const OPEN_VIDEOS = 2;
 
@@ -19,12 +20,19 @@ export async function openThermalFile(path: string, options: OpenOptions = {}): 
   return openThermal(fileSource(path), { ...options, name: options.name ?? path });
 }
 
+/** Opens an input with the options given for all, and its own settings from a field log. */
+export function openInput({ path, read }: InputFile, options?: OpenOptions): Promise<Recording> {
+  return openThermalFile(path, { ...options, ...read });
+}
+
 /** Gives a function that opens files. Opening a video means finding all its frames, so the latest ones stay open. */
-export function recordingOpener(options?: OpenOptions): (path: string) => Promise<Recording> {
+export function recordingOpener(options?: OpenOptions): (input: InputFile | string) => Promise<Recording> {
   let videos: { path: string; recording: Recording }[] = [];
-  return async (path) => {
+  return async (given) => {
+    const input = typeof given === "string" ? { path: given, file: given, stem: given } : given;
+    const { path } = input;
     const kept = videos.find((video) => video.path === path);
-    const recording = kept?.recording ?? (await openThermalFile(path, options));
+    const recording = kept?.recording ?? (await openInput(input, options));
     if (!kept && recording.frames > 1) videos = [{ path, recording }, ...videos].slice(0, OPEN_VIDEOS);
     return recording;
   };

@@ -4,7 +4,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { foldName, nameInputs } from "../../src/batch/inputs/input-names.js";
 import { listInputs } from "../../src/batch/inputs/list-inputs.js";
-import { LazyList } from "../../src/batch/lists/lazy-list.js";
 import { openOutputFolder, writeInto } from "../../src/batch/output-folder.js";
 import { folderWith, npy, runStudy, square, writeFiles } from "./study.js";
 
@@ -31,7 +30,7 @@ test("no two inputs get names that a file system could take for one", () => {
   const part = fc.constantFrom("a", "A", "a.jpg", "a.jpg~2", "é", "e\u0301");
   const file = fc.tuple(part, fc.constantFrom("", ".jpg", ".JPG", ".png")).map((parts) => parts.join(""));
   const property = fc.property(fc.uniqueArray(file, { minLength: 1 }), (files) => {
-    const named = nameInputs(LazyList.of(files).map((name) => ({ path: name, root: "/", file: name })));
+    const named = nameInputs(files.map((name) => ({ path: name, root: "/", file: name })));
     expect(new Set(named.map(({ stem }) => foldName(stem))).size).toBe(files.length);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });

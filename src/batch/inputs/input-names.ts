@@ -1,7 +1,6 @@
 import { dirname, posix, relative, sep } from "node:path";
-import { indexBy } from "../lists/index-by.js";
+import type { ReadOptions } from "../../thermal/read-options.js";
 import { LazyList } from "../lists/lazy-list.js";
-import { packTexts } from "../lists/pack-texts.js";
 
 /** One image or video among a command's inputs. */
 export interface InputFile {
@@ -11,6 +10,10 @@ export interface InputFile {
   readonly file: string;
   /** `file` without its extension, unless that would be another input's too. Labels and masks take this name. */
   readonly stem: string;
+  /** Its own settings, from a field log. They take the place of those given for all. */
+  readonly read?: ReadOptions;
+  /** What a field log or a name pattern says of it, by column. */
+  readonly fields?: Readonly<Record<string, string>>;
 }
 
 /** A file, and the absolute path of the input folder that it was found in. */
@@ -35,72 +38,51 @@ export function foldName(name: string): string {
 }
 
 /** As people count (`img2` before `img10`), and the same in every locale, so that all machines agree on shards. */
-export function sortedByName<T>(items: LazyList<T>, nameOf: (item: T) => string): LazyList<T> {
+export function sortedByName<T>(items: readonly T[], nameOf: (item: T) => string): LazyList<T> {
   // Each number is preceded by its length, so that a longer one sorts later.
   const padded = (name: string) =>
     name.replace(/0*(\d+)/g, (_, digits: string) => `0${String.fromCharCode(digits.length)}${digits}`);
-  const names = items.map(nameOf);
-  const keys = packTexts(names.map((name) => padded(foldName(name))));
+  const keyed = items.map((item) => ({ item, name: nameOf(item), key: padded(foldName(nameOf(item))) }));
   const compare = (a: string, b: string) => (a < b ? -1 : Number(a > b));
-  return items.sortedByPlace((a, b) => compare(keys.at(a), keys.at(b)) || compare(names.at(a), names.at(b)));
+  keyed.sort((a, b) => compare(a.key, b.key) || compare(a.name, b.name));
+  return LazyList.of(keyed.map(({ item }) => item));
 }
 
 /** Sorts files and gives each a name that no other has. */
-export function nameInputs(found: LazyList<FoundFile>): LazyList<InputFile> {
+export function nameInputs(found: readonly FoundFile[]): LazyList<InputFile> {
   const files = sortedByName(rootsClash(found) ? belowCommonParent(found) : found, ({ file }) => file);
-  const copies = numberCopies(files);
-  return files.map(({ path, file }, place) => ({ path, file, stem: stemOf(file, copies[place]) }));
-}
-
-/** `copy` is 0 for a stem that is free, 1 if the extension must stay, and more if even that is not enough. */
-function stemOf(file: string, copy: number): string {
-  if (copy === 0) return withoutExtension(file);
-  return copy === 1 ? file : `${file}~${copy}`;
+  const stems = files.map(plainStem);
+  // `a/000001.jpg` also lays claim to `a`, which is where the frames of a video `a.seq` would go.
+  const videoStems = stems.filter((stem) => /\/\d{6,}$/.test(stem)).map((stem) => posix.dirname(stem));
+  const claims = new Map<string, number>();
+  for (const stem of [...stems, ...videoStems]) claims.set(stem, (claims.get(stem) ?? 0) + 1);
+  return files.map(({ path, file }, place) => {
+    if (claims.get(stems[place]) === 1) return { path, file, stem: withoutExtension(file) };
+    let stem = file;
+    for (let copy = 2; claims.has(foldName(stem)); copy++) stem = `${file}~${copy}`;
+    claims.set(foldName(stem), 1);
+    return { path, file, stem };
+  });
 }
 
 function plainStem({ file }: FoundFile): string {
   return foldName(withoutExtension(file));
 }
 
-function numberCopies(files: LazyList<FoundFile>): Uint32Array {
-  const stems = files.map(plainStem);
-  // `a/000001.jpg` also lays claim to `a`, which is where the frames of a video `a.seq` would go.
-  const videoStems = stems.map((stem) => (/\/\d{6,}$/.test(stem) ? posix.dirname(stem) : undefined));
-  const claimsOn = indexBy(LazyList.concat([stems, videoStems]), (stem) => stem);
-  const given = new Set<string>();
-  const isTaken = (stem: string) => given.has(stem) || !claimsOn(stem).next().done;
-  const copies = new Uint32Array(files.length);
-  for (const [place, found] of files.entries()) {
-    const [, rival] = claimsOn(plainStem(found));
-    if (!rival) continue;
-    const stem = () => foldName(stemOf(found.file, copies[place]));
-    do copies[place]++;
-    while (isTaken(stem()));
-    given.add(stem());
-  }
-  return copies;
+function rootsClash(found: readonly FoundFile[]): boolean {
+  const rootOfStem = new Map(found.map((file) => [plainStem(file), file.root]));
+  return found.some((file) => rootOfStem.get(plainStem(file)) !== file.root);
 }
 
-function rootsClash(found: LazyList<FoundFile>): boolean {
-  const firstRoot = found.at(0).root;
-  if (!found.find(({ root }) => root !== firstRoot)) return false;
-  const withStem = indexBy(found, plainStem);
-  const clash = found.find((file) => {
-    const [first] = withStem(plainStem(file));
-    return first.item.root !== file.root;
-  });
-  return clash !== undefined;
-}
-
-function belowCommonParent(found: LazyList<FoundFile>): LazyList<FoundFile> {
-  let parent = found.at(0).root;
+function belowCommonParent(found: readonly FoundFile[]): FoundFile[] {
+  let parent = found[0].root;
   for (const { root } of found)
     while (!isInside(root, parent) && parent !== dirname(parent)) parent = dirname(parent);
-  const files = packTexts(
+  return found.map(({ path, root, file }) => {
     // On Windows, a folder on another drive keeps the drive's letter as its first part.
-    found.map(({ root, file }) => posix.join(...relative(parent, root).replace(":", "").split(sep), file)),
-  );
-  return found.map(({ path }, place) => ({ path, root: parent, file: files.at(place) }));
+    const folders = relative(parent, root).replace(":", "").split(sep);
+    return { path, root: parent, file: posix.join(...folders, file) };
+  });
 }
 
 /** Whether an absolute path is the folder or lies below it. */

@@ -3,9 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { InputError } from "../../core/input-error.js";
 import { atFile } from "../file-errors.js";
-import { indexBy } from "../lists/index-by.js";
-import { LazyList } from "../lists/lazy-list.js";
-import { packTexts } from "../lists/pack-texts.js";
+import type { LazyList } from "../lists/lazy-list.js";
 import { type OutputFolder, readOutputFolder, statePath, wroteName } from "../output-folder.js";
 import { CLASSES_FILE } from "../results/result-layout.js";
 import { type FoundFile, type InputFile, nameInputs, withoutExtension } from "./input-names.js";
@@ -28,7 +26,7 @@ export function listInputs(inputs: readonly string[], options: ListOptions = {})
   const wanted = inputs.filter(
     (input) => inputs.length === 1 || !atFile(input, () => cameWithTheOthers(input, options)),
   );
-  const found = LazyList.concat(wanted.map((input) => atFile(input, () => expand(input, options))));
+  const found = wanted.flatMap((input) => atFile(input, () => expand(input, options)));
   if (found.length === 0) {
     throw new InputError("no-inputs", {
       at: { file: inputs.join(", ") },
@@ -39,12 +37,9 @@ export function listInputs(inputs: readonly string[], options: ListOptions = {})
   return nameInputs(wanted.length > 1 ? withoutRepeats(found) : found);
 }
 
-function withoutRepeats(found: LazyList<FoundFile>): LazyList<FoundFile> {
-  const withPath = indexBy(found, ({ path }) => resolve(path));
-  return found.filter(({ path }, place) => {
-    const [first] = withPath(resolve(path));
-    return first.place === place;
-  });
+function withoutRepeats(found: readonly FoundFile[]): FoundFile[] {
+  const seen = new Set<string>();
+  return found.filter(({ path }) => !seen.has(resolve(path)) && seen.add(resolve(path)));
 }
 
 /** A shell turns `study/*` into all that is there, notes and labels too. */
@@ -61,14 +56,14 @@ function realLabels({ labels }: ListOptions): string | undefined {
   return labels && existsSync(labels) ? realpathSync(labels) : undefined;
 }
 
-function expand(input: string, options: ListOptions): LazyList<FoundFile> {
+function expand(input: string, options: ListOptions): FoundFile[] {
   if (!existsSync(input) && isDynamicPattern(input)) return matchPattern(input, options);
   if (statSync(input).isDirectory()) return searchFolder(input, options);
-  return LazyList.of([{ path: input, root: dirname(resolve(input)), file: basename(input) }]);
+  return [{ path: input, root: dirname(resolve(input)), file: basename(input) }];
 }
 
 /** A pattern picks from what the folder before its first wildcard holds, so the same files are left out. */
-function matchPattern(input: string, options: ListOptions): LazyList<FoundFile> {
+function matchPattern(input: string, options: ListOptions): FoundFile[] {
   const parts = input.split(sep).join("/").split("/");
   const isFixed = (count: number) =>
     !isDynamicPattern(parts[count - 1] || ".") || existsSync(parts.slice(0, count).join("/"));
@@ -87,34 +82,24 @@ function matchPattern(input: string, options: ListOptions): LazyList<FoundFile> 
   });
 }
 
-function searchFolder(
-  folder: string,
-  options: ListOptions,
-  isMatch = (_file: string) => true,
-): LazyList<FoundFile> {
+function searchFolder(folder: string, options: ListOptions, isMatch = (_file: string) => true): FoundFile[] {
   const labels = realLabels(options);
   const written: OutputFolder[] = [];
   const isOurs = (path: string) => written.some((output) => wasWritten(output, path));
-  function* images() {
-    for (const visited of walkPastResults(folder)) {
-      if (existsSync(statePath(visited.path))) written.push(readOutputFolder(visited.path));
-      for (const name of candidates(visited, labels)) {
-        const [path, file] = [join(visited.path, name), visited.prefix + name];
-        if (!isMatch(file)) continue;
-        if (isMeantAsImage(path)) yield file;
-        else if (!isOurs(path)) options.onStray?.(path);
-      }
+  const root = resolve(folder);
+  const all: FoundFile[] = [];
+  for (const visited of walkPastResults(folder)) {
+    if (existsSync(statePath(visited.path))) written.push(readOutputFolder(visited.path));
+    for (const name of candidates(visited, labels)) {
+      const [path, file] = [join(visited.path, name), visited.prefix + name];
+      if (!isMatch(file)) continue;
+      if (isMeantAsImage(path)) all.push({ path, root, file });
+      else if (!isOurs(path)) options.onStray?.(path);
     }
   }
-  const all = foundIn(folder, packTexts(images()));
   const theirs = all.filter(({ path }) => !isOurs(path));
   // A folder with nothing but converted frames or simulated scenes was named for their sake.
   return theirs.length > 0 ? theirs : all;
-}
-
-function foundIn(folder: string, files: LazyList<string>): LazyList<FoundFile> {
-  const root = resolve(folder);
-  return files.map((file) => ({ path: join(folder, file), root, file }));
 }
 
 function wasWritten(output: OutputFolder, path: string): boolean {
@@ -122,7 +107,7 @@ function wasWritten(output: OutputFolder, path: string): boolean {
 }
 
 /** Keeps the walk out of folders of labels, and gives the files of this folder that are none. */
-function candidates({ path, files, folders }: WalkedFolder, labels: string | undefined): LazyList<string> {
+function candidates({ path, files, folders }: WalkedFolder, labels: string | undefined): string[] {
   const real = realpathSync(path);
   for (const name of folders) if (isLabelFolder(join(path, name), labels)) folders.delete(name);
   const excluded = new Set<string>();

@@ -1,14 +1,11 @@
-import { accessSync, constants, type Dirent, opendirSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { LazyList } from "../lists/lazy-list.js";
-import { packTexts } from "../lists/pack-texts.js";
 
 export interface WalkedFolder {
   readonly path: string;
   /** Its path below the root, with `/` after each part; empty for the root. */
   readonly prefix: string;
-  /** In the file system's order. */
-  readonly files: LazyList<string>;
+  readonly files: readonly string[];
   /** Remove a name to keep the walk out of that folder. */
   readonly folders: Set<string>;
 }
@@ -37,26 +34,18 @@ export function* walk(root: string): Generator<WalkedFolder> {
   }
 }
 
-/** Entry by entry, since one folder may hold a whole study. */
 function readFolder(path: string) {
+  const files: string[] = [];
   const folders: string[] = [];
   const links = new Set<string>();
-  function* files() {
-    for (let entry = listing.readSync(); entry; entry = listing.readSync()) {
-      if (isHidden(entry.name)) continue;
-      if (isFolder(entry, path)) {
-        folders.push(entry.name);
-        if (entry.isSymbolicLink()) links.add(entry.name);
-      } else if (entry.isFile() || entry.isSymbolicLink() || entry.isDirectory()) yield entry.name;
-    }
+  for (const entry of readdirSync(path, { withFileTypes: true })) {
+    if (isHidden(entry.name)) continue;
+    if (entry.isSymbolicLink()) links.add(entry.name);
+    if (isFolder(entry, path)) folders.push(entry.name);
+    else if (entry.isFile() || entry.isSymbolicLink() || entry.isDirectory()) files.push(entry.name);
   }
-  const listing = opendirSync(path);
-  try {
-    // Sorted, so that every machine picks the same of two links to one folder.
-    return { files: packTexts(files()), folders: new Set(folders.sort()), links };
-  } finally {
-    listing.closeSync();
-  }
+  // Sorted, so that every machine picks the same of two links to one folder.
+  return { files, folders: new Set(folders.sort()), links };
 }
 
 function isFolder(entry: Dirent, parent: string): boolean {

@@ -1,72 +1,44 @@
-import { bisectRight } from "d3-array";
+/** An array under an older name. Use `readonly T[]`. */
+// @ts-expect-error `of` takes a list here.
+export class LazyList<T> extends Array<T> {
+  constructor(length: number, at?: (index: number) => T) {
+    super();
+    for (let index = 0; at && index < length; index++) this.push(at(index));
+  }
 
-/**
- * A list whose items are made when they are asked for. An object for each file of a study would be most of a
- * run's memory; with these, a file costs its name and a few numbers.
- */
-export class LazyList<T> implements Iterable<T> {
-  constructor(
-    readonly length: number,
-    readonly at: (index: number) => T,
-  ) {}
-
-  static of<T>(items: ArrayLike<T>): LazyList<T> {
+  static override of<T>(items: ArrayLike<T>): LazyList<T> {
     return new LazyList(items.length, (index) => items[index]);
   }
 
-  static concat<T>(lists: readonly LazyList<T>[]): LazyList<T> {
-    const starts = [0];
-    for (const [number, { length }] of lists.entries()) starts.push(starts[number] + length);
-    return new LazyList(starts[lists.length], (index) => {
-      const number = bisectRight(starts, index) - 1;
-      return lists[number].at(index - starts[number]);
-    });
+  static concat<T>(lists: readonly (readonly T[])[]): LazyList<T> {
+    return LazyList.of(lists.flat() as T[]);
   }
 
-  *[Symbol.iterator](): Generator<T> {
-    for (let index = 0; index < this.length; index++) yield this.at(index);
+  override at(index: number): T {
+    return this[index];
   }
 
-  *entries(): Generator<[index: number, item: T]> {
-    for (let index = 0; index < this.length; index++) yield [index, this.at(index)];
+  override map<U>(change: (item: T, index: number, all: T[]) => U): LazyList<U> {
+    return super.map(change) as LazyList<U>;
   }
 
-  /** `change` runs each time that an item is asked for. */
-  map<U>(change: (item: T, index: number) => U): LazyList<U> {
-    return new LazyList(this.length, (index) => change(this.at(index), index));
+  override filter<S extends T>(isKept: (item: T, index: number, all: T[]) => item is S): LazyList<S>;
+  override filter(isKept: (item: T, index: number, all: T[]) => unknown): LazyList<T>;
+  override filter(isKept: (item: T, index: number, all: T[]) => unknown): LazyList<T> {
+    return super.filter(isKept) as LazyList<T>;
   }
 
-  filter(isKept: (item: T, index: number) => boolean): LazyList<T> {
-    const kept = new Uint32Array(this.length);
-    let count = 0;
-    for (const [index, item] of this.entries()) if (isKept(item, index)) kept[count++] = index;
-    return count === this.length ? this : LazyList.of(kept.slice(0, count)).map(this.at);
-  }
-
-  find(isWanted: (item: T) => boolean): T | undefined {
-    for (const item of this) if (isWanted(item)) return item;
-    return undefined;
-  }
-
-  /** How many items at the start pass a test that all the later ones fail; by bisection. */
   countWhile(passes: (item: T) => boolean): number {
     let [low, high] = [0, this.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if (passes(this.at(middle))) low = middle + 1;
+      if (passes(this[middle])) low = middle + 1;
       else high = middle;
     }
     return low;
   }
 
-  slice(start: number, end: number): T[] {
-    const length = Math.min(end, this.length) - start;
-    return Array.from({ length }, (_, index) => this.at(start + index));
-  }
-
-  /** Stable. `compare` is given places in this list, not items. */
   sortedByPlace(compare: (a: number, b: number) => number): LazyList<T> {
-    const places = new Uint32Array(this.length).map((_, index) => index);
-    return LazyList.of(places.sort(compare)).map(this.at);
+    return LazyList.of([...this.keys()].sort(compare).map((place) => this[place]));
   }
 }

@@ -7,7 +7,6 @@ import type { ReadOptions } from "../../thermal/read-options.js";
 import { type InputFile, isInside } from "../inputs/input-names.js";
 import { masksIn } from "../inputs/own-results.js";
 import type { Shard } from "../inputs/shards.js";
-import { LazyList } from "../lists/lazy-list.js";
 import { finishRun, type RunSummary } from "../results/finish-run.js";
 import { withResultFolder } from "../results/result-folder.js";
 import { type OutputKind, RESULT_FILES, RESULT_FOLDERS } from "../results/result-layout.js";
@@ -19,7 +18,7 @@ import type { BatchMeasureOptions, FrameSetup } from "./frame-task.js";
 
 export interface BatchOptions extends Pick<Plan, "signal" | "onProgress"> {
   /** From `listInputs`. */
-  readonly inputs: LazyList<InputFile>;
+  readonly inputs: readonly InputFile[];
   readonly out: string;
   /** Segment with this model. */
   readonly model?: Segmenter;
@@ -42,7 +41,7 @@ export interface BatchOptions extends Pick<Plan, "signal" | "onProgress"> {
 
 export interface BatchSummary extends RunSummary, Reuse {
   /** The names of masks or corrections that belong to no input. */
-  readonly unmatched: LazyList<string>;
+  readonly unmatched: readonly string[];
   /** What was decided about the labels, as sentences. */
   readonly notes: readonly string[];
 }
@@ -74,7 +73,7 @@ export async function runBatch(options: BatchOptions): Promise<BatchSummary> {
     return {
       ...summary,
       ...counts,
-      unmatched: labels?.unmatched ?? LazyList.of([]),
+      unmatched: labels?.unmatched ?? [],
       notes: labels?.legend.notes ?? [],
     };
   });
@@ -86,7 +85,7 @@ function checkOutsideResults({ inputs, out, masks, corrections }: BatchOptions):
   const real = (path: string) => (existsSync(path) ? realpathSync.native(path) : resolve(path));
   const results = [...RESULT_FOLDERS, ...Object.values(RESULT_FILES)].map((name) => real(join(out, name)));
   const labels = [masks ?? [], corrections ?? []].flat().map(masksIn);
-  for (const path of LazyList.concat([LazyList.of(labels), inputs.map((input) => input.path)])) {
+  for (const path of [...labels, ...inputs.map((input) => input.path)]) {
     const source = real(path);
     if (!results.some((result) => isInside(source, result))) continue;
     throw new InputError("output-is-input", {

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { InputFile } from "../inputs/input-names.js";
 import { opensInput, ownsFrame, type Shard } from "../inputs/shards.js";
-import type { LazyList } from "../lists/lazy-list.js";
 import { InOrder } from "./in-order.js";
 import type { Runner } from "./threads.js";
 
@@ -15,7 +14,7 @@ export interface FrameProgress {
 }
 
 export interface FrameWork<Outcome> {
-  readonly inputs: LazyList<InputFile>;
+  readonly inputs: readonly InputFile[];
   readonly shard?: Shard;
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: FrameProgress) => void;

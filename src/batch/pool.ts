@@ -1,0 +1,143 @@
+import { serialize } from "node:v8";
+import { MessageChannel } from "node:worker_threads";
+import { Tinypool } from "tinypool";
+import { availableThreads } from "../kernels/thread-launcher.js";
+import { errorOf } from "./file-errors.js";
+import { inTurn, mapInOrder } from "./in-order.js";
+import type { Handler, MakeHandler, Reply, Request } from "./pool-worker.js";
+
+/** A kind of work that a pool can do. */
+export interface Service<Setup, Task, Outcome, Progress = never> {
+  /** A `NAME.worker.js` whose default export is `serve(makeHandler)`. */
+  readonly script: URL;
+  /** Up to this many tasks are done on the calling thread, which is sooner than workers could start. */
+  readonly handful?: number;
+  /** Gives the same `makeHandler` for the calling thread. Without it, workers do every task. */
+  readonly load?: () => Promise<MakeHandler<Setup, Task, Outcome, Progress>>;
+}
+
+export interface RunOptions<Progress> {
+  /** Ends the worker that has the task. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface Runner<Task, Outcome, Progress = never> {
+  /** How many tasks are worth having under way. */
+  readonly window: number;
+  /** Tells how many frames or files are known of. Workers start once these are more than a handful. */
+  expect(count: number): void;
+  /** Rejects with the handler's error, or if the task kills two workers. */
+  run(task: Task, options?: RunOptions<Progress>): Promise<Outcome>;
+  /** The outcomes of many tasks, in order. */
+  map(tasks: Iterable<Task>): AsyncGenerator<Outcome>;
+}
+
+/** How far work may run ahead of a slow task whose outcome is awaited. */
+const WINDOW_A_WORKER = 16;
+/** One being worked on and two waiting, so that a worker never waits for the main thread to get a core. */
+const TASKS_A_WORKER = 3;
+
+/** Worker threads, which start when they are first needed. Each does one task of a service at a time. */
+export class Pool {
+  readonly #size: number;
+  readonly #callingThread = inTurn();
+  #workers?: Tinypool;
+  #usesWorkers: boolean;
+  #isClosed = false;
+  #setups = 0;
+
+  /** With a count of `workers`, the calling thread does no tasks however few there are. */
+  constructor(workers?: number) {
+    this.#size = workers ?? availableThreads();
+    this.#usesWorkers = workers !== undefined;
+  }
+
+  /** Lets workers start and load their code while the caller is still preparing `count` tasks. */
+  warmUp({ script, handful = 0 }: { script: URL; handful?: number }, count: number): void {
+    this.#usesWorkers ||= count > handful;
+    for (let worker = 0; this.#usesWorkers && worker < Math.min(count, this.#size); worker++)
+      this.#started().run(undefined, { filename: script.href }).catch(ignore);
+  }
+
+  use<Setup, Task, Outcome, Progress>(
+    { script, handful = 0, load }: Service<Setup, Task, Outcome, Progress>,
+    setup: Setup,
+  ): Runner<Task, Outcome, Progress> {
+    const shared = { id: this.#setups++, bytes: inSharedMemory(serialize(setup)) };
+    const window = WINDOW_A_WORKER * this.#size;
+    let handle: Handler<Task, Outcome, Progress> | undefined;
+    const run = (task: Task, options: RunOptions<Progress> = {}) => {
+      if (this.#usesWorkers || !load)
+        return this.#runOnWorker<Task, Outcome, Progress>(script, { setup: shared, task }, options);
+      return this.#callingThread(async () => {
+        handle ??= await (await load())(setup);
+        this.#checkOpen();
+        return handle(task, options.onProgress ?? ignore);
+      });
+    };
+    const expect = (count: number) => {
+      this.#usesWorkers ||= count > handful;
+    };
+    return { window, expect, run, map: (tasks) => mapInOrder(tasks, window, run) };
+  }
+
+  /** Afterwards no task is at work, and none starts. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all([this.#workers?.destroy(), this.#callingThread(async () => {})]);
+  }
+
+  async #runOnWorker<Task, Outcome, Progress>(
+    script: URL,
+    request: Request<Task>,
+    { signal, onProgress }: RunOptions<Progress>,
+  ): Promise<Outcome> {
+    const attempt = async (signal?: AbortSignal): Promise<Reply<Outcome>> => {
+      this.#checkOpen();
+      const options = { filename: script.href, signal };
+      if (!onProgress) return this.#started().run(request, options);
+      const { port1, port2: progressPort } = new MessageChannel();
+      port1.on("message", onProgress).unref();
+      return this.#started().run({ ...request, progressPort }, { ...options, transferList: [progressPort] });
+    };
+    // A dying worker takes all its tasks with it. One that has a signal is given a worker to itself,
+    // so a second death is that task's own doing.
+    const reply = await attempt(signal).catch(() => attempt(signal ?? new AbortController().signal));
+    if ("fault" in reply) throw errorOf(reply.fault);
+    return reply.outcome;
+  }
+
+  #started(): Tinypool {
+    this.#workers ??= new Tinypool({
+      minThreads: this.#size,
+      maxThreads: this.#size,
+      concurrentTasksPerWorker: TASKS_A_WORKER,
+      useAtomics: false,
+      // A task's garbage is short-lived, and V8's default nursery keeps growing through a long run.
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+    }).on("error", ignore);
+    return this.#workers;
+  }
+
+  #checkOpen(): void {
+    if (this.#isClosed) throw new Error("The pool is closed.");
+  }
+}
+
+export async function withPool<T>(workers: number | undefined, work: (pool: Pool) => Promise<T>): Promise<T> {
+  const pool = new Pool(workers);
+  try {
+    return await work(pool);
+  } finally {
+    await pool.close();
+  }
+}
+
+function inSharedMemory(bytes: Uint8Array): Uint8Array {
+  const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  shared.set(bytes);
+  return shared;
+}
+
+function ignore(): void {}
