@@ -15,3 +15,31 @@ export interface Frame {
   /** Capture time in ISO 8601, where the file has one. */
   readonly time?: string;
 }
+
+/** Of the pixels that have a value. The statistics are null if none has. */
+export interface FrameSummary {
+  readonly min: number | null;
+  readonly max: number | null;
+  readonly mean: number | null;
+  /** Held at the camera's limits, and included in the statistics. */
+  readonly clippedPixels: number;
+  /** Without a value, and left out of the statistics. */
+  readonly missingPixels: number;
+}
+
+export function summarizeFrame({ values, clipped = 0 }: Frame): FrameSummary {
+  let min = Infinity;
+  let max = -Infinity;
+  let sum = 0;
+  let count = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (Number.isNaN(value)) continue;
+    if (value < min) min = value;
+    if (value > max) max = value;
+    sum += value;
+    count++;
+  }
+  const statistics = count > 0 ? { min, max, mean: sum / count } : { min: null, max: null, mean: null };
+  return { ...statistics, clippedPixels: clipped, missingPixels: values.length - count };
+}

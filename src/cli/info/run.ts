@@ -1,10 +1,9 @@
 import { openThermalFile } from "../../batch/file-source.js";
 import { InputError } from "../../core/input-error.js";
 import { counted } from "../../core/wording.js";
-import type { Frame } from "../../thermal/frame.js";
+import { type Frame, summarizeFrame } from "../../thermal/frame.js";
 import type { Basis, Position, Recording } from "../../thermal/recording.js";
 import { SETTING_NAMES, SETTING_RULES, type Settings } from "../../thermal/settings.js";
-import { summarizeFrame } from "../../thermal/summary.js";
 import { readOptionsFrom } from "../frame-options.js";
 import { formatColumns, warn } from "../terminal.js";
 import type { InfoFlags, Pixel } from "./command.js";

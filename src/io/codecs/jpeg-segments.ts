@@ -1,5 +1,5 @@
-import { cutShort, damaged } from "../faults.js";
-import { fieldsOf, hasMagic } from "../fields.js";
+import { cutShort } from "../faults.js";
+import { hasMagic } from "../fields.js";
 
 export interface Segment {
   readonly marker: number;
@@ -7,6 +7,8 @@ export interface Segment {
 }
 
 export interface JpegLayout {
+  /** The whole file. */
+  readonly bytes: Uint8Array;
   readonly segments: readonly Segment[];
   /** The offset just past the end-of-image marker, where some cameras keep their temperatures. Absent if cut. */
   readonly end?: number;
@@ -25,7 +27,7 @@ export function jpegLayout(bytes: Uint8Array, start = 0): JpegLayout {
   const segments: Segment[] = [];
   for (let at = bytes.indexOf(0xff, start + 2); at >= 0; at = bytes.indexOf(0xff, at)) {
     const marker = bytes[at + 1] ?? 0;
-    if (marker === END_OF_IMAGE) return { segments, end: at + 2 };
+    if (marker === END_OF_IMAGE) return { bytes, segments, end: at + 2 };
     if (marker < 0xc0 || marker === 0xff || (marker >= 0xd0 && marker <= 0xd8)) {
       // Compressed data, padding or a restart marker: none has a length.
       at++;
@@ -36,7 +38,7 @@ export function jpegLayout(bytes: Uint8Array, start = 0): JpegLayout {
       at += 2 + length;
     }
   }
-  return { segments };
+  return { bytes, segments };
 }
 
 /** For the format that has recognised the file, so that the message says what the file is. */
@@ -48,12 +50,4 @@ export function payloadsOf({ segments }: JpegLayout, marker: number, magic = "")
   return segments
     .filter((each) => each.marker === marker && hasMagic(each.payload, magic))
     .map(({ payload }) => payload);
-}
-
-/** The size and channels of the picture, from its start-of-frame segment. */
-export function pictureSize({ segments }: JpegLayout): { width: number; height: number; channels: number } {
-  const frame = segments.find(({ marker }) => marker >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(marker));
-  if (!frame) throw damaged("it holds no picture");
-  const fields = fieldsOf(frame.payload, false);
-  return { width: fields.u16(3), height: fields.u16(1), channels: fields.u8(5) };
 }

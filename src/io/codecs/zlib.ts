@@ -1,4 +1,4 @@
-import { unzlibSync, zlibSync } from "fflate";
+import { unzlibSync } from "fflate";
 import { checkByteCount, decoding } from "../faults.js";
 
 // Node's zlib unpacked a 640 × 480 PNG in 1.0 ms and fflate in 4.6. `getBuiltinModule` hides it from bundlers.
@@ -16,11 +16,4 @@ export function inflate(packed: Uint8Array, size: number): Uint8Array {
       ? native.inflateSync(packed, { chunkSize: room, maxOutputLength: room })
       : unzlibSync(packed, { out: new Uint8Array(room) }),
   );
-}
-
-/** Frames bytes as zlib data without packing them. */
-export function store(bytes: Uint8Array): Uint8Array {
-  return native
-    ? native.deflateSync(bytes, { level: 0, chunkSize: bytes.length + SLACK_BYTES })
-    : zlibSync(bytes, { level: 0 });
 }

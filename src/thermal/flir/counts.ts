@@ -1,5 +1,5 @@
 import { once } from "../../core/once.js";
-import { readPngFrame } from "../../io/codecs/native.js";
+import { readPng } from "../../io/codecs/png-decoder.js";
 import { checkGrid, damaged } from "../../io/faults.js";
 import { fieldsOf, hasMagic, numbersAt, swapBytes } from "../../io/fields.js";
 import type { BlockRecord } from "./block.js";
@@ -39,13 +39,13 @@ export async function readCounts(record: BlockRecord): Promise<Uint16Array> {
 }
 
 /** The samples follow the record's byte order, against the PNG standard. */
-async function pngCounts(png: Uint8Array, record: BlockRecord): Promise<Uint16Array> {
+function pngCounts(png: Uint8Array, record: BlockRecord): Uint16Array {
   const header = fieldsOf(png, false);
   const { width, height } = gridOf(record);
   if (header.u32(16) !== width || header.u32(20) !== height || header.u16(PNG_LAYOUT_AT) !== GREY_16) {
     throw damaged("its packed pixels do not match its stated size");
   }
-  const counts = (await readPngFrame(png)).samples as Uint16Array;
+  const counts = readPng(png).samples as Uint16Array;
   if (record.littleEndian) swapBytes(new Uint8Array(counts.buffer, counts.byteOffset, counts.byteLength), 2);
   return counts;
 }

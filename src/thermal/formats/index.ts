@@ -1,18 +1,14 @@
 import type { Format } from "../format.js";
-import { bmp } from "./bmp.js";
 import { dji } from "./dji.js";
 import { flirJpeg } from "./flir-jpeg.js";
 import { flirVideo } from "./flir-video.js";
+import { bmp, jpeg, matrix, png, tiff } from "./general.js";
 import { hti } from "./hti.js";
 import { infiray } from "./infiray.js";
 import { infratec } from "./infratec.js";
-import { jpeg } from "./jpeg.js";
-import { matrix } from "./matrix.js";
 import { npy } from "./npy.js";
 import { npz } from "./npz.js";
-import { png } from "./png.js";
 import { testo } from "./testo.js";
-import { tiff } from "./tiff.js";
 import { uniT } from "./uni-t.js";
 
 /** Tried in order, so a camera's format comes before the plain picture that it looks like. */

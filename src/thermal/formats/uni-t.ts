@@ -1,7 +1,7 @@
 import { checkGrid } from "../../io/faults.js";
 import { fieldsOf } from "../../io/fields.js";
 import type { Format } from "../format.js";
-import { bmp } from "./bmp.js";
+import { bmp } from "./general.js";
 
 const PALETTE_BYTES = 512;
 const NOTES_BYTES = 26;
