@@ -1,4 +1,6 @@
 import { readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { defineConfig, type Plugin } from "vitest/config";
 
 /** Gives tests the meaning that the build's `binary` loader gives to importing a codec or a font. */
@@ -43,6 +45,8 @@ export default defineConfig({
         },
       },
     ],
+    // The command keeps a record of the files that it wrote, which tests must not add to the user's own.
+    env: { XDG_STATE_HOME: join(tmpdir(), "thermologit-test-state") },
     testTimeout: 120_000,
     hookTimeout: 180_000,
     server: { deps: { inline: [/\.(wasm|ttf)$/] } },

@@ -1,23 +1,21 @@
+import { counted } from "../core/wording.js";
 import { toColumns } from "../logistic/columns.js";
 import { encodeLabels } from "../logistic/labels.js";
 import { type Metrics, probabilityColumns } from "../logistic/metrics/classification.js";
 import { boundaryChart } from "./charts/boundary.js";
 import { coefficientChart } from "./charts/coefficients.js";
 import { labelsChart } from "./charts/curves.js";
+import { type Group, groupsChart } from "./charts/groups.js";
 import { calibrationChart, lossChart, rocChart } from "./charts/performance.js";
+import type { Figure } from "./figure.js";
 import type { NamedFit } from "./fit-report.js";
 import { shownTerms } from "./fit-report-tables.js";
-import type { Chart } from "./render/chart.js";
 
 const MOST_DRAWN_TERMS = 40;
+const MOST_GROUPS = 16;
 const MOST_ROC_CURVES = 8;
 /** Below this, ten bins of calibration would show mostly chance. */
 const FEW_ROWS = 500;
-
-export interface Figure {
-  readonly chart: Chart;
-  readonly caption: string;
-}
 
 /** The plots that suit the number of columns and classes. */
 export function reportFigures(fit: NamedFit, probabilities: ArrayLike<number>, metrics: Metrics): Figure[] {
@@ -26,12 +24,50 @@ export function reportFigures(fit: NamedFit, probabilities: ArrayLike<number>, m
     caption: "It falls at every epoch, unless the learning rate is too large.",
   };
   const figures = [
-    dataFigure(fit),
+    groupsFigure(fit, probabilities) ?? dataFigure(fit),
     loss,
     ...qualityFigures(fit, probabilities, metrics),
     coefficientFigure(fit),
   ];
   return figures.filter((figure) => figure !== undefined);
+}
+
+/** For two classes, where the columns are mostly categories and make few different rows. */
+function groupsFigure(fit: NamedFit, probabilities: ArrayLike<number>): Figure | undefined {
+  const { X, y, model, weights, featureNames, classNames } = fit;
+  if (classNames.length !== 2 || featureNames.length >= MOST_GROUPS) return undefined;
+  const columns = toColumns(X);
+  const isIndicator = columns.map((column) => column.every((value) => value === 0 || value === 1));
+  if (!isIndicator.includes(true)) return undefined;
+  const totals = new Map<string, { row: number[]; cases: number; events: number; expected: number }>();
+  for (let i = 0; i < y.length && totals.size <= MOST_GROUPS; i++) {
+    const weight = weights?.[i] ?? 1;
+    if (weight === 0) continue;
+    const row = columns.map((column) => column[i]);
+    const total = totals.get(row.join()) ?? { row, cases: 0, events: 0, expected: 0 };
+    total.cases += weight;
+    total.events += y[i] === model.classes[1] ? weight : 0;
+    total.expected += weight * probabilities[i];
+    totals.set(row.join(), total);
+  }
+  if (totals.size > MOST_GROUPS) return undefined;
+  const describe = (value: number, j: number) => {
+    const isLevel = isIndicator[j] && featureNames[j].includes("=");
+    return isLevel ? (value === 1 ? featureNames[j] : []) : `${featureNames[j]}=${value}`;
+  };
+  const groups = Array.from(totals.values(), ({ row, cases, events, expected }): Group => {
+    const name = row.flatMap(describe).join(", ") || "reference";
+    return {
+      name: `${name} (${counted(Math.round(cases), "case")})`,
+      observed: events / cases,
+      fitted: expected / cases,
+    };
+  }).sort((a, b) => b.fitted - a.fitted);
+  return {
+    chart: groupsChart(groups, { title: "The data", event: classNames[1] }),
+    caption:
+      "Bars are the observed shares, and dots the model's. A category that is not named is at its reference level.",
+  };
 }
 
 function dataFigure({ X, y, model, offsets, featureNames, classNames }: NamedFit): Figure | undefined {

@@ -1,22 +1,13 @@
-import type { Inference, Term } from "../logistic/inference/result.js";
+import type { Inference } from "../logistic/inference/result.js";
 import type { Metrics } from "../logistic/metrics/classification.js";
+import { coefficientTable, type ShownTerm } from "./coefficient-table.js";
 import type { NamedFit } from "./fit-report.js";
-import {
-  formatFixed,
-  formatInterval,
-  formatLevel,
-  formatNumber,
-  formatOddsRatio,
-  formatP,
-  stateP,
-} from "./format-statistics.js";
-import { type Content, type Html, html, htmlFacts, htmlTable } from "./html.js";
+import { formatFixed, stateP } from "./format-statistics.js";
+import { type Html, html, htmlFacts, htmlTable } from "./html.js";
 
 /** Longer tables are not read, and make the page slow. */
 const MOST_TERMS = 1000;
 const MOST_CONFUSED_CLASSES = 40;
-
-export type ShownTerm = Pick<Term, "name" | "estimate" | "interval"> & Partial<Term> & { class?: string };
 
 /** The terms with their classes by name: those of the inference, or else the model's own coefficients. */
 export function shownTerms({ model, inference, featureNames, classNames }: NamedFit): ShownTerm[] {
@@ -32,54 +23,24 @@ export function shownTerms({ model, inference, featureNames, classNames }: Named
       name: names[j],
       class: classNames.length > 2 ? classNames[k] : undefined,
       estimate,
-      interval: null,
     })),
   );
 }
 
 export function coefficientSection(fit: NamedFit): Html {
   const terms = shownTerms(fit);
-  const columns = coefficientColumns(fit);
-  const rows = terms.slice(0, MOST_TERMS).map((term) => columns.map(([, cell]) => cell(term)));
+  const shown = terms.slice(0, MOST_TERMS);
+  const tables = [...new Set(shown.map((term) => term.class))].map((label) => {
+    const ofClass = shown.filter((term) => term.class === label);
+    const [headings, ...rows] = coefficientTable(ofClass, fit.inference, { logOddsIntervals: true });
+    return [
+      label !== undefined && html`<h3>${String(label)}</h3>`,
+      htmlTable(headings.with(0, "Term"), rows),
+    ];
+  });
   return html`<h2>Coefficients</h2>
-${htmlTable(
-  columns.map(([heading]) => heading),
-  rows,
-  fit.classNames.length > 2 ? 2 : 1,
-)}
-${terms.length > rows.length && html`<p class="muted">The first ${rows.length} of ${terms.length} terms are shown.</p>`}`;
-}
-
-type Column = [heading: string, cell: (term: ShownTerm) => Content];
-
-function coefficientColumns({ inference, classNames }: NamedFit): Column[] {
-  const reason = ({ name }: ShownTerm) =>
-    inference?.redundant.includes(name)
-      ? "redundant"
-      : inference?.separated.includes(name)
-        ? "separated"
-        : "–";
-  const estimate = (term: ShownTerm) => (term.estimate === null ? reason(term) : formatNumber(term.estimate));
-  const columns: Column[] = [
-    ["Term", ({ name }) => name],
-    ["Estimate", estimate],
-  ];
-  if (classNames.length > 2) columns.unshift(["Class", (term) => term.class]);
-  if (!inference?.terms.some(({ standardError }) => standardError !== null)) return columns;
-  const percent = formatLevel(inference.level);
-  const method = inference.intervalMethod === "profile" ? "profile" : "Wald";
-  return [
-    ...columns,
-    ["Std. error", ({ standardError = null }) => formatNumber(standardError)],
-    ["z", ({ z = null }) => formatFixed(z, 2)],
-    ["p", ({ p = null }) => formatP(p)],
-    [`${percent} ${method} interval`, ({ interval }) => formatInterval(interval)],
-    ["Odds ratio", ({ oddsRatio = null }) => formatOddsRatio(oddsRatio)],
-    [
-      `Its ${percent} interval`,
-      ({ oddsRatioInterval = null }) => formatInterval(oddsRatioInterval, formatOddsRatio),
-    ],
-  ];
+${tables}
+${terms.length > shown.length && html`<p class="muted">The first ${shown.length} of ${terms.length} terms are shown.</p>`}`;
 }
 
 export function likelihoodSection(inference: Inference): Html {

@@ -4,10 +4,10 @@ import type { Matrix } from "../logistic/matrix.js";
 import { classificationMetrics } from "../logistic/metrics/classification.js";
 import type { Label, Model } from "../logistic/model.js";
 import { predictProba } from "../logistic/predict.js";
+import { htmlFigure } from "./figure.js";
 import { reportFigures } from "./fit-report-figures.js";
 import { classificationSection, coefficientSection, likelihoodSection } from "./fit-report-tables.js";
-import { html, htmlFacts, htmlPage, trusted } from "./html.js";
-import { renderSvg } from "./render/svg.js";
+import { html, htmlFacts, htmlPage } from "./html.js";
 
 export interface FitReportInput {
   /** The rows that the model was fitted to. */
@@ -48,12 +48,7 @@ export async function fitReport(input: FitReportInput): Promise<string> {
     ["Status", model.status],
     ...(fit.facts ?? []),
   ]);
-  const figures = await Promise.all(
-    reportFigures(fit, probabilities, metrics).map(
-      async ({ chart, caption }) =>
-        html`<figure>${trusted(await renderSvg(chart))}<figcaption>${caption}</figcaption></figure>`,
-    ),
-  );
+  const figures = await Promise.all(reportFigures(fit, probabilities, metrics).map(htmlFigure));
   const body = html`<h1>${title}</h1>
 <p class="muted">${describeModel(fit)}</p>
 ${htmlFacts([...facts])}

@@ -57,6 +57,7 @@ export interface Page {
 const STYLE = `
 body { margin: 0 auto; max-width: 68rem; padding: 1.5rem; font: 15px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; }
 h1 { margin: 0 0 .25rem; font-size: 1.6rem; overflow-wrap: anywhere; }
+h3 { margin: 1.25rem 0 .25rem; font-size: 1rem; overflow-wrap: anywhere; }
 h2 { margin: 2.25rem 0 .75rem; font-size: 1.15rem; }
 .muted, dt, figcaption { color: #5a6575; }
 .note { margin: .75rem 0; padding: .6rem .9rem; border-left: 4px solid #d9822b; background: #fdf5ea; overflow-wrap: anywhere; }
@@ -64,6 +65,7 @@ h2 { margin: 2.25rem 0 .75rem; font-size: 1.15rem; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .75rem; text-align: left; border-bottom: 1px solid #e3e7ed; }
 th { border-bottom-color: #1c2430; }
+td:first-child { min-width: 8rem; }
 .number { text-align: right; white-space: nowrap; }
 .facts { display: flex; flex-wrap: wrap; gap: .75rem 2.25rem; margin: 1rem 0; }
 dt, figcaption { font-size: .85rem; }
@@ -71,7 +73,24 @@ dd { margin: 0; font-size: 1.15rem; font-variant-numeric: tabular-nums; }
 .figures { display: flex; flex-wrap: wrap; gap: 1.5rem; align-items: flex-start; }
 figure { margin: 0; max-width: 100%; }
 figcaption { width: 0; min-width: 100%; }
+figure h3 { margin: 0; }
 svg, img { max-width: 100%; height: auto; }
+:focus-visible { outline: 3px solid #1d5fc2; outline-offset: 1px; }
+.narrow { display: none; }
+@media screen and (max-width: 620px) {
+  body { padding: 1rem; }
+  .wide { display: none; }
+  .narrow { display: block; }
+}
+@media print {
+  body { max-width: none; padding: 0; font-size: 9pt; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
+  .scroll { overflow: visible; }
+  th, td { padding: .2rem .3rem; }
+  td:not(.number) { overflow-wrap: anywhere; }
+  th.number { white-space: normal; }
+  figure, tr { break-inside: avoid; }
+  h2 { break-after: avoid; }
+}
 `;
 
 /** A whole page, which loads nothing from the network. */

@@ -138,9 +138,39 @@ describe("the fit report", () => {
       expect(page).toContain(text);
     }
     expect(texts(page)).toEqual(
-      expect.arrayContaining(["0.5 at 0.5", "ROC curve, AUC 0.750", "Calibration"]),
+      expect.arrayContaining(["x1=0 (4 cases)", "x1=1 (4 cases)", "ROC curve, AUC 0.750", "Calibration"]),
     );
     expect(page).not.toMatch(/(src|href)="(?!data:|#)/);
+  });
+
+  test("draws the fitted curve of a numeric column", async () => {
+    expect(
+      texts(
+        await report(
+          x.map((value) => [10 + 2 * value]),
+          y,
+        ),
+      ),
+    ).toContain("0.5 at 11");
+  });
+
+  test("writes long names in full, so that they can be told apart", async () => {
+    const featureNames = ["asthma", "diabetes"].map(
+      (end) => `Has a doctor ever told you that you have or had ${end}`,
+    );
+    const drawn = texts(
+      await renderSvg(coefficientChart(featureNames.map((name) => ({ name, estimate: 1 })))),
+    );
+    for (const name of featureNames) expect(drawn.join(" ")).toContain(name);
+  });
+
+  test.each(["constructor", "__proto__", "toString"])("draws a column and a class named %s", async (name) => {
+    const page = await report(
+      x.map((value) => [2 * value]),
+      y,
+      { featureNames: [name], classNames: [name, "b"] },
+    );
+    expect(texts(page)).toContain(name);
   });
 
   test("scores with the threshold, weights and offsets", async () => {
@@ -163,7 +193,7 @@ describe("the fit report", () => {
     const model = gradientDescent(plane, y);
     const page = await fitReport({ X: plane, y, model, losses: model.losses });
     expect(texts(page)).toEqual(expect.arrayContaining(["Loss by epoch", "Coefficients", "x2"]));
-    expect(page).toContain(model.theta[1].toPrecision(4));
+    expect(page).toContain(model.theta[1].toFixed(4));
   });
 
   test("keeps the user's text as text", async () => {

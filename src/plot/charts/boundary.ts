@@ -1,4 +1,5 @@
 import { InputError } from "../../core/input-error.js";
+import { seededRandom, uniform } from "../../core/random.js";
 import { toColumns } from "../../logistic/columns.js";
 import { encodeLabels } from "../../logistic/labels.js";
 import type { Matrix } from "../../logistic/matrix.js";
@@ -7,7 +8,7 @@ import { checkLengths } from "../../logistic/outcomes.js";
 import type { Chart, ScatterOptions } from "../render/chart.js";
 import { checkColumns } from "./checks.js";
 import { axes, axis, layered, line, paddedRange } from "./layout.js";
-import { scatter } from "./scatter.js";
+import { JITTER, scatter } from "./scatter.js";
 
 export interface BoundaryChartOptions extends ScatterOptions {
   /** The names of the two axes. Default `x1` and `x2`. */
@@ -29,9 +30,13 @@ export function boundaryChart(X: Matrix, y: ArrayLike<Label>, options: BoundaryC
   checkLengths(y.length, columns[0].length);
   if (model) checkColumns(model, 2);
   const [across, up] = columns.map(paddedRange);
+  const random = seededRandom(0);
+  // Along a column of 0 and 1, the points would hide each other on two lines.
+  const jitters = columns.map((column) => (column.every((value) => value === 0 || value === 1) ? JITTER : 0));
+  const place = (j: number, row: number) => columns[j][row] + uniform(random, -jitters[j], jitters[j]);
   const layers = [
     axes(axis("x", features[0], across), axis("y", features[1], up)),
-    scatter(encodeLabels(y), (row) => ({ x: columns[0][row], y: columns[1][row] }), options),
+    scatter(encodeLabels(y), (row) => ({ x: place(0, row), y: place(1, row) }), options),
     ...(model ? [line(decisionLine(model, across, up))] : []),
   ];
   return layered(layers, options, { height: 340 });

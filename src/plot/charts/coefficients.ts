@@ -1,19 +1,16 @@
 import { InputError } from "../../core/input-error.js";
-import type { Term } from "../../logistic/inference/result.js";
+import type { Term } from "../../logistic/index.js";
 import type { Chart, ChartOptions } from "../render/chart.js";
-import { axis, BLUE, drawable, GUIDE, layered, paddedRange } from "./layout.js";
+import { axis, BLUE, GUIDE, labelledRows, layered, paddedRange } from "./layout.js";
 
-const ROW_HEIGHT = 22;
-
-type Coefficient = Pick<Term, "name" | "class" | "estimate" | "interval">;
+type Coefficient = Pick<Term, "name" | "class" | "estimate"> & Partial<Pick<Term, "interval">>;
 
 /** Each term's estimate and interval, in order. A term without an estimate is left out. */
 export function coefficientChart(terms: readonly Coefficient[], options: ChartOptions = {}): Chart {
-  const values = terms.flatMap((term, row) => {
-    if (term.estimate === null) return [];
-    const [low, high] = term.interval ?? [term.estimate, term.estimate];
-    const label = drawable(term.class === undefined ? term.name : `${term.class}: ${term.name}`);
-    return [{ row, label, x: term.estimate, low, high }];
+  const values = terms.flatMap(({ name, class: label, estimate, interval }) => {
+    if (estimate === null) return [];
+    const [low, high] = interval ?? [estimate, estimate];
+    return [{ label: label === undefined ? name : `${label}: ${name}`, x: estimate, low, high }];
   });
   if (values.length === 0) {
     throw new InputError("no-estimates", {
@@ -26,8 +23,8 @@ export function coefficientChart(terms: readonly Coefficient[], options: ChartOp
     "Log-odds per unit",
     paddedRange([0, ...values.flatMap(({ low, high }) => [low, high])]),
   );
-  const y = { field: "row", type: "ordinal", axis: null } as const;
-  const data = { values };
+  const { y, labels, middles, height } = labelledRows(values.map(({ label }) => label));
+  const data = { values: values.map((value, row) => ({ ...value, y: middles[row] })) };
   return layered(
     [
       { data: { values: [{ x: 0 }] }, mark: { type: "rule", ...GUIDE }, encoding: { x } },
@@ -37,14 +34,9 @@ export function coefficientChart(terms: readonly Coefficient[], options: ChartOp
         encoding: { x: { ...x, field: "low" }, x2: { field: "high" }, y },
       },
       { data, mark: { type: "circle", color: BLUE, opacity: 1, size: 55 }, encoding: { x, y } },
-      // Drawn as marks, since an axis would merge two terms of one name.
-      {
-        data,
-        mark: { type: "text", align: "right", x: -8, fontSize: 12, limit: 260 },
-        encoding: { y, text: { field: "label" } },
-      },
+      ...labels,
     ],
     options,
-    { title: "Coefficients", height: ROW_HEIGHT * Math.max(values.length, 2) },
+    { title: "Coefficients", height },
   );
 }

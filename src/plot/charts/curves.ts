@@ -6,9 +6,7 @@ import { sigmoid } from "../../logistic/textbook/sigmoid.js";
 import { type Chart, type ChartOptions, INK, type ScatterOptions } from "../render/chart.js";
 import { checkColumns, checkFinite } from "./checks.js";
 import { axes, axis, GUIDE, type Layer, layered, line, paddedRange } from "./layout.js";
-import { scatter } from "./scatter.js";
-
-const JITTER = 0.04;
+import { JITTER, scatter } from "./scatter.js";
 
 /** σ(z), for z from −10 to 10. */
 export function sigmoidChart(options: ChartOptions = {}): Chart {

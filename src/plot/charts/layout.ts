@@ -16,7 +16,45 @@ export function layered(layer: Layer[], options: ChartOptions, defaults: ChartOp
 
 /** Text without the control characters that XML forbids. */
 export function drawable(text: string): string {
-  return text.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ");
+  // Vega looks texts up in a plain object, where it would find `constructor`. It does not draw the space.
+  return text in Object.prototype ? `${text} ` : text.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ");
+}
+
+/** A line of a label is as long as a phone's screen allows, and breaks between words where it can. */
+const LABEL_LINE = /\S.{0,46}(?:\s|$)|\S.{0,46}[=:_,.)/-]|\S.{0,46}/gu;
+const LINE_HEIGHT = 14;
+const MARK_HEIGHT = 20;
+
+/** A row for each name, with the name in full above it. `middles` are the heights, in pixels, for the rows' marks. */
+export function labelledRows(names: readonly string[]) {
+  const values: { y: number; text: string }[] = [];
+  let height = 0;
+  const middles = names.map((name) => {
+    for (const text of drawable(name).match(LABEL_LINE) ?? []) {
+      height += LINE_HEIGHT;
+      values.push({ y: height + 1, text });
+    }
+    height += MARK_HEIGHT;
+    return height - MARK_HEIGHT / 2;
+  });
+  const y = {
+    field: "y",
+    type: "quantitative" as const,
+    scale: { domain: [height, 0], nice: false },
+    axis: null,
+  };
+  const labels: Layer = {
+    data: { values },
+    // Without the clip, Vega makes room for far wider letters than these.
+    mark: { type: "text", fontSize: 12, align: "left", baseline: "alphabetic", x: 2, clip: true },
+    encoding: { y, text: { field: "text" } },
+  };
+  const dividers: Layer = {
+    data: { values: middles.map((middle) => ({ y: middle + MARK_HEIGHT / 2 })) },
+    mark: { type: "rule", color: "#d5dae2" },
+    encoding: { y },
+  };
+  return { y, labels: [dividers, labels], middles, height };
 }
 
 /** A numeric axis that fits its data, or the given domain. */

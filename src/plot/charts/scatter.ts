@@ -7,6 +7,8 @@ import { BLUE, drawable, type Layer, ORANGE } from "./layout.js";
 const MOST_POINTS = 2000;
 /** A sample keeps about this many rows of a rare class, so that it still shows. */
 const FEWEST_OF_A_CLASS = 50;
+/** How far a value of 0 or 1 is moved, so that equal rows show. */
+export const JITTER = 0.04;
 const COLOURS = [BLUE, ORANGE, "#009e73", "#cc79a7", "#e6a000", "#56b4e9", "#555555"];
 
 interface Classes {

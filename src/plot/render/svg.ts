@@ -12,7 +12,7 @@ const THEME: Config = {
   view: { stroke: null },
   title: { anchor: "start", frame: "group", fontSize: 15, fontWeight: "normal", color: INK, offset: 12 },
   axis: { ...LABELS, titlePadding: 8, gridColor: "#e9ecf1", domainColor: "#8b95a5", tickColor: "#8b95a5" },
-  legend: { ...LABELS, symbolOpacity: 1 },
+  legend: { ...LABELS, symbolOpacity: 1, labelLimit: 400 },
 };
 
 /** Draws a chart as the text of an SVG file. */
