@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { atFile } from "../batch/file-errors.js";
-import { checkTableSize } from "../io/cells/unpack.js";
+import { checkTableSize } from "../io/cells/sheets.js";
 import { readTable, type TableOptions } from "../table/read/read-table.js";
 import type { Table } from "../table/table.js";
 import { warn } from "./terminal.js";

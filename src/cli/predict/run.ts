@@ -2,13 +2,13 @@ import { readFileSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { ensureString } from "ensure-string";
 import { atFile } from "../../batch/file-errors.js";
 import { checkOutput, type OutputRules, writeOutput } from "../../batch/output-file.js";
 import { counted, describeMissing, quote } from "../../core/wording.js";
 import { readCells } from "../../io/cells/read-cells.js";
 import { type Cell, formatCsv } from "../../io/cells/write-cells.js";
 import { formatXlsx } from "../../io/cells/write-workbook.js";
+import { decodeText } from "../../io/text.js";
 import { formatNumber } from "../../plot/format-statistics.js";
 import { findColumns } from "../../table/design/find-columns.js";
 import { neededColumns } from "../../table/model/match-columns.js";
@@ -48,7 +48,7 @@ function loadModel(path: string): TableModel {
     checkModelSize(statSync(path).size, path);
     return readFileSync(path);
   });
-  return parseTableModel(ensureString(bytes), path);
+  return parseTableModel(decodeText(bytes), path);
 }
 
 const isPredictionText = (start: string) => PREDICTION_HEADER.test(start);

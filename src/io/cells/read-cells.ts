@@ -16,7 +16,7 @@ export interface Cells {
 
 /** Splits delimited text (UTF-8, UTF-16 or Windows-1252; gzipped or not) or an xlsx sheet into cells. */
 export async function readCells(input: TableContents, options: CellOptions = {}): Promise<Cells> {
-  const content = await unpack(input, options.name);
+  const content = await unpack(input, options.name, options.sheet);
   if (typeof content !== "string") return { rows: chooseSheet(content, options).rows };
   const delimiter = options.delimiter ?? guessDelimiter(content);
   checkDelimiter(delimiter);

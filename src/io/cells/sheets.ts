@@ -29,3 +29,15 @@ export function chooseSheet(sheets: readonly Sheet[], { name: file, sheet }: She
     )}.`,
   });
 }
+
+/** A little under the longest string that JavaScript engines hold. */
+const MAXIMUM_TABLE_BYTES = 500_000_000;
+
+export function checkTableSize(bytes: number, file: string | undefined): void {
+  if (bytes <= MAXIMUM_TABLE_BYTES) return;
+  throw new InputError("too-large", {
+    at: { file },
+    problem: `the table holds more than ${MAXIMUM_TABLE_BYTES / 1e6} MB of text`,
+    remedy: "Split it, or leave out rows or columns.",
+  });
+}

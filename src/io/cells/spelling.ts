@@ -1,6 +1,9 @@
 const MISSING = /^(|\?|n\/a|na|nan|null|<na>|\\n|#n\/a|#na|#null!|#div\/0!|#value!|#num!|#ref!|#name\?)$/i;
 const NO_NUMBER = /^(\.|[-–—]+|none|nil|missing|n\.a\.?)$/i;
 
+/** The text of a workbook's cell whose formula was never computed. */
+export const UNSAVED_FORMULA = "(formula without a saved result)";
+
 /** Whether a cell says that its value is missing, whatever the column holds. */
 export function isMissing(text: string): boolean {
   return MISSING.test(text);

@@ -1,9 +1,6 @@
-import { ensureString } from "ensure-string";
 import { InputError } from "../../core/input-error.js";
-import type { Sheet } from "./sheets.js";
-
-/** A little under the longest string that JavaScript engines hold. */
-const MAXIMUM_TABLE_BYTES = 500_000_000;
+import { decodeText } from "../text.js";
+import { checkTableSize, type Sheet } from "./sheets.js";
 
 /** A file's bytes, or its text. */
 export type TableContents = Uint8Array | ArrayBuffer | string;
@@ -11,13 +8,14 @@ export type TableContents = Uint8Array | ArrayBuffer | string;
 const startsWith = (bytes: Uint8Array, ...magic: number[]) => magic.every((byte, i) => bytes[i] === byte);
 
 /** The text of a file, gzipped or not, or the sheets of an xlsx workbook. The content decides, not the name. */
-export async function unpack(input: TableContents, file?: string): Promise<string | Sheet[]> {
-  if (typeof input === "string") return checkedText(input.replace(/^\ufeff/, ""), file);
+export async function unpack(input: TableContents, file?: string, sheet?: string): Promise<string | Sheet[]> {
+  if (typeof input === "string") return checkedText(decodeText(input), file);
   const stored = input instanceof ArrayBuffer ? new Uint8Array(input) : input;
   if (!ArrayBuffer.isView(stored)) throw notContents("neither bytes nor text");
   const bytes = startsWith(stored, 0x1f, 0x8b) ? await gunzip(stored, file) : stored;
   checkTableSize(bytes.length, file);
-  if (startsWith(bytes, 0x50, 0x4b, 3, 4)) return (await import("./workbook.js")).readSheets(bytes, file);
+  if (startsWith(bytes, 0x50, 0x4b, 3, 4))
+    return (await import("./workbook.js")).readSheets(bytes, { name: file, sheet });
   if (startsWith(bytes, 0xd0, 0xcf, 0x11, 0xe0)) {
     throw new InputError("unsupported-format", {
       at: { file },
@@ -25,22 +23,13 @@ export async function unpack(input: TableContents, file?: string): Promise<strin
       remedy: "Save it as .xlsx without a password, or as CSV.",
     });
   }
-  return checkedText(ensureString(bytes), file);
+  return checkedText(decodeText(bytes), file);
 }
 
 export function notContents(given: string): InputError {
   return new InputError("not-contents", {
     problem: `the table was given as ${given}`,
     remedy: "Pass the file's contents, such as readFileSync(path) or await file.arrayBuffer().",
-  });
-}
-
-export function checkTableSize(bytes: number, file: string | undefined): void {
-  if (bytes <= MAXIMUM_TABLE_BYTES) return;
-  throw new InputError("too-large", {
-    at: { file },
-    problem: `the table holds more than ${MAXIMUM_TABLE_BYTES / 1e6} MB of text`,
-    remedy: "Split it, or leave out rows or columns.",
   });
 }
 

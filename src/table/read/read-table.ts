@@ -30,7 +30,7 @@ const SAMPLE_ROWS = 120;
 
 /** Reads CSV, TSV, whitespace-separated text, LIBSVM (each gzipped or not) or xlsx, judging by the content. */
 export async function readTable(input: TableContents, options: TableOptions = {}): Promise<Table> {
-  const content = await unpack(input, options.name);
+  const content = await unpack(input, options.name, options.sheet);
   const table = typeof content === "string" ? readText(content, options) : readWorkbook(content, options);
   if (table.rows > 0) return table;
   if (typeof input === "string" && /^[^\n,;\t]+\.\w{2,4}$/.test(input)) throw notContents("a file's name");
