@@ -21,7 +21,7 @@ test.each([
   ["no option cutoff", () => classificationMetrics(y, y, { cutoff: 0.2 })],
   ["no option lambda", () => fitTable(table, { lambda: 1 })],
   ["an array", () => fitTable(table, { features: "x" })],
-  ["used with solver", () => fitTable(table, { epochs: 3 })],
+  ["used with `solver`", () => fitTable(table, { epochs: 3 })],
   ["gradient-descent", () => fitTable(table, { solver: "newton" })],
 ])("an option that would have no effect is refused: %s", (message, call) => {
   expect(call).toThrow(message);

@@ -97,7 +97,7 @@ test.each([
   [1, "fit huge", /more than 500 MB/],
   [1, "predict trial.csv --model huge", /over 200 MB/],
   [1, "predict trial.csv --model trial.csv", /not a model file/],
-  [2, "fit trial.csv --epochs 5", /need --solver/],
+  [2, "fit trial.csv --epochs 5", /only be used with --solver/],
   [2, "fit trial.csv --cv --l2 1", /cannot be used with/],
 ])("status %i ends `%s`, without a stack trace", (status, line, message) => {
   const { run, path } = folderWithTrial();

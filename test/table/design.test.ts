@@ -112,7 +112,7 @@ test.each([
   ["unusable-column", /column "name"/, PEOPLE, { features: ["name"] }],
   ["too-many-categories", /column "shop".*300/, csv("shop,y", 900, (i) => `s${i % 300},${i % 2}`), {}],
   ["no-complete-rows", /"a" \(1\), "b" \(1\)/, "a,b,y\n1,,0\n,1,1", {}],
-  ["no-features", /--exclude/, THREE, { exclude: ["x"] }],
+  ["no-features", /`exclude`/, THREE, { exclude: ["x"] }],
   ["bad-weight", /row 3, column "n"/, "x,n,y\n1,1,0\n2,-1,1", { weights: "n" }],
   ["bad-option", /column "kind"/, THREE, { features: ["x", "kind"] }],
 ])("%s says %s", async (code, message, text, options) => {

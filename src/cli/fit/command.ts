@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { FitTableOptions } from "../../table/model/fit-options.js";
+import { type FitTableOptions, findConflict } from "../../table/model/fit-options.js";
 import { integerOption, listOption, numberOption } from "../option-parsers.js";
 import { addTableOptions, type TableFlags } from "../table-options.js";
+import { inFlags } from "../terminal.js";
 
 export interface FitFlags extends TableFlags, Omit<FitTableOptions, "missing"> {
   readonly case?: FitTableOptions["letterCase"];
@@ -37,7 +38,8 @@ export function defineFit(program: Command): void {
     )
     .addHelpText("after", EXAMPLES)
     .action(async (table: string, flags: FitFlags) => {
-      checkCompanions(command, flags);
+      const conflict = findConflict(flags);
+      if (conflict) command.error(`error: ${inFlags(conflict)}`);
       await (await import("./run.js")).runFit(table, flags);
     });
 }
@@ -65,7 +67,6 @@ function addColumnOptions(command: Command): void {
 }
 
 function addModelOptions(command: Command): void {
-  const exactOnly = ["l1", "l2", "firth", "cv", "weights", "classWeights", "offset", "level", "intervals"];
   command
     .optionsGroup("The model:")
     .option(
@@ -77,8 +78,7 @@ function addModelOptions(command: Command): void {
     .addOption(
       new Option("--cv [folds]", "choose the penalty by cross-validation")
         .preset(DEFAULT_FOLDS)
-        .argParser(integerOption({ min: 2 }))
-        .conflicts(["l1", "l2"]),
+        .argParser(integerOption({ min: 2 })),
     )
     .option(
       "--l1-ratio <share>",
@@ -87,13 +87,7 @@ function addModelOptions(command: Command): void {
     )
     .option("--standardize", "penalise columns scaled to a standard deviation of 1 (default with --cv)")
     .option("--no-standardize", "penalise the columns as they are (default with --l1 and --l2)")
-    .addOption(
-      new Option("--firth", "Firth's bias reduction: finite estimates under separation").conflicts([
-        "l1",
-        "l2",
-        "cv",
-      ]),
-    )
+    .option("--firth", "Firth's bias reduction: finite estimates under separation")
     .option("--class-weights <weights>", "balanced, or a list such as no=1,yes=5", parseClassWeights)
     .option(
       "--threshold <probability>",
@@ -107,9 +101,10 @@ function addModelOptions(command: Command): void {
     )
     .optionsGroup("The textbook methods:")
     .addOption(
-      new Option("--solver <name>", "take fixed steps in place of the exact fit")
-        .choices(["gradient-descent", "gradient-ascent"])
-        .conflicts(exactOnly),
+      new Option("--solver <name>", "take fixed steps in place of the exact fit").choices([
+        "gradient-descent",
+        "gradient-ascent",
+      ]),
     )
     .option(
       "--learning-rate <rate>",
@@ -152,14 +147,4 @@ function parseClassWeights(text: string): FitFlags["classWeights"] {
     return [label.trim(), numberOption({ above: 0 })(weight)];
   });
   return Object.fromEntries(entries);
-}
-
-/** An option that would have no effect is a mistake. */
-function checkCompanions(command: Command, flags: FitFlags): void {
-  if (!flags.solver && (flags.learningRate ?? flags.epochs) !== undefined) {
-    command.error("error: --learning-rate and --epochs need --solver gradient-descent or gradient-ascent");
-  }
-  if (flags.standardize && !(flags.cv || flags.l1 || flags.l2))
-    command.error("error: --standardize needs --l1, --l2 or --cv");
-  if (!flags.cv && flags.l1Ratio !== undefined) command.error("error: --l1-ratio needs --cv");
 }

@@ -1,17 +1,9 @@
 import { counted } from "../../core/wording.js";
-import type { Term } from "../../logistic/index.js";
-import {
-  formatFixed,
-  formatInterval,
-  formatLevel,
-  formatNumber,
-  formatOddsRatio,
-  formatP,
-  stateP,
-} from "../../plot/format-statistics.js";
+import { coefficientTable } from "../../plot/coefficient-table.js";
+import { formatNumber, stateP } from "../../plot/format-statistics.js";
 import type { FitSummary } from "../../table/model/fit-summary.js";
 import type { TableFit } from "../../table/model/fit-table.js";
-import { formatColumns, printable } from "../terminal.js";
+import { formatColumns, inFlags, printable } from "../terminal.js";
 import { describeDropped, describeMethod, describeReferences } from "./remarks.js";
 
 /** A longer table would scroll everything else out of a terminal. */
@@ -24,7 +16,7 @@ export function formatFit(summary: FitSummary, fit: TableFit, remarks: readonly 
   const sections = [
     heading(summary, fit).map(printable).join("\n"),
     ...coefficientTables(summary),
-    remarks.map((remark) => wrap(printable(remark))).join("\n"),
+    remarks.map((remark) => wrap(printable(inFlags(remark)))).join("\n"),
     likelihoodLines(summary).join("\n"),
     performanceLines(summary).join("\n"),
     confusionTable(summary),
@@ -55,54 +47,14 @@ function coefficientTables(summary: FitSummary): string[] {
       `The model has ${counted(terms.length, "coefficient")}${zeros ? `, ${zeros} of them zero` : ""}; --json lists them.`,
     ];
   }
-  if (positive !== null) return [coefficientTable(terms, summary)];
+  if (positive !== null) return [formatColumns(coefficientTable(terms, summary))];
   return [...new Set(terms.map((term) => term.class))].map((label) => {
     const table = coefficientTable(
       terms.filter((term) => term.class === label),
       summary,
     );
-    return `${printable(`${label} against ${reference}`)}\n${table}`;
+    return `${printable(`${label} against ${reference}`)}\n${formatColumns(table)}`;
   });
-}
-
-function coefficientTable(
-  terms: readonly Term[],
-  { level, intervalMethod, separated, redundant }: FitSummary,
-): string {
-  const share = formatLevel(level ?? 0);
-  const estimates = aligned(terms.map((term) => term.estimate));
-  const errors = aligned(terms.map((term) => term.standardError));
-  const columns: [heading: string, field: keyof Term, format: (term: Term, row: number) => string][] = [
-    ["Estimate", "estimate", (_, row) => estimates[row]],
-    ["Std. error", "standardError", (_, row) => errors[row]],
-    ["z", "z", (term) => formatFixed(term.z, 2)],
-    ["p", "p", (term) => formatP(term.p)],
-    ["Odds ratio", "oddsRatio", (term) => formatOddsRatio(term.oddsRatio)],
-    [
-      `Its ${share} ${intervalMethod === "wald" ? "Wald" : "profile"} interval`,
-      "oddsRatioInterval",
-      (term) => formatInterval(term.oddsRatioInterval, formatOddsRatio),
-    ],
-  ];
-  const shown = columns.filter(
-    ([, field]) => field === "estimate" || terms.some((term) => term[field] !== null),
-  );
-  const [isSeparated, isRedundant] = [new Set(separated), new Set(redundant)];
-  const flag = ({ name, estimate }: Term) =>
-    isRedundant.has(name) ? "redundant" : estimate === null && isSeparated.has(name) ? "separated" : "";
-  return formatColumns([
-    ["", ...shown.map(([title]) => title)],
-    ...terms.map((term, row) => [term.name, ...shown.map(([, , format]) => format(term, row)), flag(term)]),
-  ]);
-}
-
-/** Numbers with their decimal points in line, and enough decimals for four digits of the smallest. */
-function aligned(values: readonly (number | null)[]): string[] {
-  const isOrdinary = (value: number | null): value is number =>
-    !!value && Math.abs(value) >= 1e-4 && Math.abs(value) < 1e7;
-  const smallest = Math.min(1, ...values.filter(isOrdinary).map(Math.abs));
-  const decimals = Math.min(6, Math.max(4, 3 - Math.floor(Math.log10(smallest))));
-  return values.map((value) => (isOrdinary(value) ? value.toFixed(decimals) : formatNumber(value)));
 }
 
 function likelihoodLines({

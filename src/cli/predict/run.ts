@@ -6,21 +6,23 @@ import { atFile } from "../../batch/file-errors.js";
 import { checkOutput, type OutputRules, writeOutput } from "../../batch/output-file.js";
 import { counted, describeMissing, quote } from "../../core/wording.js";
 import { readCells } from "../../io/cells/read-cells.js";
-import { type Cell, formatCsv } from "../../io/cells/write-cells.js";
+import { csvPieces } from "../../io/cells/write-cells.js";
 import { formatXlsx } from "../../io/cells/write-workbook.js";
 import { decodeText } from "../../io/text.js";
 import { formatNumber } from "../../plot/format-statistics.js";
 import { findColumns } from "../../table/design/find-columns.js";
 import { neededColumns } from "../../table/model/match-columns.js";
 import { checkModelSize, parseTableModel } from "../../table/model/parse-model.js";
-import { predictTable, type TablePrediction } from "../../table/model/predict-table.js";
-import { PREDICTION_HEADER, predictionRows } from "../../table/model/prediction-rows.js";
+import {
+  PREDICTION_HEADER,
+  predictionRows,
+  predictTable,
+  type TablePrediction,
+} from "../../table/model/predict-table.js";
 import type { TableModel } from "../../table/model/table-model.js";
 import { inputPaths, loadTable } from "../load-table.js";
 import { warn } from "../terminal.js";
 import type { PredictFlags } from "./command.js";
-
-const PIECE_CELLS = 20_000;
 
 export async function runPredict(path: string, flags: PredictFlags): Promise<void> {
   const { out } = flags;
@@ -37,9 +39,9 @@ export async function runPredict(path: string, flags: PredictFlags): Promise<voi
   const kept = flags.bare ? [] : flags.keep ? findColumns(table, flags.keep) : table.columns;
   const prediction = predictTable(model, table, flags);
   const rows = predictionRows(prediction, kept);
-  if (!out) await pipeline(Readable.from(csvPieces(rows, ",")), process.stdout, { end: false });
+  if (!out) await pipeline(Readable.from(csvPieces(rows)), process.stdout, { end: false });
   else if (extension === ".xlsx") writeOutput(out, await formatXlsx(rows), rules);
-  else writeOutput(out, csvPieces(rows, extension === ".tsv" ? "\t" : ","), rules);
+  else writeOutput(out, csvPieces(rows, { delimiter: extension === ".tsv" ? "\t" : "," }), rules);
   for (const remark of remarksOn(prediction, model)) warn(remark);
 }
 
@@ -58,16 +60,6 @@ async function workbookTest(path: string): Promise<OutputRules["isEarlierOutput"
   const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
   const cells = isFile ? await readCells(readFileSync(path)).catch(() => undefined) : undefined;
   return () => isPredictionText(cells?.rows[0].join() ?? "");
-}
-
-function* csvPieces(rows: Iterable<Cell[]>, delimiter: string): Generator<string> {
-  let piece: Cell[][] = [];
-  for (const row of rows) {
-    if (piece.push(row) * row.length < PIECE_CELLS) continue;
-    yield formatCsv(piece, { delimiter });
-    piece = [];
-  }
-  yield formatCsv(piece, { delimiter });
 }
 
 function remarksOn({ labels, missing, check, notes }: TablePrediction, model: TableModel): string[] {

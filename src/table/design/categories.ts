@@ -66,7 +66,7 @@ function mergeSpellings(
         spelling,
         "ambiguous-case",
         problem,
-        "Pass --case ignore for one, or --case keep for two.",
+        "Pass `letterCase: ignore` for one, or `letterCase: keep` for two.",
       );
     }
     if (word !== spelling.text) example ??= `${quote(spelling.text)} is read as ${quote(word)}`;

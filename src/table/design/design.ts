@@ -131,15 +131,15 @@ function noCompleteRows(table: Table, missing: readonly MissingCount[]): InputEr
   return new InputError("no-complete-rows", {
     at: { file: table.name },
     problem: `every row has a missing value, in ${describeMissing(missing)}`,
-    remedy: "Leave out the emptiest columns with --exclude, or fill them in.",
+    remedy: "Leave out the emptiest columns with `exclude`, or fill them in.",
   });
 }
 
 function noFeatures(table: Table, notes: readonly string[]): InputError {
   const advice =
     table.columns.length === 1
-      ? "Only one column was found; pass --delimiter if there are more."
-      : "Check --features, --exclude and --categorical.";
+      ? "Only one column was found; pass `delimiter` if there are more."
+      : "Check `features`, `exclude` and `categorical`.";
   return new InputError("no-features", {
     at: { file: table.name },
     problem: "no column is left to predict from",

@@ -30,7 +30,7 @@ export function readFeature(survey: Survey, request: FeatureRequest, notes: stri
   const kind = request.categorical && found !== "empty" ? "categories" : isWantedNumber ? "numbers" : found;
   if (kind === "numbers" && !request.listed && mayBeIds(survey))
     notes.push(
-      `${quote(name)} is used as a measurement, but may hold ids. If so, leave it out with --exclude.`,
+      `${quote(name)} is used as a measurement, but may hold ids. If so, leave it out with \`exclude\`.`,
     );
   if (kind === "numbers") return { name, values: numbersOf(survey, { couldBeCategories: true }) };
   if (kind === "categories") {
@@ -39,14 +39,14 @@ export function readFeature(survey: Survey, request: FeatureRequest, notes: stri
     throw new InputError("too-many-categories", {
       at,
       problem: `the column has ${categories.levels.length} different values, and each would become a term`,
-      remedy: "Leave it out with --exclude, or name it in --categorical if that is what you want.",
+      remedy: "Leave it out with `exclude`, or name it in `categorical` if that is what you want.",
     });
   }
   if (request.listed) {
     throw new InputError("unusable-column", {
       at,
       problem: `the column ${UNUSABLE[kind]}`,
-      remedy: `Take it out of --features${kind === "empty" ? "" : ", or name it in --categorical to give each value a term"}.`,
+      remedy: `Take it out of \`features\`${kind === "empty" ? "" : ", or name it in `categorical` to give each value a term"}.`,
     });
   }
   notes.push(`Left out ${quote(name)}, which ${UNUSABLE[kind]}.`);

@@ -46,7 +46,7 @@ export function noSuchColumn(
     at: { file: table.name },
     problem: `there is no column ${quote(name)}`,
     remedy: isHeaderless
-      ? `No header was found, so the columns are ${names}. If the first row does name them, pass --header.`
+      ? `No header was found, so the columns are ${names}. If the first row does name them, pass \`header\`.`
       : `The columns are ${names}.`,
   });
 }

@@ -29,7 +29,7 @@ export function assignRoles(
       throw new InputError("bad-option", {
         at: { file: table.name },
         problem: "a LIBSVM file has no categories, weights or offsets",
-        remedy: "Leave out --categorical, --weights and --offset.",
+        remedy: "Leave out `categorical`, `weights` and `offset`.",
       });
     }
     return { target: table.columns[0], features: [], categorical: new Set() };
@@ -40,7 +40,7 @@ export function assignRoles(
     (column) => !excluded.has(column) && column !== weights && column !== offset,
   );
   const target = named ?? guessTarget(table, free, survey);
-  if (!named) notes.push(`The target is the last column, ${quote(target.name)}; --target chooses another.`);
+  if (!named) notes.push(`The target is the last column, ${quote(target.name)}; \`target\` chooses another.`);
   const twice =
     [weights, offset].includes(target) || listed?.has(target)
       ? target
@@ -49,7 +49,7 @@ export function assignRoles(
     throw new InputError("bad-option", {
       at: { file: table.name, column: twice.name },
       problem: "the column is given two roles",
-      remedy: "Name it in only one of --target, --features, --weights and --offset.",
+      remedy: "Name it in only one of `target`, `features`, `weights` and `offset`.",
     });
   }
   const features = free.filter((column) => column !== target && (listed?.has(column) ?? true));

@@ -93,8 +93,8 @@ export function numbersOf(survey: Survey, { couldBeCategories = false } = {}): F
   if (words.length > 0) {
     const others =
       wordCount > 1 ? ` (nor ${wordCount === 2 ? "is" : "are"} ${counted(wordCount - 1, "more cell")})` : "";
-    const instead = couldBeCategories ? " Or name the column in --categorical or --exclude." : "";
-    const remedy = `Correct the cell, or pass --missing ${quote(words[0].text)} to treat it as missing.${instead}`;
+    const instead = couldBeCategories ? " Or name the column in `categorical` or `exclude`." : "";
+    const remedy = `Correct the cell, or pass \`missing: ${quote(words[0].text)}\` to treat it as missing.${instead}`;
     throw cellError(
       survey,
       words[0],
@@ -106,7 +106,7 @@ export function numbersOf(survey: Survey, { couldBeCategories = false } = {}): F
   const ambiguous = spellings.find(({ kind }) => kind === "ambiguous");
   if (ambiguous) {
     const [byPoint, byComma] = [parseAmount(ambiguous.text, "."), parseAmount(ambiguous.text, ",")];
-    const remedy = `Pass --decimal point to read it as ${byPoint}, or --decimal comma to read it as ${byComma}.`;
+    const remedy = `Pass \`decimal: "."\` to read it as ${byPoint}, or \`decimal: ","\` to read it as ${byComma}.`;
     throw cellError(
       survey,
       ambiguous,

@@ -41,8 +41,8 @@ export function guessTarget(
     at: { file: table.name },
     problem: "it is not clear which column holds the classes to predict",
     remedy: candidates.length
-      ? `Name it with --target. Candidates: ${listed.join(", ")}${candidates.length > listed.length ? " and others" : ""}.`
-      : `Name it with --target. The columns are ${quoteList(table.columns.map(({ name }) => name))}.`,
+      ? `Name it with \`target\`. Candidates: ${listed.join(", ")}${candidates.length > listed.length ? " and others" : ""}.`
+      : `Name it with \`target\`. The columns are ${quoteList(table.columns.map(({ name }) => name))}.`,
   });
 }
 
@@ -56,7 +56,7 @@ export function checkHoldsClasses(survey: Survey): void {
     at: { file: survey.table.name, column: survey.column.name },
     problem: `with ${distinct > MOST_CLASSES ? `over ${MOST_CLASSES}` : distinct} different values, this looks like measurements or names, not classes`,
     remedy:
-      "Choose another --target, or group the values first. If they are classes, name the column in --categorical too.",
+      "Choose another `target`, or group the values first. If they are classes, name the column in `categorical` too.",
   });
 }
 
@@ -71,7 +71,7 @@ export function outcomeOf(
     throw new InputError("one-class", {
       at,
       problem: `every ${rows.length < table.rows ? "complete " : ""}row has the class ${quote(levels[0])}`,
-      remedy: "A model needs rows of at least two classes. Check --target.",
+      remedy: "A model needs rows of at least two classes. Check `target`.",
     });
   }
   const y = rows.map((row) => values[row]);
@@ -81,7 +81,7 @@ export function outcomeOf(
     throw new InputError("no-such-class", {
       at,
       problem: `no row has the class ${JSON.stringify(positive)}`,
-      remedy: `Give --positive one of ${quoteList(levels)}.`,
+      remedy: `Give \`positive\` one of ${quoteList(levels)}.`,
     });
   }
   const againstRest = levels.length > 2;

@@ -39,14 +39,30 @@ const NAMES: readonly Name[] = [
   ...(["solver", "learningRate", "epochs"] as const),
 ];
 const CONFLICTS: readonly [Name, Name[]][] = [
-  ["solver", ["l1", "l2", "firth", "cv", "weights", "classWeights", "offset"]],
+  ["solver", ["l1", "l2", "firth", "cv", "weights", "classWeights", "offset", "level", "intervals"]],
   ["cv", ["l1", "l2", "firth"]],
+  ["firth", ["l1", "l2"]],
 ];
-const COMPANIONS: readonly [Name, Name][] = [
-  ["learningRate", "solver"],
-  ["epochs", "solver"],
-  ["l1Ratio", "cv"],
+/** An option, and those of which it needs one to have an effect. */
+const COMPANIONS: readonly [Name, Name[]][] = [
+  ["learningRate", ["solver"]],
+  ["epochs", ["solver"]],
+  ["l1Ratio", ["cv"]],
+  ["standardize", ["l1", "l2", "cv"]],
 ];
+
+/** Why some options cannot be given together, if they cannot. The command asks before it reads the table. */
+export function findConflict(options: FitTableOptions): string | undefined {
+  for (const [name, others] of CONFLICTS) {
+    const other = options[name] && others.find((candidate) => options[candidate]);
+    if (other) return `\`${name}\` cannot be used with \`${other}\``;
+  }
+  for (const [name, needed] of COMPANIONS) {
+    if ((options[name] ?? false) !== false && !needed.some((other) => options[other]))
+      return `\`${name}\` can only be used with \`${needed.join("` or `")}\``;
+  }
+  return undefined;
+}
 
 export function checkFitOptions(options: FitTableOptions): void {
   checkOptionNames(options, NAMES);
@@ -54,12 +70,8 @@ export function checkFitOptions(options: FitTableOptions): void {
   const { solver = "gradient-descent" } = options;
   const isSolver = solver === "gradient-descent" || solver === "gradient-ascent";
   checkOption("solver", solver, isSolver, '"gradient-descent" or "gradient-ascent"');
-  for (const [name, needed] of COMPANIONS)
-    checkOption(name, options[name], options[name] === undefined || !!options[needed], `used with ${needed}`);
-  for (const [name, others] of CONFLICTS) {
-    const other = others.find((candidate) => options[candidate]);
-    checkOption(name, options[name], !options[name] || !other, `used without ${other}`);
-  }
+  const problem = findConflict(options);
+  if (problem) throw new InputError("bad-option", { problem, remedy: "Leave it out." });
 }
 
 export function checkOptionsSuitClasses(
@@ -73,7 +85,7 @@ export function checkOptionsSuitClasses(
   if (classes.length === 2 || !binaryOnly) return;
   throw new InputError("needs-two-classes", {
     at: { file, column: target },
-    problem: `--${binaryOnly} needs two classes, and there are ${classes.length}`,
-    remedy: "Name one class with --positive to fit it against the rest.",
+    problem: `\`${binaryOnly}\` needs two classes, and there are ${classes.length}`,
+    remedy: "Name one class with `positive` to fit it against the rest.",
   });
 }

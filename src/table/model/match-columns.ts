@@ -37,7 +37,7 @@ export function matchColumns(model: TableModel, table: Table, notes: string[]): 
     throw new InputError("no-such-column", {
       at: { file: table.name },
       problem: "this table has a header, but the model was fitted to one without",
-      remedy: "If its columns are in the same order, pass --skip 1 --no-header.",
+      remedy: "If its columns are in the same order, pass `skip: 1` and `header: false`.",
     });
   });
   return { needed, target: find(model.target) };

@@ -36,7 +36,7 @@ const KIND: ModelKind = {
   format: MODEL_FORMAT,
   version: MODEL_VERSION,
   description: "a model of a table",
-  remedy: "Give a file that thermologit fit --out wrote. A model of images goes to thermologit segment.",
+  remedy: "Give a file that thermologit fit `out` wrote. A model of images goes to thermologit segment.",
 };
 
 export function checkModelSize(bytes: number, file?: string): void {

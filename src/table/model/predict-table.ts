@@ -1,7 +1,8 @@
 import { InputError } from "../../core/input-error.js";
-import { counted, quoteList } from "../../core/wording.js";
-import { predict, predictProba } from "../../logistic/predict.js";
-import type { Level } from "../design/categories.js";
+import { counted, quote, quoteList } from "../../core/wording.js";
+import type { Cell } from "../../io/cells/write-cells.js";
+import { classificationMetrics, type Metrics, predict, predictProba } from "../../logistic/index.js";
+import { type Level, levelFinder } from "../design/categories.js";
 import {
   completeRows,
   encodePairs,
@@ -10,12 +11,10 @@ import {
   pairFeatures,
   type Variable,
 } from "../design/encode.js";
-import { numbersOf, surveyColumn } from "../design/survey.js";
-import { type Column, pick, type SparsePairs, type Table } from "../table.js";
-import { indexesAmong, refuseUnseen } from "./known-levels.js";
+import { numbersOf, type Survey, surveyColumn } from "../design/survey.js";
+import { type Column, cellAt, pick, positionsWhere, type SparsePairs, type Table } from "../table.js";
 import { matchColumns } from "./match-columns.js";
 import { type TableModel, toLogisticModel } from "./table-model.js";
-import { compareWithTarget, type TargetCheck } from "./target-check.js";
 
 export interface PredictTableOptions {
   /** With two classes, the probability from which a row is given the event. Default: the model's. */
@@ -107,4 +106,96 @@ function noteUnknownIndexes(pairs: SparsePairs, { features }: TableModel, notes:
     notes.push(
       `Ignored ${counted(unknown.length, "feature")} that the model does not use: ${quoteList(unknown, 5)}.`,
     );
+}
+
+/** Matches the header that `predictionRows` gives, however it is delimited. */
+export const PREDICTION_HEADER = /^(.*\W)?prediction(_new)*\W+probability_/;
+
+/** A header, then a row for each of the table's: the given columns, the label, and each class's probability. */
+export function* predictionRows(
+  { classes, labels, probabilities }: TablePrediction,
+  columns: readonly Column[],
+): Generator<Cell[]> {
+  const names = columns.map(({ name }) => name);
+  const added = ["prediction", ...classes.map((label) => `probability_${label}`)];
+  let suffix = "";
+  while (added.some((name) => names.includes(name + suffix))) suffix += "_new";
+  yield [...names, ...added.map((name) => name + suffix)];
+
+  for (let row = 0; row < labels.length; row++) {
+    const cells: Cell[] = columns.map((column) => cellAt(column, row));
+    cells.push(labels[row]);
+    for (let k = 0; k < classes.length; k++) cells.push(probabilities[row * classes.length + k]);
+    yield cells;
+  }
+}
+
+export interface TargetCheck {
+  readonly rows: number;
+  readonly metrics: Metrics;
+}
+
+/** Scores predictions, given as rows × classes, on the rows whose target is known. */
+function compareWithTarget(
+  survey: Survey,
+  model: TableModel,
+  probabilities: Float64Array,
+  notes: string[],
+): TargetCheck | undefined {
+  const { classes, threshold, againstRest } = model;
+  const actual = againstRest
+    ? indexesAmong([classes[1]], survey, model).map((index) => index + 1)
+    : indexesAmong(classes, survey, model);
+  if (actual.includes(UNSEEN)) {
+    notes.push(
+      `${quote(survey.column.name)} holds other classes than the model's, so the predictions are not compared with it.`,
+    );
+    return undefined;
+  }
+  const count = classes.length;
+  const rows = positionsWhere(
+    actual.length,
+    (row) => !Number.isNaN(actual[row] + probabilities[row * count]),
+  );
+  if (rows.length === 0) return undefined;
+  const outputs = count === 2 ? 1 : count;
+  const scored = new Float64Array(rows.length * outputs).map(
+    (_, i) => probabilities[rows[Math.floor(i / outputs)] * count + (count - outputs) + (i % outputs)],
+  );
+  const settings = {
+    classes: toLogisticModel(model).classes,
+    threshold: count === 2 ? threshold : undefined,
+  };
+  return { rows: rows.length, metrics: classificationMetrics(pick(actual, rows), scored, settings) };
+}
+
+const UNSEEN = -1;
+
+/** Each row's index among known levels: NaN if it is missing, and `UNSEEN` if it is none of them. */
+function indexesAmong(
+  levels: readonly Level[],
+  { column, plain, spellings }: Survey,
+  { letterCase }: TableModel,
+): Float64Array {
+  const find = levelFinder(levels, letterCase);
+  const hasOnlyNumbers = levels.every((level) => typeof level === "number");
+  const indexOfCode = new Float64Array(column.texts.length + 1).fill(Number.NaN);
+  for (const { kind, code, text, value } of spellings) {
+    if (kind === "missing" || (kind === "gap" && hasOnlyNumbers)) continue;
+    indexOfCode[code] = find(kind === "number" && hasOnlyNumbers ? value : text);
+  }
+  return plain.map((value, row) =>
+    Number.isNaN(value) ? indexOfCode[column.codes?.[row] ?? 0] : find(value),
+  );
+}
+
+function refuseUnseen({ levels, values }: Variable, column: Column, rows: Int32Array, table: Table): void {
+  const row = levels && rows.find((candidate) => values[candidate] === UNSEEN);
+  if (!levels || row === undefined) return;
+  const value = cellAt(column, row);
+  throw new InputError("unseen-category", {
+    at: { file: table.name, row: table.rowNumbers[row], column: column.name },
+    problem: `the model has never seen the category ${quote(value)}; it knows ${quoteList(levels)}`,
+    remedy: `Correct the cell, fit again with such rows, or pass \`missing: ${quote(value)}\` to leave them without a prediction.`,
+  });
 }

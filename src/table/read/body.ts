@@ -2,7 +2,6 @@ import { InputError } from "../../core/input-error.js";
 import { counted } from "../../core/wording.js";
 import { forEachRow, WHITESPACE } from "../../io/cells/delimited.js";
 import { type Body, ColumnReader, LINE_BREAK_STAND_IN } from "./column-reader.js";
-import { SPLIT_NUMBERS_ADVICE } from "./split-numbers.js";
 
 /** Small enough that a piece, its numbers and its words stay in the processor's cache. */
 const PIECE_CHARACTERS = 131_072;
@@ -113,6 +112,29 @@ function raggedRow(
   return new InputError("ragged-row", {
     at: { file: name, row },
     problem: `found ${counted(cells, "cell")}, but the other rows have ${width}`,
-    remedy: `${fix}, or pass --delimiter if the rows were split wrongly.${cause}`,
+    remedy: `${fix}, or pass \`delimiter\` if the rows were split wrongly.${cause}`,
+  });
+}
+
+/** Numbers such as 21,5 or 1,234 fall apart in a comma-separated file unless they are quoted. */
+export const SPLIT_NUMBERS_ADVICE =
+  "If numbers are written with a comma (21,5), it has split them: save the table with semicolons or as .xlsx.";
+
+/**
+ * Rows such as `21,5, 7, 1` split evenly, and without a header nothing else would show the fault. So they are
+ * refused if every comma that has no space after it lies inside what could be one number.
+ */
+export function checkNumbersAreWhole(lines: readonly string[], firstRow: number, file?: string): void {
+  const filled = lines.filter((line) => line.trim() !== "").map((line) => line.trim().split(/, +/));
+  const hasComma = (cell: string) => cell.includes(",");
+  const isSuspect = (cells: string[]) =>
+    cells.length > 1 &&
+    cells.some(hasComma) &&
+    cells.filter(hasComma).every((cell) => /^[-+]?\d+,\d+$/.test(cell));
+  if (filled.length === 0 || !filled.every(isSuspect) || lines.some((line) => /\d\.\d/.test(line))) return;
+  throw new InputError("ambiguous-number", {
+    at: { file, row: firstRow },
+    problem: `"${filled[0].find(hasComma)}" could be one number or two, since commas also separate the cells`,
+    remedy: `${SPLIT_NUMBERS_ADVICE} If they are two, pass \`delimiter: ","\`.`,
   });
 }

@@ -2,9 +2,9 @@ import { InputError } from "../../core/input-error.js";
 import { counted, quote } from "../../core/wording.js";
 import { WHITESPACE } from "../../io/cells/delimited.js";
 import { type Column, cellAt, positionalName, type Table } from "../table.js";
+import { SPLIT_NUMBERS_ADVICE } from "./body.js";
 import type { Body } from "./column-reader.js";
 import type { Layout } from "./layout.js";
-import { SPLIT_NUMBERS_ADVICE } from "./split-numbers.js";
 
 export function isEmpty({ codes, texts }: Omit<Column, "name">): boolean {
   return codes?.every((code) => texts[code - 1] === "") ?? false;
@@ -29,7 +29,7 @@ export function alignedNames(
   throw new InputError("ragged-row", {
     at: { file: source.name, row: index + 1 },
     problem: `the header has ${counted(cells.length, "name")}, but the rows have ${counted(width, "cell")}`,
-    remedy: `${cause}Give each column one name, and quote any cell that holds the delimiter. If this row is a title, pass --skip ${index + 1}.`,
+    remedy: `${cause}Give each column one name, and quote any cell that holds the delimiter. If this row is a title, pass \`skip: ${index + 1}\`.`,
   });
 }
 

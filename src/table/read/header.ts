@@ -51,7 +51,7 @@ export function chooseHeader(
     throw new InputError("ambiguous-header", {
       at: { file: options.name, row: top.index + 1 },
       problem: `this row could be column names or data: ${quoteList(top.cells, 6)}`,
-      remedy: "Pass --header or --no-header.",
+      remedy: "Pass `header` or `header: false`.",
     });
   }
   return isHeader ? top : undefined;

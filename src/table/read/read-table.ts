@@ -13,13 +13,12 @@ import { chooseSheet, type Sheet } from "../../io/cells/sheets.js";
 import { fold } from "../../io/cells/spelling.js";
 import { notContents, type TableContents, unpack } from "../../io/cells/unpack.js";
 import { positionalName, type Table } from "../table.js";
-import { readSheetBody, readTextBody } from "./body.js";
+import { checkNumbersAreWhole, readSheetBody, readTextBody } from "./body.js";
 import { alignedNames, isEmpty, withUniqueNames } from "./column-names.js";
 import type { Body } from "./column-reader.js";
 import { withoutExtraRows } from "./extra-rows.js";
 import { findLayout, type Layout, type LayoutOptions } from "./layout.js";
 import { isLibsvm, readLibsvm } from "./libsvm.js";
-import { checkNumbersAreWhole } from "./split-numbers.js";
 
 export interface TableOptions extends CellOptions, LayoutOptions {
   /** Default: the mark that the numbers prove. Where they prove none, as with `1,234`, it must be given. */
@@ -38,7 +37,7 @@ export async function readTable(input: TableContents, options: TableOptions = {}
     at: { file: options.name },
     problem: table.header ? "the table has a header but no rows" : "the table is empty",
     remedy: table.header
-      ? "If that one row is data, pass --no-header."
+      ? "If that one row is data, pass `header: false`."
       : "Check that this is the right file.",
   });
 }
@@ -107,7 +106,7 @@ function readWorkbook(sheets: readonly Sheet[], options: TableOptions): Table {
   const layout = findLayout(rows.slice(0, (options.skip ?? 0) + SAMPLE_ROWS), options);
   const isOneOfSeveral = otherSheets.length > 0 && options.sheet === undefined;
   const notes = isOneOfSeveral
-    ? [`Read the sheet ${quote(sheet)}; --sheet chooses among ${quoteList(otherSheets)}.`]
+    ? [`Read the sheet ${quote(sheet)}; \`sheet\` chooses among ${quoteList(otherSheets)}.`]
     : [];
   const body = readSheetBody(rows, { ...layout, name: options.name, decimal: ".", notes });
   return assemble(body, layout, { name: options.name, decimal: options.decimal ?? ".", notes }, options);
