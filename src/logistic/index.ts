@@ -1,5 +1,7 @@
 export { InputError } from "../core/input-error.js";
 export { limitThreads } from "../kernels/threads.js";
+export { checkOption, checkOptionNames } from "./checks.js";
+export { toColumns } from "./columns.js";
 export {
   type Candidate,
   type CrossValidation,
@@ -18,16 +20,20 @@ export type {
   NoteCode,
   Term,
 } from "./inference/result.js";
+export { bareEstimate } from "./inference/terms.js";
+export { compareLabels, encodeLabels as encodeClasses } from "./labels.js";
 export type { DenseMatrix, Matrix, SparseMatrix } from "./matrix.js";
 export { type CalibrationBin, type CalibrationOptions, calibrationCurve } from "./metrics/calibration.js";
 export {
   classificationMetrics,
   type Metrics,
   type MetricsOptions,
+  probabilityColumns,
   type Scores,
 } from "./metrics/classification.js";
 export { type CurveOptions, type RocCurve, rocCurve } from "./metrics/ranking.js";
 export type { FitStatus, Label, Model } from "./model.js";
+export { checkLengths, checkTwoClasses, type Outcomes } from "./outcomes.js";
 export { fitPath, type PathOptions, type PathStep } from "./path.js";
 export { type PredictOptions, type ProbabilityOptions, predict, predictProba, softmax } from "./predict.js";
 export { type GradientOptions, gradientAscent, gradientDescent } from "./textbook/gradient.js";
