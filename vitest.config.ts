@@ -45,8 +45,8 @@ export default defineConfig({
         },
       },
     ],
-    // The command keeps a record of the files that it wrote, which tests must not add to the user's own.
-    env: { XDG_STATE_HOME: join(tmpdir(), "thermologit-test-state") },
+    // Tests download no weights, and keep the command's record of the files that it wrote apart from the user's.
+    env: { HF_HUB_OFFLINE: "1", XDG_STATE_HOME: join(tmpdir(), "thermologit-test-state") },
     testTimeout: 120_000,
     hookTimeout: 180_000,
     server: { deps: { inline: [/\.(wasm|ttf)$/] } },

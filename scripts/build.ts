@@ -6,9 +6,11 @@ import { globSync } from "tinyglobby";
 import manifest from "../package.json";
 import { codecGlue } from "./codec-glue.js";
 import { compileKernels } from "./compile-kernels.js";
+import { embedOnnxRuntime } from "./onnx-runtime.js";
 import { writeThirdPartyNotices } from "./third-party-notices.js";
 
 await compileKernels();
+await embedOnnxRuntime();
 
 const libraries = globSync("src/*/index.ts")
   .map((path) => ({ in: path, out: basename(dirname(path)) }))
@@ -53,4 +55,8 @@ const page = await build({
   logLevel: "warning",
 });
 
-writeThirdPartyNotices([main.metafile, page.metafile], "dist/THIRD-PARTY-NOTICES.txt");
+writeThirdPartyNotices(
+  [main.metafile, page.metafile],
+  ["node_modules/onnxruntime-web"],
+  "dist/THIRD-PARTY-NOTICES.txt",
+);
