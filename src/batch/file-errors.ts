@@ -52,8 +52,8 @@ export interface Fault extends InputErrorDetails {
   readonly code: string;
 }
 
-/** Faults of the output's disk. */
-const FATAL_CODES = ["ENOSPC", "EDQUOT", "EROFS", "EFBIG"];
+/** Faults of the output's disk, or of the machine. */
+const FATAL_CODES = ["ENOSPC", "EDQUOT", "EROFS", "EFBIG", "workers-dying"];
 
 /** Whatever was thrown in the work on a file, even by a bug or a dying worker. */
 export function faultOf(thrown: unknown, file?: string): Fault {
@@ -75,4 +75,11 @@ export function errorOf(fault: Fault): InputError {
 /** Whether it would strike every other frame too, and so should end the run. */
 export function isFatal({ code }: Fault): boolean {
   return FATAL_CODES.includes(code);
+}
+
+/** The fault of one frame. What would strike all the others too is thrown again. */
+export function faultUnlessFatal(thrown: unknown, file: string): Fault {
+  const fault = faultOf(thrown, file);
+  if (isFatal(fault)) throw errorOf(fault);
+  return fault;
 }

@@ -43,3 +43,18 @@ export function readHead(path: string): Buffer {
   const [head = Buffer.alloc(0)] = readPieces(path);
   return head;
 }
+
+/** Fewer bytes come back if the file ends sooner. */
+export function readRange(path: string, offset: number, length: number): Uint8Array {
+  const descriptor = openSync(path, "r");
+  try {
+    const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer);
+    let filled = 0;
+    for (let count = -1; count !== 0 && filled < length; filled += count) {
+      count = readSync(descriptor, bytes, filled, length - filled, offset + filled);
+    }
+    return bytes.subarray(0, filled);
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,8 +1,9 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import type { ByteSource } from "../io/byte-source.js";
 import { type OpenOptions, openThermal } from "../thermal/open.js";
 import type { Recording } from "../thermal/recording.js";
 import { atFile } from "./file-errors.js";
+import { readRange } from "./file-pieces.js";
 import type { InputFile } from "./inputs/input-names.js";
 
 const OPEN_VIDEOS = 2;
@@ -36,18 +37,4 @@ export function recordingOpener(options?: OpenOptions): (input: InputFile | stri
     if (!kept && recording.frames > 1) videos = [{ path, recording }, ...videos].slice(0, OPEN_VIDEOS);
     return recording;
   };
-}
-
-function readRange(path: string, offset: number, length: number): Uint8Array {
-  const descriptor = openSync(path, "r");
-  try {
-    const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer);
-    let filled = 0;
-    for (let count = -1; count !== 0 && filled < length; filled += count) {
-      count = readSync(descriptor, bytes, filled, length - filled, offset + filled);
-    }
-    return bytes.subarray(0, filled);
-  } finally {
-    closeSync(descriptor);
-  }
 }

@@ -1,106 +1,126 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, truncateSync } from "node:fs";
-import { join } from "node:path";
-import { threadId } from "node:worker_threads";
-import { type Contents, type Piece, piecesOf, writeAtomically } from "./atomic-file.js";
+import { createHash, type Hash, hash } from "node:crypto";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Contents, type Piece, piecesOf, writePieces } from "./atomic-file.js";
 import { atFile } from "./file-errors.js";
 import { readPieces } from "./file-pieces.js";
+import { appendToJournal, journalPath, type Outputs, readJournal, statePath } from "./journal.js";
 import { foreignFileError } from "./output-file.js";
-import { hasStamp, type Stamp, stampOf, startStamp } from "./stamps.js";
+import { type Stamp, stampFrom, stampOf } from "./stamps.js";
 
-/** The hidden folder, inside an output folder, where the tool keeps its own records. */
-const STATE_FOLDER = ".thermologit";
-
-const LEDGER_FILE = "written";
-/** A name's stamp and its contents' stamp. */
-const ENTRY_BYTES = 2 * Float64Array.BYTES_PER_ELEMENT;
+export { statePath };
 
 /**
- * A folder in which only the tool's own, unedited files are replaced. It is plain data, so threads can share it.
- * Names inside it are relative and use `/`.
+ * A folder in which only the tool's own, unedited files are replaced. It is plain data, so it can be sent to a
+ * worker. Names inside it are relative and use `/`.
+ *
+ * A file is first staged in the hidden folder, then recorded in the journal, and then moved into place. So wherever
+ * the process is killed, every visible file is whole and is known as the tool's own.
  */
 export interface OutputFolder {
   readonly path: string;
-  /** Sorted stamps of the names and contents that had been written here when it was opened. */
-  readonly ledger: Float64Array;
-}
-
-export function statePath(folder: string, ...names: string[]): string {
-  return join(folder, STATE_FOLDER, ...names);
-}
-
-function readLedger(folder: string): Buffer {
-  const file = statePath(folder, LEDGER_FILE);
-  return existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
+  /** The stamps of the names that were written here, and of the contents under those names. */
+  readonly written: Set<Stamp>;
 }
 
 /** Reads what was written to a folder, and changes nothing. */
 export function readOutputFolder(path: string): OutputFolder {
-  const bytes = readLedger(path);
-  const whole = bytes.subarray(0, bytes.length - (bytes.length % ENTRY_BYTES));
-  const shared = new SharedArrayBuffer(whole.length);
-  new Uint8Array(shared).set(whole);
-  return { path, ledger: new Float64Array(shared).sort() };
+  const folder = { path, written: new Set(firstReleaseStamps(path)) };
+  for (const { line } of readJournal(path)) remember(folder, line.outputs);
+  return folder;
+}
+
+/** Release 0.1.0 kept the same stamps beside the journal, as 64-bit floats. */
+function firstReleaseStamps(folder: string): Float64Array {
+  const path = statePath(folder, "written");
+  const { buffer } = new Uint8Array(existsSync(path) ? readFileSync(path) : []);
+  return new Float64Array(buffer, 0, Math.floor(buffer.byteLength / Float64Array.BYTES_PER_ELEMENT));
 }
 
 /** Makes a folder ready for `writeInto`. */
 export function openOutputFolder(path: string): OutputFolder {
-  atFile(path, () => mkdirSync(statePath(path, "drafts"), { recursive: true }));
-  const folder = readOutputFolder(path);
-  const file = statePath(path, LEDGER_FILE);
-  // A full disk may have cut the last entry short.
-  if (existsSync(file) && statSync(file).size % ENTRY_BYTES) truncateSync(file, folder.ledger.byteLength);
-  return folder;
+  atFile(path, () => {
+    mkdirSync(statePath(path, "drafts"), { recursive: true });
+    // This ends any half line that a crash has left.
+    appendFileSync(journalPath(path), "\n");
+  });
+  return readOutputFolder(path);
 }
 
-/** Whether the tool has ever written a file of this name. */
+/** Whether the tool has written a file of this name. */
 export function wroteName(folder: OutputFolder, name: string): boolean {
-  return hasStamp(folder.ledger, stampOf(name));
+  return folder.written.has(stampOf(name));
 }
 
-/** The stamp that `writeInto` would give for the file as it is now, if there is one. */
-export function currentStamp(folder: Pick<OutputFolder, "path">, name: string): Stamp | undefined {
-  const path = join(folder.path, name);
+/** The stamp of a file as it is now, if there is one. */
+export function currentStamp(folder: string, name: string, path = join(folder, name)): Stamp | undefined {
   return existsSync(path) ? stampOf(`${name}\0`, readPieces(path)) : undefined;
 }
 
 /** Whether nothing would be lost with this file: it is absent, empty, or just as the tool wrote it. */
-export function isReplaceable(folder: OutputFolder, name: string): boolean {
-  const stamp = currentStamp(folder, name);
-  if (stamp === undefined || hasStamp(folder.ledger, stamp) || stamp === stampOf(`${name}\0`)) return true;
-  // It may have been written since the folder was opened.
-  return readLedger(folder.path).includes(Buffer.from(Float64Array.of(stamp).buffer));
+export function isReplaceable(folder: OutputFolder, name: string, replacement?: Stamp): boolean {
+  const stamp = currentStamp(folder.path, name);
+  if (stamp === undefined || stamp === replacement) return true;
+  return folder.written.has(stamp) || stamp === stampOf(`${name}\0`);
+}
+
+export function checkReplaceable(folder: OutputFolder, outputs: Outputs): void {
+  for (const [name, stamp] of Object.entries(outputs))
+    if (!isReplaceable(folder, name, stamp)) throw foreignFileError(join(folder.path, name));
+}
+
+/** Writes one file atomically, and never over somebody else's. */
+export function writeInto(folder: OutputFolder, name: string, contents: Contents): void {
+  const outputs = { [name]: stage(folder.path, name, contents) };
+  checkReplaceable(folder, outputs);
+  appendToJournal(folder.path, { outputs });
+  publish(folder, outputs);
+}
+
+export function stagingPath(folder: string, name?: string): string {
+  return statePath(folder, "staged", name === undefined ? "" : hash("sha1", name));
 }
 
 /**
- * Writes one file atomically, and returns its stamp. The ledger learns of the file before it appears, so
- * it is known as the tool's own wherever the process is killed. Nothing waits for the disk: what a power
- * cut leaves empty no longer has its stamp, and is made again.
+ * Writes a file where it waits to be published, and gives its stamp. Nothing waits for the disk: what a power cut
+ * leaves empty no longer has its stamp, and is made again.
  */
-export function writeInto(folder: OutputFolder, name: string, contents: Contents): Stamp {
-  const path = join(folder.path, name);
-  const running = startStamp();
-  running.add(`${name}\0`);
-  let stamp = 0;
-  writeAtomically(path, passedTo(running.add, contents), {
-    draft: statePath(folder.path, "drafts", `${process.pid}-${threadId}`),
-    durable: false,
-    beforeRename() {
-      stamp = running.finish();
-      if (!isReplaceable(folder, name) && currentStamp(folder, name) !== stamp) throw foreignFileError(path);
-      if (hasStamp(folder.ledger, stamp)) return;
-      appendFileSync(
-        statePath(folder.path, LEDGER_FILE),
-        new Uint8Array(Float64Array.of(stampOf(name), stamp).buffer),
-      );
-    },
-  });
-  return stamp;
+export function stage(folder: string, name: string, contents: Contents): Stamp {
+  const running = createHash("sha1").update(`${name}\0`);
+  atFile(join(folder, name), () => writePieces(stagingPath(folder, name), hashed(contents, running)));
+  return stampFrom(running);
 }
 
-/** Not nested in its caller: V8 keeps all that a nested generator can see until a full collection. */
-function* passedTo(onPiece: (piece: Piece) => void, contents: Contents): Generator<Piece> {
+function* hashed(contents: Contents, running: Hash): Generator<Piece> {
   for (const piece of piecesOf(contents)) {
-    onPiece(piece);
+    running.update(piece);
     yield piece;
   }
+}
+
+/** Moves those of the files that are staged into place. The journal must have them already. */
+export function publish(folder: OutputFolder, outputs: Outputs): void {
+  for (const [name, stamp] of Object.entries(outputs)) {
+    const staged = stagingPath(folder.path, name);
+    if (!existsSync(staged)) continue;
+    checkReplaceable(folder, { [name]: stamp });
+    const path = join(folder.path, name);
+    atFile(path, () => {
+      mkdirSync(dirname(path), { recursive: true });
+      renameSync(staged, path);
+    });
+  }
+  remember(folder, outputs);
+}
+
+/** Whether each of the files is still as it was written, be it staged or in place. */
+export function areIntact(folder: string, outputs: Outputs): boolean {
+  return Object.entries(outputs).every(
+    ([name, stamp]) =>
+      stamp === (currentStamp(folder, name, stagingPath(folder, name)) ?? currentStamp(folder, name)),
+  );
+}
+
+function remember({ written }: OutputFolder, outputs: Outputs = {}): void {
+  for (const [name, stamp] of Object.entries(outputs)) written.add(stampOf(name)).add(stamp);
 }

@@ -1,5 +1,5 @@
 import { deserialize } from "node:v8";
-import type { MessagePort } from "node:worker_threads";
+import { type MessagePort, parentPort } from "node:worker_threads";
 import { InputError } from "../core/input-error.js";
 import { limitThreads } from "../kernels/threads.js";
 import { explainFileError, type Fault, faultOf } from "./file-errors.js";
@@ -30,6 +30,8 @@ export function serve<Setup, Task, Outcome, Progress>(
   { allCores = false } = {},
 ): (request?: Request<Task>) => Promise<Reply<Outcome> | undefined> {
   if (!allCores) limitThreads(1);
+  // The pool would wait for ever on a worker that just exits, but takes a stray message for its death.
+  process.once("exit", (code) => parentPort?.postMessage(`it stopped with code ${code}`));
   const queue = inTurn();
   let current: { id: number; handle: Handler<Task, Outcome, Progress> } | undefined;
 

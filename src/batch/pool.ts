@@ -1,6 +1,7 @@
 import { serialize } from "node:v8";
 import { MessageChannel } from "node:worker_threads";
 import { Tinypool } from "tinypool";
+import { InputError } from "../core/input-error.js";
 import { availableThreads } from "../kernels/thread-launcher.js";
 import { errorOf } from "./file-errors.js";
 import { inTurn, mapInOrder } from "./in-order.js";
@@ -37,6 +38,8 @@ export interface Runner<Task, Outcome, Progress = never> {
 const WINDOW_A_WORKER = 16;
 /** One being worked on and two waiting, so that a worker never waits for the main thread to get a core. */
 const TASKS_A_WORKER = 3;
+/** When this many tasks in a row kill their workers, the files are not the cause. */
+const MOST_DEATHS_IN_A_ROW = 10;
 
 /** Worker threads, which start when they are first needed. Each does one task of a service at a time. */
 export class Pool {
@@ -44,8 +47,9 @@ export class Pool {
   readonly #callingThread = inTurn();
   #workers?: Tinypool;
   #usesWorkers: boolean;
-  #isClosed = false;
+  #closing?: Promise<unknown>;
   #setups = 0;
+  #deathsInARow = 0;
 
   /** With a count of `workers`, the calling thread does no tasks however few there are. */
   constructor(workers?: number) {
@@ -84,8 +88,8 @@ export class Pool {
 
   /** Afterwards no task is at work, and none starts. */
   async close(): Promise<void> {
-    this.#isClosed = true;
-    await Promise.all([this.#workers?.destroy(), this.#callingThread(async () => {})]);
+    this.#closing ??= Promise.all([this.#workers?.destroy(), this.#callingThread(async () => {})]);
+    await this.#closing;
   }
 
   async #runOnWorker<Task, Outcome, Progress>(
@@ -103,7 +107,16 @@ export class Pool {
     };
     // A dying worker takes all its tasks with it. One that has a signal is given a worker to itself,
     // so a second death is that task's own doing.
-    const reply = await attempt(signal).catch(() => attempt(signal ?? new AbortController().signal));
+    const reply = await attempt(signal)
+      .catch(() => attempt(signal ?? new AbortController().signal))
+      .catch((error) => {
+        if (signal?.aborted || ++this.#deathsInARow < MOST_DEATHS_IN_A_ROW) throw error;
+        throw new InputError("workers-dying", {
+          problem: `the workers keep dying (${error})`,
+          remedy: "Check the machine's memory, or lower `workers`, and run the same command again.",
+        });
+      });
+    this.#deathsInARow = 0;
     if ("fault" in reply) throw errorOf(reply.fault);
     return reply.outcome;
   }
@@ -121,16 +134,26 @@ export class Pool {
   }
 
   #checkOpen(): void {
-    if (this.#isClosed) throw new Error("The pool is closed.");
+    if (this.#closing) throw new Error("The pool is closed.");
   }
 }
 
-export async function withPool<T>(workers: number | undefined, work: (pool: Pool) => Promise<T>): Promise<T> {
+/** Runs work with a pool, and closes that when the work ends or the signal is aborted. */
+export async function withPool<T>(
+  workers: number | undefined,
+  work: (pool: Pool) => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
   const pool = new Pool(workers);
+  const close = () => pool.close();
+  signal?.addEventListener("abort", close);
   try {
     return await work(pool);
+  } catch (error) {
+    throw signal?.aborted ? signal.reason : error;
   } finally {
-    await pool.close();
+    signal?.removeEventListener("abort", close);
+    await close();
   }
 }
 

@@ -1,21 +1,18 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { statSync } from "node:fs";
-import { bisectLeft } from "d3-array";
-import { type Contents, type Piece, piecesOf } from "./atomic-file.js";
+import { type Contents, piecesOf } from "./atomic-file.js";
 
 /** 48 bits of a hash, which a number holds exactly. It detects change; it is no defence against forgery. */
 export type Stamp = number;
 
-/** Stamps contents that arrive in pieces. */
-export function startStamp(): { add(piece: Piece): void; finish(): Stamp } {
+export function stampOf(...parts: Contents[]): Stamp {
   const hash = createHash("sha1");
-  return { add: (piece) => void hash.update(piece), finish: () => hash.digest().readUIntBE(0, 6) };
+  for (const part of parts) for (const piece of piecesOf(part)) hash.update(piece);
+  return stampFrom(hash);
 }
 
-export function stampOf(...parts: Contents[]): Stamp {
-  const stamp = startStamp();
-  for (const part of parts) for (const piece of piecesOf(part)) stamp.add(piece);
-  return stamp.finish();
+export function stampFrom(hash: Hash): Stamp {
+  return hash.digest().readUIntBE(0, 6);
 }
 
 /** Changes whenever the file does, even if its size and modification time are put back. */
@@ -29,14 +26,11 @@ export function fileVersion(path: string): string {
   }
 }
 
-/** A set at eight bytes a member, which threads can share. */
-export function sortedStamps(stamps: Iterable<Stamp> & { readonly length: number }): Float64Array {
-  const sorted = new Float64Array(new SharedArrayBuffer(stamps.length * Float64Array.BYTES_PER_ELEMENT));
-  let count = 0;
-  for (const stamp of stamps) sorted[count++] = stamp;
-  return sorted.sort();
+/** For the changeover: use `Set`. */
+export function sortedStamps(stamps: Iterable<Stamp>): Float64Array {
+  return Float64Array.from(stamps).sort();
 }
 
 export function hasStamp(sorted: Float64Array, stamp: Stamp): boolean {
-  return sorted[bisectLeft(sorted, stamp)] === stamp;
+  return sorted.includes(stamp);
 }

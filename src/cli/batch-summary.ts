@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { FrameResult } from "../batch/results/entries.js";
-import type { RunSummary } from "../batch/results/finish-run.js";
 import { readResults } from "../batch/results/read-results.js";
+import type { FolderSummary } from "../batch/results/result-folder.js";
 import { RESULT_FILES, RESULT_FOLDERS } from "../batch/results/result-layout.js";
 import { counted } from "../core/wording.js";
 import { frameTitle, UNIT_NAMES } from "../plot/segmentation-report/wording.js";
@@ -16,7 +16,10 @@ const PROBLEMS_SHOWN = 20;
 const SOME_FAILED = 1;
 
 /** Says what a run found, what it left out and where its results are, and sets the exit code. */
-export function printRunSummary(out: string, summary: RunSummary & { reused?: number; kept?: number }): void {
+export function printRunSummary(
+  out: string,
+  summary: FolderSummary & { reused?: number; kept?: number },
+): void {
   const { run, frames, empty, corrected, counts, removed, reused = 0, kept = 0 } = summary;
   printProblems(out, summary);
   if (removed > 0) warn(`Removed ${counted(removed, "file")} of an earlier run, which no longer held.`);
@@ -59,7 +62,7 @@ function describeRegion({ file, frame, frames = 1, basis }: FrameResult, region:
   ];
 }
 
-function printProblems(out: string, { problems, counts }: RunSummary): void {
+function printProblems(out: string, { problems, counts }: FolderSummary): void {
   const list = new ProblemList();
   for (const problem of problems) list.add(problem);
   list.print(PROBLEMS_SHOWN, (kind, shown) => {

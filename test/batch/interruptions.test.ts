@@ -24,11 +24,12 @@ function unbroken() {
   return reference;
 }
 
-/** An environment in which every thread runs `fault` just before a mask whose path has `part` is put in place. */
+/** An environment in which every thread runs `fault` just before it stages a file whose name has `part`. */
 function faultAt(cwd, part, fault) {
   writeFiles(cwd, {
-    "fault.cjs": `const fs = require("node:fs"), rename = fs.renameSync;
-      fs.renameSync = (from, to) => { if (to.includes("${part}")) { ${fault} } rename(from, to); };
+    "fault.cjs": `const fs = require("node:fs"), crypto = require("node:crypto"), { hash } = crypto;
+      const inWorker = !require("node:worker_threads").isMainThread;
+      crypto.hash = (kind, name) => { if (inWorker && name.includes("${part}")) { ${fault} } return hash(kind, name); };
       require("node:module").syncBuiltinESMExports();`,
   });
   return { cwd, env: { ...process.env, NODE_OPTIONS: "--require ./fault.cjs" } };

@@ -2,8 +2,9 @@ import { appendFileSync, linkSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeAtomically } from "../../src/batch/atomic-file.js";
+import { journalPath } from "../../src/batch/journal.js";
 import { writeOutput } from "../../src/batch/output-file.js";
-import { openOutputFolder, statePath, writeInto } from "../../src/batch/output-folder.js";
+import { openOutputFolder, writeInto } from "../../src/batch/output-folder.js";
 import { formatColumns } from "../../src/cli/terminal.js";
 import { folderWith, writeFiles } from "./study.js";
 
@@ -36,11 +37,11 @@ test("a named output replaces an earlier one, but no input under any name and no
   expect(readFileSync(join(folder, "model.json"), "utf8")).toBe("new");
 });
 
-test("an output folder replaces only its own unedited files, even after its ledger was cut short", () => {
+test("an output folder replaces only its own unedited files, even after its journal was cut short", () => {
   const folder = folderWith({ "theirs.txt": "theirs" });
   const write = (name, text) => writeInto(openOutputFolder(folder), name, text);
   write("edited.txt", "one");
-  appendFileSync(statePath(folder, "written"), "cut");
+  appendFileSync(journalPath(folder), "cut");
   write("ours.txt", "one");
   const opened = openOutputFolder(folder);
   for (const text of ["one and a half", "two"]) writeInto(opened, "ours.txt", text);

@@ -1,9 +1,7 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { listInputs } from "../../src/batch/inputs/list-inputs.js";
-import { statePath } from "../../src/batch/output-folder.js";
-import { mergeShards } from "../../src/batch/results/merge-shards.js";
+import { listInputs, mergeShards, readResults } from "../../src/batch/index.js";
 import { UNLABELLED } from "../../src/labels/index.js";
 import {
   folderWith,
@@ -31,7 +29,7 @@ test("a bad file is listed with its reason, and an empty frame keeps its row", a
   });
   expect(await runStudy(folder)).toMatchObject({ frames: 2, empty: 1, counts: { failed: 2 } });
   expect(table(folder)).toMatchObject([
-    { file: "'=a.npy", frame: 0, class: "warm", pixels: 64, unit: "celsius", mean: 30, basis: "assumed" },
+    { file: "'=a.npy", frame: 0, class: "warm", pixels: 64, unit: "celsius", mean: 30, basis: "stated" },
     { file: "flat.npy", pixels: 0, mean: null },
   ]);
   expect(readCsv(folder, "out", "problems.csv").filter(({ kind }) => kind === "failed")).toMatchObject([
@@ -79,7 +77,7 @@ describe("a second run", () => {
     await runStudy(folder);
     const before = snapshot(join(folder, "out"));
     writeFiles(folder, { "out/masks/a.png": "" });
-    appendFileSync(statePath(join(folder, "out"), "journal.jsonl"), '{"file":"a.n');
+    appendFileSync(join(folder, "out", ".thermologit", "journal.jsonl"), '{"file":"a.n');
     expect((await runStudy(folder)).reused).toBe(1);
     expect(snapshot(join(folder, "out"))).toEqual(before);
   });
@@ -101,28 +99,41 @@ describe("a second run", () => {
   test("may not use the folder's results as its input, or give them up for another command's", async () => {
     const folder = writeFiles(twoFiles(), { "mask.png": squareMask() });
     await runStudy(folder);
-    await expect(runStudy(folder, { masks: join(folder, "out", "masks") })).rejects.toMatchObject({
+    await expect(runStudy(folder, { labels: join(folder, "out", "masks") })).rejects.toMatchObject({
       code: "output-is-input",
     });
-    await expect(runStudy(folder, { masks: join(folder, "mask.png") })).rejects.toMatchObject({
+    await expect(runStudy(folder, { labels: join(folder, "mask.png") })).rejects.toMatchObject({
       code: "folder-taken",
     });
     expect(statSync(join(folder, "out", "regions.csv")).size).toBeGreaterThan(0);
   });
 });
 
-test("a cancelled run rejects with the reason, reports progress, and leaves no table", async () => {
+test("a cancelled run leaves the finished results whole, and the next one goes on from there", async () => {
   const folder = twoFiles();
   const seen = [];
   await runStudy(folder, { onProgress: (progress) => seen.push(progress) });
   expect(seen.at(-1)).toEqual({ done: 2, total: 2, fraction: 1 });
-  await expect(runStudy(folder, { find: "cold", signal: AbortSignal.abort("stop") })).rejects.toBe("stop");
-  expect(existsSync(join(folder, "out", "regions.csv"))).toBe(false);
+  const before = [snapshot(join(folder, "out")), [...readResults(join(folder, "out"))]];
+
+  const stop = new AbortController();
+  const onProgress = ({ done }) => {
+    if (done < 2) return;
+    stop.abort("stop");
+    stop.signal.throwIfAborted();
+  };
+  await expect(runStudy(folder, { find: "cold", signal: stop.signal, onProgress })).rejects.toBe("stop");
+  expect([snapshot(join(folder, "out")), [...readResults(join(folder, "out"))]]).toEqual(before);
+
+  expect((await runStudy(folder, { find: "cold" })).reused).toBe(2);
+  await runStudy(folder, { find: "cold", out: join(folder, "fresh") });
+  expect(snapshot(join(folder, "out"))).toEqual(snapshot(join(folder, "fresh")));
 });
 
 test("a full correction replaces the prediction and is marked; strokes do not", async () => {
   const folder = twoFiles();
   const corrections = join(folder, "labels");
+  mkdirSync(corrections);
   await runStudy(folder, { corrections });
   writeFiles(folder, { "labels/a.png": squareMask(16) });
   expect(await runStudy(folder, { corrections })).toMatchObject({ reused: 1, corrected: 1 });
@@ -145,7 +156,7 @@ test("parts keep their numbers through a folder's series, and frames without a m
     ...{ "labels/a.png": spots(0, 14, 28), "labels/b/other.png": spots(28), "labels/c.png": spots(0, 28) },
     ...{ "study/v.npy": npy(ramp, ramp, ramp), "labels/v/000000.png": spots(14) },
   });
-  const { problems } = await runStudy(folder, { masks: join(folder, "labels"), measure: { split: true } });
+  const { problems } = await runStudy(folder, { labels: join(folder, "labels"), measure: { split: true } });
   expect(table(folder).map(({ file, part, mean }) => `${file} ${part} ${mean}`)).toEqual([
     ...[
       "a.npy 1 21",
@@ -179,7 +190,9 @@ describe("merging", () => {
     });
     const options = { outputs, measure: { split: true } };
     await runStudy(folder, options);
-    const merged = await mergeShards((await shardsOf(folder, 5, options)).reverse(), join(folder, "merged"));
+    const merged = await mergeShards((await shardsOf(folder, 5, options)).reverse(), {
+      out: join(folder, "merged"),
+    });
     expect(merged).toMatchObject({ frames: 4, counts: { failed: 1 } });
     expect(snapshot(join(folder, "merged"))).toEqual(snapshot(join(folder, "out")));
   });
@@ -187,11 +200,11 @@ describe("merging", () => {
   test("refuses missing, repeated, unfinished, changed and mismatched shards", async () => {
     const folder = folderWith(stills(3));
     const [one, two] = await shardsOf(folder, 2);
-    const merge = (...shards) => expect(mergeShards(shards, join(folder, "merged"))).rejects;
+    const merge = (...shards) => expect(mergeShards(shards, { out: join(folder, "merged") })).rejects;
     const redoSecond = (options) => runStudy(folder, { out: two, shard: { index: 2, count: 2 }, ...options });
     await merge(one).toThrow("Shard 2/2 is missing");
     await merge(one, two, one).toMatchObject({ code: "repeated-shard" });
-    await expect(mergeShards([one, two], two)).rejects.toMatchObject({ code: "output-is-input" });
+    await expect(mergeShards([one, two], { out: two })).rejects.toMatchObject({ code: "output-is-input" });
     await expect(redoSecond({ out: one })).rejects.toMatchObject({ code: "folder-taken" });
     rmSync(join(two, "masks", "day0", "IR1.png"));
     await merge(one, two).toMatchObject({ code: "changed-shard" });
@@ -212,7 +225,7 @@ test("a video's warning is listed once, also when its first frame has no mask", 
     "study/run.npy": npy(kelvin, kelvin, kelvin),
     ...{ "labels/run/000001.png": mask, "labels/run/000002.png": mask },
   });
-  const { problems } = await runStudy(folder, { masks: join(folder, "labels") });
+  const { problems } = await runStudy(folder, { labels: join(folder, "labels"), read: {} });
   expect(problems.filter(({ kind }) => kind === "warning")).toEqual([
     { file: "run.npy", kind: "warning", reason: expect.stringContaining("--unit kelvin") },
   ]);
@@ -225,5 +238,5 @@ test("a frame without any value does not pass in silence as one with nothing in 
 
 test("masks in another format than PNG are named as the cause", async () => {
   const folder = folderWith({ "study/a.npy": npy(square(30)), "labels/a.tif": "II*" });
-  await expect(runStudy(folder, { masks: join(folder, "labels") })).rejects.toThrow(/PNG.*a\.tif/);
+  await expect(runStudy(folder, { labels: join(folder, "labels") })).rejects.toThrow(/PNG.*a\.tif/);
 });

@@ -2,9 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Papa from "papaparse";
 import { globSync } from "tinyglobby";
-import { listInputs } from "../../src/batch/inputs/list-inputs.js";
-import { runBatch } from "../../src/batch/run/run-batch.js";
-import { Threads } from "../../src/batch/threads/threads.js";
+import { measureFolder, segmentFolder } from "../../src/batch/index.js";
 import { encodeLabels } from "../../src/labels/index.js";
 import { temporaryFolder } from "../support/command.js";
 
@@ -59,11 +57,12 @@ export const readCsv = (...path) =>
     .data;
 
 /** Runs `folder/study` into `folder/out` in this process, so with no more than a handful of frames. */
-export const runStudy = (folder, options = {}) =>
-  runBatch({
-    inputs: listInputs([join(folder, "study")]),
+export function runStudy(folder, { inputs = join(folder, "study"), ...options } = {}) {
+  const run = options.labels || options.rois ? measureFolder : segmentFolder;
+  return run(inputs, {
     out: join(folder, "out"),
     outputs: ["masks", "table"],
-    threads: new Threads(),
+    read: { unit: "celsius" },
     ...options,
   });
+}

@@ -2,19 +2,26 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { InputError } from "../../core/input-error.js";
+import { counted, shortList } from "../../core/wording.js";
 import { atFile } from "../file-errors.js";
-import type { LazyList } from "../lists/lazy-list.js";
-import { type OutputFolder, readOutputFolder, statePath, wroteName } from "../output-folder.js";
+import { statePath } from "../journal.js";
+import { LazyList } from "../lists/lazy-list.js";
+import { type OutputFolder, readOutputFolder, wroteName } from "../output-folder.js";
 import { CLASSES_FILE } from "../results/result-layout.js";
 import { type FoundFile, type InputFile, nameInputs, withoutExtension } from "./input-names.js";
 import { walkPastResults } from "./own-results.js";
 import { isMeantAsImage } from "./stray-files.js";
 import { isHidden, type WalkedFolder } from "./walk.js";
 
+/** Files, folders or patterns, or a list that was made of them before. */
+export type Inputs = string | readonly string[] | readonly InputFile[];
+
 export interface ListOptions {
   /** A folder of labels, or one mask: never taken for input. Folders named `labels` never are anyway. */
   readonly labels?: string;
-  /** Hears of each file in a folder that is left out because it is no image. */
+  /** Hears which files were left out because they are no images, as a sentence. */
+  readonly onNote?: (note: string) => void;
+  /** Hears of each of those files. */
   readonly onStray?: (path: string) => void;
 }
 
@@ -22,11 +29,20 @@ export interface ListOptions {
  * Finds the images and videos in files, folders (at any depth) and globs, sorted by name, each once.
  * Hidden files, notes, labels and the tool's own output are left out, unless one is the only input.
  */
-export function listInputs(inputs: readonly string[], options: ListOptions = {}): LazyList<InputFile> {
+export function listInputs(
+  given: Inputs,
+  { labels, onNote, onStray }: ListOptions = {},
+): LazyList<InputFile> {
+  const inputs = typeof given === "string" ? [given] : given;
+  if (!inputs.every((input) => typeof input === "string")) return LazyList.of(inputs as InputFile[]);
+  const strays: string[] = [];
+  const options = { labels, onStray: onStray ?? ((path: string) => strays.push(path)) };
   const wanted = inputs.filter(
     (input) => inputs.length === 1 || !atFile(input, () => cameWithTheOthers(input, options)),
   );
   const found = wanted.flatMap((input) => atFile(input, () => expand(input, options)));
+  if (strays.length > 0)
+    onNote?.(`Left out ${counted(strays.length, "file")} with no image: ${shortList(strays, 3)}.`);
   if (found.length === 0) {
     throw new InputError("no-inputs", {
       at: { file: inputs.join(", ") },

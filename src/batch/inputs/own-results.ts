@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { statePath } from "../output-folder.js";
-import { JOURNAL_FILE, RESULT_FILES, RESULT_FOLDERS } from "../results/result-layout.js";
+import { statePath } from "../journal.js";
+import { OWNER_FILE, RESULT_FILES, RESULT_FOLDERS } from "../results/result-layout.js";
 import { type WalkedFolder, walk } from "./walk.js";
 
 /** Whether `segment`, `measure` or `merge` has begun to write to this folder. */
 export function holdsResults(folder: string): boolean {
-  return existsSync(statePath(folder, JOURNAL_FILE));
+  return existsSync(statePath(folder, OWNER_FILE));
 }
 
 /** A folder that `segment` wrote stands for its masks. */

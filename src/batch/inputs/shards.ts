@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { type Stamp, startStamp } from "../stamps.js";
+import { type Stamp, stampOf } from "../stamps.js";
 import type { InputFile } from "./input-names.js";
 
 /** Part `index` of `count`, from 1. */
@@ -25,8 +25,6 @@ export function ownsFrame(shard: Shard | undefined, input: InputFile, order: num
 }
 
 /** Equal for shards that dealt from the same list, even if each machine has its own copy of the files. */
-export function stampOfInputs(inputs: Iterable<InputFile>): Stamp {
-  const stamp = startStamp();
-  for (const { file, path } of inputs) stamp.add(`${file}\0${existsSync(path) && statSync(path).size}\0`);
-  return stamp.finish();
+export function stampOfInputs(inputs: readonly InputFile[]): Stamp {
+  return stampOf(inputs.map(({ file, path }) => `${file}\0${existsSync(path) && statSync(path).size}\0`));
 }

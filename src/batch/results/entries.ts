@@ -1,9 +1,10 @@
 import type { Outlines } from "../../labels/index.js";
 import type { Region } from "../../regions/index.js";
 import type { Recording } from "../../thermal/index.js";
+import type { JournalLine, Outputs } from "../journal.js";
 import type { Stamp } from "../stamps.js";
 
-interface Place {
+interface Place extends JournalLine {
   /** The input's path below its input folder. */
   readonly file: string;
   /** From 0. A fault of the whole file is at frame 0. */
@@ -33,7 +34,7 @@ export interface FrameResult
   readonly outlines?: Outlines;
   readonly origin: Origin;
   /** The stamps of the files written for this frame, by name. */
-  readonly outputs: Readonly<Record<string, Stamp>>;
+  readonly outputs: Outputs;
 }
 
 /** All that a result depends on. It is reused only while this stays the same. */
@@ -42,9 +43,12 @@ export interface Origin {
   readonly recipe: Stamp;
   /** Of the way in which its labels' colours were turned into classes. */
   readonly legend?: Stamp;
-  /** The absolute path of the image, and of its labels if it has any, each with its `fileVersion`. */
-  readonly sources: readonly (readonly [path: string, version: string])[];
+  /** The image, and its labels if it has any. */
+  readonly sources: readonly Source[];
 }
+
+/** A file's absolute path and its `fileVersion`. */
+export type Source = readonly [path: string, version: string];
 
 /** A frame without a result. One that `failed` makes the exit code 1; one that was `skipped` does not. */
 export interface FrameProblem extends Place {
@@ -56,6 +60,10 @@ export interface FrameProblem extends Place {
 
 export type Entry = FrameResult | FrameProblem;
 
-export function isResult(entry: Entry): entry is FrameResult {
-  return "regions" in entry;
+export function isEntry(line: JournalLine): line is Entry {
+  return "file" in line;
+}
+
+export function isResult(line: JournalLine): line is FrameResult {
+  return "regions" in line;
 }

@@ -3,40 +3,38 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../core/input-error.js";
+import { shortList } from "../../core/wording.js";
 import { readPieces } from "../file-pieces.js";
-import { currentStamp, type OutputFolder, writeInto } from "../output-folder.js";
-import { type Entry, isResult } from "./entries.js";
-import { finishRun, type RunSummary } from "./finish-run.js";
-import { writeJournal } from "./journal.js";
+import { stage, stagingPath } from "../output-folder.js";
+import type { Entry } from "./entries.js";
 import { readEntries } from "./read-results.js";
-import { withResultFolder } from "./result-folder.js";
+import { type FolderSummary, writeResults } from "./result-folder.js";
 import { type RunRecord, readRunRecord } from "./run-record.js";
 
 const ENTRIES_BETWEEN_PAUSES = 50;
 
+export interface MergeOptions {
+  readonly out: string;
+  readonly onProgress?: (fraction: number) => void;
+}
+
 /** Joins the shards of one run into the folder that a single process would have written. */
 export async function mergeShards(
   shards: readonly string[],
-  out: string,
-  onProgress?: (fraction: number) => void,
-): Promise<RunSummary> {
+  { out, onProgress }: MergeOptions,
+): Promise<FolderSummary> {
   const run = checkShards(shards, out);
   let total = 0;
   for (const _ of inOrder(shards)) total++;
-  return withResultFolder(out, run, async (folder) => {
-    // From here on the folder is known as one of results, and is not searched for inputs.
-    writeJournal(out, []);
+  return writeResults(out, run, async function* () {
     let done = 0;
-    for (const shard of shards) {
-      for (const entry of readEntries(shard)) {
-        copyFiles(shard, entry, folder);
-        if (++done % ENTRIES_BETWEEN_PAUSES > 0) continue;
-        onProgress?.(done / total);
-        await setImmediate();
-      }
+    for (const { shard, entry } of inOrder(shards)) {
+      stageCopies(shard, entry, out);
+      yield entry;
+      if (++done % ENTRIES_BETWEEN_PAUSES > 0) continue;
+      onProgress?.(done / total);
+      await setImmediate();
     }
-    writeJournal(out, inOrder(shards));
-    return finishRun(folder, run);
   });
 }
 
@@ -45,53 +43,38 @@ function checkShards(folders: readonly string[], out: string): RunRecord {
   const seen = new Map<number, string>();
   const first = readRunRecord(folders[0]);
   for (const folder of folders) {
+    const refusal = (code: string, problem: string, remedy: string) =>
+      new InputError(code, { at: { file: folder }, problem, remedy });
     const run = readRunRecord(folder);
     if (!run.shard)
-      throw refusal("not-a-shard", folder, "these results were made without --shard", "Leave them out.");
-    if (existsSync(out) && realpathSync(out) === realpathSync(folder)) {
-      throw refusal(
-        "output-is-input",
-        folder,
-        "the output would overwrite this shard",
-        "Choose another --out.",
-      );
-    }
+      throw refusal("not-a-shard", "these results were made without `shard`", "Leave them out.");
+    if (existsSync(stagingPath(folder)))
+      throw refusal("unfinished-run", "this shard's latest run has not finished", "Run it again.");
+    if (existsSync(out) && realpathSync(out) === realpathSync(folder))
+      throw refusal("output-is-input", "the output would overwrite this shard", "Choose another `out`.");
     const difference = describeDifference(first, run);
     if (difference) {
-      const remedy = "Run every shard with the same command, but for its number and its --out.";
-      throw refusal(
-        "mismatched-shards",
-        folder,
-        `this shard and ${folders[0]} differ in ${difference}`,
-        remedy,
-      );
+      const remedy = "Run every shard with the same command, but for its number and its `out`.";
+      throw refusal("mismatched-shards", `this shard and ${folders[0]} differ in ${difference}`, remedy);
     }
     const { index, count } = run.shard;
-    if (seen.has(index)) {
+    if (seen.has(index))
       throw refusal(
         "repeated-shard",
-        folder,
         `shard ${index}/${count} is also in ${seen.get(index)}`,
         "Give each once.",
       );
-    }
     seen.set(index, folder);
   }
   const count = first.shard?.count ?? 0;
   const missing = Array.from({ length: count }, (_, index) => index + 1).filter((index) => !seen.has(index));
   if (missing.length === 0) return { ...first, shard: undefined };
-  const list = missing
-    .slice(0, 20)
-    .map((index) => `${index}/${count}`)
-    .join(", ");
-  const problem =
-    missing.length === 1 ? `shard ${list} is missing` : `${missing.length} shards are missing: ${list}`;
-  throw refusal(
-    "missing-shard",
-    undefined,
-    problem,
-    "Run what is missing, and give the folders of all the shards.",
-  );
+  const list = shortList(missing, 20, (index) => `${index}/${count}`);
+  throw new InputError("missing-shard", {
+    problem:
+      missing.length === 1 ? `shard ${list} is missing` : `${missing.length} shards are missing: ${list}`,
+    remedy: "Run what is missing, and give the folders of all the shards.",
+  });
 }
 
 function describeDifference(a: RunRecord, b: RunRecord): string | undefined {
@@ -108,7 +91,7 @@ function describeDifference(a: RunRecord, b: RunRecord): string | undefined {
 }
 
 /** Merges the shards' sorted entries, and checks that no frame of any file is left out. */
-function* inOrder(shards: readonly string[]): Generator<Entry> {
+function* inOrder(shards: readonly string[]): Generator<{ shard: string; entry: Entry }> {
   const readers = shards.map((shard) => readEntries(shard));
   try {
     const heads = readers.map((reader) => reader.next().value);
@@ -120,16 +103,13 @@ function* inOrder(shards: readonly string[]): Generator<Entry> {
       if (next < 0 && !isCut) next = heads.findIndex((head) => head?.order === order + 1 && head.frame === 0);
       if (next < 0 && !isCut && heads.every((head) => !head)) return;
       if (next < 0) {
-        const problem = `the shards leave out frames${last ? ` after frame ${last.frame} of ${last.file}` : ""}`;
-        throw refusal(
-          "missing-frames",
-          undefined,
-          problem,
-          "Run the shards again, which does only what is missing.",
-        );
+        throw new InputError("missing-frames", {
+          problem: `the shards leave out frames${last ? ` after frame ${last.frame} of ${last.file}` : ""}`,
+          remedy: "Run the shards again, which does only what is missing.",
+        });
       }
       last = heads[next];
-      yield heads[next];
+      yield { shard: shards[next], entry: heads[next] };
       heads[next] = readers[next].next().value;
     }
   } finally {
@@ -137,21 +117,15 @@ function* inOrder(shards: readonly string[]): Generator<Entry> {
   }
 }
 
-function copyFiles(shard: string, entry: Entry, folder: OutputFolder): void {
-  for (const [name, stamp] of Object.entries(isResult(entry) ? entry.outputs : {})) {
+function stageCopies(shard: string, { outputs = {} }: Entry, out: string): void {
+  for (const [name, stamp] of Object.entries(outputs)) {
     const source = join(shard, name);
-    if (name.split(/[\\/]/).includes("..") || currentStamp({ path: shard }, name) !== stamp) {
-      throw refusal(
-        "changed-shard",
-        source,
-        "this file is missing, or not as its shard wrote it",
-        "Move it away, and run that shard again.",
-      );
-    }
-    writeInto(folder, name, readPieces(source));
+    const isThere = !name.split(/[\\/]/).includes("..") && existsSync(source);
+    if (isThere && stage(out, name, readPieces(source)) === stamp) continue;
+    throw new InputError("changed-shard", {
+      at: { file: source },
+      problem: "this file is missing, or not as its shard wrote it",
+      remedy: "Move it away, and run that shard again.",
+    });
   }
-}
-
-function refusal(code: string, file: string | undefined, problem: string, remedy: string): InputError {
-  return new InputError(code, { at: { file }, problem, remedy });
 }

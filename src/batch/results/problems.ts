@@ -1,5 +1,5 @@
+import type { Fault } from "../file-errors.js";
 import type { InputFile } from "../inputs/input-names.js";
-import type { Fault } from "../threads/faults.js";
 import { type Entry, type FrameProblem, isResult } from "./entries.js";
 import { readEntries } from "./read-results.js";
 

@@ -1,12 +1,11 @@
 import { nameParts, type PartSeries } from "../../regions/series.js";
-import { type Entry, type FrameResult, isResult } from "./entries.js";
-import { readJournal } from "./journal.js";
+import { readJournal } from "../journal.js";
+import { type Entry, type FrameResult, isEntry, isResult } from "./entries.js";
 
 /** A finished run's entries, in the order of its inputs. */
 export function* readEntries(folder: string): Generator<Entry & { order: number }> {
-  for (const entry of readJournal(folder)) {
-    if (entry.order === undefined) return;
-    yield { ...entry, order: entry.order };
+  for (const { line } of readJournal(folder)) {
+    if (isEntry(line) && line.order !== undefined) yield { ...line, order: line.order };
   }
 }
 

@@ -1,58 +1,127 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import { writeAtomically } from "../atomic-file.js";
+import { atFile } from "../file-errors.js";
+import { walk } from "../inputs/walk.js";
+import { appendToJournal, journalPath, readJournal, statePath } from "../journal.js";
 import { foreignFileError } from "../output-file.js";
-import { isReplaceable, type OutputFolder, openOutputFolder, statePath } from "../output-folder.js";
+import {
+  areIntact,
+  isReplaceable,
+  type OutputFolder,
+  openOutputFolder,
+  publish,
+  stagingPath,
+  wroteName,
+} from "../output-folder.js";
+import { type Entry, isEntry } from "./entries.js";
 import { withFolderLock } from "./folder-lock.js";
-import { MASK_CLASSES, RESULT_FILES } from "./result-layout.js";
+import { MASK_CLASSES, OWNER_FILE, RESULT_FILES, RESULT_FOLDERS } from "./result-layout.js";
 import type { RunRecord } from "./run-record.js";
-import { removeIfOurs } from "./stale-files.js";
+import { type RunSummary, writeSummaries } from "./summaries.js";
 
-/** Runs work that fills a folder with one run's results, having made sure that it may. */
-export async function withResultFolder<T>(
+export interface FolderSummary extends RunSummary {
+  /** Files of earlier runs that no longer held. */
+  readonly removed: number;
+}
+
+/**
+ * Fills a folder with one run's results. `entriesFor` gives every frame's entry in order, with its files staged or
+ * in place. Results that the folder already has stay whole until the last entry has come.
+ */
+export async function writeResults(
   path: string,
   run: RunRecord,
-  work: (folder: OutputFolder) => Promise<T>,
-): Promise<T> {
-  openOutputFolder(path);
+  entriesFor: (folder: OutputFolder) => AsyncIterable<Entry>,
+): Promise<FolderSummary> {
+  atFile(path, () => mkdirSync(statePath(path), { recursive: true }));
   return withFolderLock(path, async () => {
-    // What a killed run left half written.
-    rmSync(statePath(path, "drafts"), { recursive: true });
     const folder = openOutputFolder(path);
     claim(path, run);
-    removeSummaries(folder, run);
-    return work(folder);
+    checkSummariesReplaceable(folder, run);
+    const nextJournal = stagingPath(path, "journal");
+    mkdirSync(stagingPath(path), { recursive: true });
+    writeFileSync(nextJournal, "");
+    for await (const entry of entriesFor(folder)) appendToJournal(path, entry, nextJournal);
+    const removed = replaceResults(folder, nextJournal);
+    const summary = await writeSummaries(folder, run);
+    rmSync(stagingPath(path), { recursive: true });
+    return { ...summary, removed };
   });
 }
 
 /** One command's results, or one shard's, are not given up for another's. */
 function claim(folder: string, { command, shard }: RunRecord): void {
-  const path = statePath(folder, "owner.json");
+  const path = statePath(folder, OWNER_FILE);
   const earlier: Partial<RunRecord> = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
-  const refuse = (holding: string, remedy: string) =>
+  const refusal = (holding: string, remedy: string) =>
     new InputError("folder-taken", { at: { file: folder }, problem: `this folder holds ${holding}`, remedy });
-  if (earlier.command && earlier.command !== command) {
-    throw refuse(
-      `the results of \`${earlier.command}\``,
-      `Give \`${command}\` another --out, or delete the folder.`,
-    );
-  }
-  if (shard && earlier.shard?.count === shard.count && earlier.shard.index !== shard.index) {
-    throw refuse(
+  if (earlier.command && earlier.command !== command)
+    throw refusal(`the results of "${earlier.command}"`, "Choose another `out`, or delete the folder.");
+  if (shard && earlier.shard?.count === shard.count && earlier.shard.index !== shard.index)
+    throw refusal(
       `shard ${earlier.shard.index}/${shard.count}`,
-      "Give each shard its own --out, and `merge` them.",
+      "Give each shard its own `out`, and merge them.",
     );
-  }
-  writeAtomically(path, JSON.stringify({ command, shard }), { draft: statePath(folder, "drafts", "owner") });
+  writeAtomically(path, JSON.stringify({ command, shard }));
 }
 
-/** An earlier table must not stand beside newer masks if this run is stopped. */
-function removeSummaries(folder: OutputFolder, { outputs }: RunRecord): void {
+/** A table that the user has edited stops the run now, and not after hours of work. */
+function checkSummariesReplaceable(folder: OutputFolder, { outputs }: RunRecord): void {
   const wanted = new Set<string>([...outputs, "problems", "run"]);
-  const summaries = Object.entries({ ...RESULT_FILES, masks: MASK_CLASSES });
-  for (const [kind, name] of summaries) {
+  for (const [kind, name] of Object.entries({ ...RESULT_FILES, masks: MASK_CLASSES })) {
     if (wanted.has(kind) && !isReplaceable(folder, name)) throw foreignFileError(join(folder.path, name));
   }
+}
+
+/** Puts the next journal and its files in the place of the earlier ones, and counts the files that were stale. */
+function replaceResults(folder: OutputFolder, nextJournal: string): number {
+  const { path } = folder;
+  // `run.json` goes first, so that the folder does not pass for finished if the process is killed here.
   for (const name of Object.values(RESULT_FILES).reverse()) removeIfOurs(folder, name);
+  const current = new Set<string>();
+  for (const { line } of readJournal(path, nextJournal)) {
+    const { outputs = {} } = line;
+    publish(folder, outputs);
+    for (const name of Object.keys(outputs)) current.add(name);
+  }
+  const removed = removeStaleFiles(folder, current);
+  // Files of no frame, such as the demo's scenes, must stay known as the tool's own.
+  for (const { line } of readJournal(path)) {
+    const { outputs = {} } = line;
+    const [name] = Object.keys(outputs);
+    if (isEntry(line) || current.has(name) || !areIntact(path, outputs)) continue;
+    current.add(name);
+    appendToJournal(path, line, nextJournal);
+  }
+  renameSync(nextJournal, journalPath(path));
+  return removed;
+}
+
+function removeStaleFiles(folder: OutputFolder, current: ReadonlySet<string>): number {
+  let removed = 0;
+  for (const top of RESULT_FOLDERS.filter((name) => existsSync(join(folder.path, name)))) {
+    for (const { prefix, files } of [...walk(join(folder.path, top))]) {
+      const names = files.map((file) => `${top}/${prefix}${file}`);
+      const stale = names.filter((name) => !current.has(name) && removeIfOurs(folder, name));
+      if (stale.length > 0) removeEmptyFolders(folder.path, `${top}/${prefix}`.split("/").filter(Boolean));
+      removed += stale.filter((name) => name !== MASK_CLASSES).length;
+    }
+  }
+  return removed;
+}
+
+function removeIfOurs(folder: OutputFolder, name: string): boolean {
+  const isOurs = wroteName(folder, name) && isReplaceable(folder, name);
+  if (isOurs) rmSync(join(folder.path, name), { force: true });
+  return isOurs;
+}
+
+function removeEmptyFolders(root: string, parts: string[]): void {
+  try {
+    for (; parts.length > 0; parts.pop()) rmdirSync(join(root, ...parts));
+  } catch {
+    // Only an empty folder can be removed, which is the test.
+  }
 }

@@ -30,8 +30,8 @@ export const RESULT_FILES = {
   run: "run.json",
 } as const;
 
-/** In the state folder: a line for each finished frame. It marks a folder as one of results. */
-export const JOURNAL_FILE = "journal.jsonl";
+/** In the state folder: the command and shard whose results these are. It marks a folder as one of results. */
+export const OWNER_FILE = "owner.json";
 
 /** In a folder of labels or masks: the classes' names. */
 export const CLASSES_FILE = "classes.txt";

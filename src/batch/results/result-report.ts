@@ -1,18 +1,21 @@
 import { segmentationReportPieces } from "../../plot/segmentation-report/report.js";
 import { SETTING_NAMES, SETTING_RULES } from "../../thermal/settings.js";
-import type { RunSummary } from "./finish-run.js";
 import { readProblems } from "./problems.js";
 import { readResults } from "./read-results.js";
 import { RESULT_FILES } from "./result-layout.js";
 import type { RunRecord } from "./run-record.js";
 
 /** The page for a finished journal. It holds no date or path, so equal runs give equal pages. */
-export function formatReport(folder: string, { run, problems }: RunSummary): Promise<Iterable<string>> {
+export function formatReport(
+  folder: string,
+  run: RunRecord,
+  hasProblems: boolean,
+): Promise<Iterable<string>> {
   const tables = (["table", "xlsx", "coco"] as const).filter((kind) => run.outputs.includes(kind));
-  const downloads = [...tables, ...(problems.length > 0 ? (["problems"] as const) : []), "run" as const];
+  const downloads = [...tables, ...(hasProblems ? (["problems"] as const) : []), "run" as const];
   return segmentationReportPieces({
     frames: reportFrames(folder, run),
-    problems: problems.length > 0 ? reportProblems(folder) : [],
+    problems: hasProblems ? reportProblems(folder) : [],
     notes: run.note ? [run.note] : [],
     settings: describeSettings(run),
     downloads: downloads.map((kind) => RESULT_FILES[kind]),

@@ -1,20 +1,35 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/input-error.js";
+import type { ClassNames } from "../../labels/index.js";
+import type { MeasureOptions } from "../../regions/index.js";
+import type { Find } from "../../segment/unsupervised/find-choices.js";
+import type { ReadOptions } from "../../thermal/index.js";
 import { holdsResults } from "../inputs/own-results.js";
 import type { Shard } from "../inputs/shards.js";
-import type { RunSettings } from "../run/frame-task.js";
 import type { Stamp } from "../stamps.js";
-import { RESULT_FILES } from "./result-layout.js";
+import { type OutputKind, RESULT_FILES } from "./result-layout.js";
 
 export const RUN_FORMAT = "thermologit-run";
 
+export interface BatchMeasureOptions extends Omit<MeasureOptions, "classes" | "classFrames"> {
+  /** By class name or number, the emissivity at which that class is measured. */
+  readonly classEmissivity?: Readonly<Record<string, number>>;
+}
+
 /** How a folder's results were made. It is written last, as `run.json`, so only a finished run has it. */
-export interface RunRecord extends RunSettings {
+export interface RunRecord {
   readonly format: typeof RUN_FORMAT;
   /** Of the software. */
   readonly version: string;
+  readonly command: "segment" | "measure";
   readonly model?: { readonly sha256: string; readonly heldOutIoU: number | null };
+  /** What is looked for when there is no model. */
+  readonly find?: Find;
+  readonly classes: ClassNames;
+  readonly read: ReadOptions;
+  readonly measure: BatchMeasureOptions;
+  readonly outputs: readonly OutputKind[];
   /** Whether the user's corrections were looked for. */
   readonly corrections?: boolean;
   /** A sentence about the inputs, for the top of the report. */

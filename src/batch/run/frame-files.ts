@@ -10,7 +10,7 @@ import { renderFrame, renderOverlay } from "../../plot/overlay/render.js";
 import { outlines as traceOutlines } from "../../regions/index.js";
 import type { Basis, Frame } from "../../thermal/index.js";
 import type { Piece } from "../atomic-file.js";
-import { writeInto } from "../output-folder.js";
+import { stage } from "../output-folder.js";
 import type { FrameResult } from "../results/entries.js";
 import type { OutputKind } from "../results/result-layout.js";
 import type { Stamp } from "../stamps.js";
@@ -24,15 +24,15 @@ interface Segmented {
   readonly probabilities?: readonly Float32Array[];
 }
 
-/** Writes the files that belong to one frame. Its part of a COCO file is handed back, to be joined at the end. */
-export function writeFrameFiles(
-  { folder, outputs: kinds, classes, measure }: FrameSetup,
+/** Stages the files that belong to one frame. Its part of a COCO file is handed back, to be joined at the end. */
+export function stageFrameFiles(
+  { out, run: { outputs: kinds, classes, measure } }: FrameSetup,
   { name, frame, basis, mask, probabilities = [] }: Segmented,
 ): Pick<FrameResult, "outputs" | "outlines"> {
   const outputs: Record<string, Stamp> = {};
   const wants = (kind: OutputKind) => kinds.includes(kind);
   const write = (file: string, contents: Piece) => {
-    outputs[file] = writeInto(folder, file, contents);
+    outputs[file] = stage(out, file, contents);
   };
   if (wants("masks")) write(`masks/${name}.png`, encodeLabels(mask));
   if (wants("overlays")) {

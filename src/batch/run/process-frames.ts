@@ -4,40 +4,35 @@ import { findClass, measureRegions } from "../../regions/index.js";
 import { segmentFrame } from "../../segment/segment-frame.js";
 import type { Segmentation } from "../../segment/segmentation.js";
 import type { Frame, Recording } from "../../thermal/index.js";
+import { faultUnlessFatal } from "../file-errors.js";
 import { recordingOpener } from "../file-source.js";
 import { frameName, type InputFile } from "../inputs/input-names.js";
 import { renumber } from "../labels/align-classes.js";
 import { readLabels } from "../labels/read-labels.js";
 import type { Entry, FrameResult } from "../results/entries.js";
 import { describeProblem } from "../results/problems.js";
-import { faultOf, isFatal } from "../threads/faults.js";
-import { writeFrameFiles } from "./frame-files.js";
+import { stageFrameFiles } from "./frame-files.js";
 import type { FrameSetup, FrameTask, Job, TaskOutcome } from "./frame-task.js";
 
 const NO_VALUES = "It has a frame in which no pixel has a value, so that nothing could be measured there.";
 
-/** Gives the function that does a run's tasks, one at a time. It answers with problems instead of throwing. */
+/** Gives the function that does a run's tasks. It answers with problems, and throws only what must end the run. */
 export function frameProcessor(setup: FrameSetup): (task: FrameTask) => Promise<TaskOutcome> {
-  const open = recordingOpener(setup.read);
+  const open = recordingOpener(setup.run.read);
   return async ({ input, jobs }) => {
     const problemAt = (frame: number, error: unknown) =>
-      describeProblem(faultOf(error, input.path), input, frame, setup.skipsNotes);
+      describeProblem(faultUnlessFatal(error, input.path), input, frame, setup.skipsNotes);
     let recording: Recording;
     try {
-      recording = await open(input.path);
+      recording = await open(input);
     } catch (error) {
       return { entries: jobs.map(({ frame }) => problemAt(frame, error)) };
     }
     const { frames } = recording;
     const entries: Entry[] = [];
     for (const job of jobs) {
-      try {
-        entries.push(await processFrame(setup, input, recording, job));
-      } catch (error) {
-        const fault = faultOf(error, input.path);
-        if (isFatal(fault)) return { frames, entries, fatal: fault };
-        entries.push({ ...problemAt(job.frame, error), frames });
-      }
+      const entry = processFrame(setup, input, recording, job);
+      entries.push(await entry.catch((error) => ({ ...problemAt(job.frame, error), frames })));
     }
     return { frames, entries };
   };
@@ -57,42 +52,45 @@ async function processFrame(
     ? { mask: own }
     : await predict(setup, frame);
   const classFrames = await framesByClass(setup, recording, job.frame);
-  const regions = measureRegions(frame, mask, { ...setup.measure, classes: setup.classes, classFrames });
+  const regions = measureRegions(frame, mask, {
+    ...setup.run.measure,
+    classes: setup.run.classes,
+    classFrames,
+  });
   const warnings = frame.values.every(Number.isNaN) ? [...recording.warnings, NO_VALUES] : recording.warnings;
   return {
     ...{ file: input.file, frame: job.frame, frames, name, regions, confidence },
-    corrected: own !== undefined && setup.command === "segment",
+    corrected: own !== undefined && setup.run.command === "segment",
     ...{ width, height, camera, gps, basis, settings, clipped: frame.clipped },
     ...(warnings.length > 0 && { warnings }),
     origin: job.origin,
-    ...writeFrameFiles(setup, { name, frame, basis, mask, probabilities }),
+    ...stageFrameFiles(setup, { name, frame, basis, mask, probabilities }),
   };
 }
 
 /** The mask to be measured or, in `segment`, a correction. Strokes correct nothing: they are for training. */
 function usersMask(
-  { command, labels }: FrameSetup,
+  { run: { command }, labels }: FrameSetup,
   recording: Recording,
-  { label, packed }: Job,
+  { label }: Job,
 ): LabelMap | undefined {
-  const map =
-    label && labels && renumber(readLabels(label, labels.legend, recording, packed), labels.indexes);
+  const map = label && labels && renumber(readLabels(label, labels.legend, recording), labels.indexes);
   if (command === "segment") return map?.indexes.includes(UNLABELLED) ? undefined : map;
   if (map) return map;
   throw new InputError("no-mask", {
     problem: "it has no mask",
-    remedy: "Save one under the image's name, or give --labels one PNG to use for every frame.",
+    remedy: "Save one under the image's name, or give `labels` one PNG to use for every frame.",
   });
 }
 
-async function predict({ model, find, outputs }: FrameSetup, frame: Frame): Promise<Segmentation> {
+async function predict({ model, run: { find, outputs } }: FrameSetup, frame: Frame): Promise<Segmentation> {
   const probabilities = outputs.includes("probabilities");
   if (model) return segmentFrame(model, frame, { probabilities });
   const { findRegion } = await import("../../segment/unsupervised/find-region.js");
   return findRegion(frame, { find, probabilities });
 }
 
-async function framesByClass({ measure, classes }: FrameSetup, recording: Recording, index: number) {
+async function framesByClass({ run: { measure, classes } }: FrameSetup, recording: Recording, index: number) {
   const frames: Record<number, Frame> = {};
   // Values that are no degrees do not depend on the emissivity.
   for (const [name, emissivity] of Object.entries((recording.basis && measure.classEmissivity) || {})) {

@@ -3,7 +3,6 @@
  * data. Up to its `handful` of frames or files are done before threads would have started and warmed up.
  */
 export const SERVICES = {
-  frames: { handful: 8, load: async () => (await import("../run/process-frames.js")).frameProcessor },
   convert: { handful: 16, load: async () => (await import("../convert/convert-frames.js")).frameConverter },
   compare: { handful: 48, load: async () => (await import("../score/compare-files.js")).fileComparer },
   survey: { handful: 96, load: async () => (await import("../labels/read-labels.js")).pngDecoder },

@@ -5,9 +5,9 @@ import { loadExamples } from "../../batch/examples.js";
 import { listInputs } from "../../batch/inputs/list-inputs.js";
 import { openOutputFolder, writeInto } from "../../batch/output-folder.js";
 import { RESULT_FILES } from "../../batch/results/result-layout.js";
+import { segmentFolder } from "../../batch/run/run-folder.js";
 import { scoreFolders } from "../../batch/score/score-folders.js";
-import { withThreads } from "../../batch/threads/threads.js";
-import { runWithProgress } from "../batch-run.js";
+import { withProgress } from "../batch-run.js";
 import { printRunSummary } from "../batch-summary.js";
 import { formatColumns } from "../terminal.js";
 import { trainWithProgress } from "../train/run.js";
@@ -27,9 +27,8 @@ export async function demo(out: string): Promise<void> {
 
   const model = trainWithProgress(training, { quick: true });
   writeInto(openOutputFolder(out), MODEL_FILE, JSON.stringify(model));
-  const inputs = listInputs([test.images]);
-  const summary = await withThreads(undefined, (threads) =>
-    runWithProgress({ inputs, out, model, threads, note: SIMULATED }),
+  const summary = await withProgress("Segmenting", (hooks) =>
+    segmentFolder(test.images, { ...hooks, out, model, note: SIMULATED }),
   );
   if (!summary) return;
   if (summary.counts.failed > 0) return printRunSummary(out, summary);

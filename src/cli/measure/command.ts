@@ -22,8 +22,7 @@ Examples:
   thermologit measure cooling.seq --labels spots.png --split --out results
   thermologit measure study --labels masks --shave 2 --reference wall --class-emissivity skin=0.98 --out results`,
     )
-    .action(async (inputs, flags) => {
-      const { runAndReport } = await import("../batch-run.js");
-      await runAndReport(inputs, flags, MEASURE_DEFAULTS, { masks: flags.labels });
-    });
+    .action(async (inputs, flags) =>
+      (await import("../batch-run.js")).runCommand("measure", inputs, flags, MEASURE_DEFAULTS),
+    );
 }

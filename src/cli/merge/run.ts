@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { globSync } from "tinyglobby";
 import { mergeShards } from "../../batch/results/merge-shards.js";
-import { keepHeapsSmall } from "../../batch/threads/small-heaps.js";
 import { printRunSummary } from "../batch-summary.js";
 import { startProgress } from "../progress.js";
 
 export async function merge(shards: string[], out: string): Promise<void> {
-  keepHeapsSmall();
   const progress = startProgress("Merging");
-  const summary = await mergeShards(shards.flatMap(expand), out, progress.update).finally(progress.stop);
+  const summary = await mergeShards(shards.flatMap(expand), { out, onProgress: progress.update }).finally(
+    progress.stop,
+  );
   printRunSummary(out, summary);
 }
 

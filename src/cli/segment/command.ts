@@ -29,5 +29,7 @@ Examples:
   thermologit segment "study/**/*.jpg" --model model.json --emissivity 0.98 --also xlsx --out results
   thermologit segment study --model model.json --only masks,table --shard 3/8 --out shards/3`,
     )
-    .action(async (inputs, flags) => (await import("./run.js")).segment(inputs, flags));
+    .action(async (inputs, flags) =>
+      (await import("../batch-run.js")).runCommand("segment", inputs, flags, DEFAULT_OUTPUTS),
+    );
 }

@@ -10,7 +10,6 @@ import { readEntries, readResults } from "./read-results.js";
 import { MASK_CLASSES, RESULT_FILES } from "./result-layout.js";
 import { problemRows, type Row, regionRows } from "./result-tables.js";
 import type { RunRecord } from "./run-record.js";
-import { removeStaleFiles } from "./stale-files.js";
 
 export interface RunSummary {
   readonly run: RunRecord;
@@ -23,16 +22,14 @@ export interface RunSummary {
   readonly counts: Readonly<Record<Problem["kind"], number>>;
   /** The first thousand of each kind; `readProblems` and `problems.csv` have all. */
   readonly problems: readonly Problem[];
-  /** Files of earlier runs that no longer held. */
-  readonly removed: number;
 }
 
 const PROBLEMS_KEPT = 1000;
 const ROWS_A_PIECE = 200;
 
-/** With a run's entries in order in the journal, clears away what is stale and writes the files that cover all. */
-export async function finishRun(folder: OutputFolder, run: RunRecord): Promise<RunSummary> {
-  const summary = { run, removed: removeStaleFiles(folder), ...countEntries(folder.path) };
+/** With a run's entries in order in the journal, writes the files that cover all its frames. */
+export async function writeSummaries(folder: OutputFolder, run: RunRecord): Promise<RunSummary> {
+  const summary = { run, ...countEntries(folder.path) };
   const rows = () => regionRows(run, readResults(folder.path));
   const { outputs, classes } = run;
   if (outputs.includes("masks")) writeInto(folder, MASK_CLASSES, formatClassNames(classes));
@@ -44,14 +41,14 @@ export async function finishRun(folder: OutputFolder, run: RunRecord): Promise<R
   }
   if (outputs.includes("report")) {
     const { formatReport } = await import("./result-report.js");
-    writeInto(folder, RESULT_FILES.report, await formatReport(folder.path, summary));
+    writeInto(folder, RESULT_FILES.report, await formatReport(folder.path, run, summary.problems.length > 0));
   }
   if (outputs.includes("xlsx")) await writeWorkbook(folder, rows());
   writeInto(folder, RESULT_FILES.run, `${JSON.stringify(run, null, 2)}\n`);
   return summary;
 }
 
-function countEntries(path: string): Omit<RunSummary, "run" | "removed"> {
+function countEntries(path: string): Omit<RunSummary, "run"> {
   const tally = { frames: 0, empty: 0, corrected: 0 };
   let hasProblems = false;
   for (const entry of readEntries(path)) {

@@ -1,0 +1,15 @@
+export { InputError } from "../core/input-error.js";
+export { openThermalFile } from "./file-source.js";
+export type { FrameProgress } from "./for-each-frame.js";
+export type { InputFile } from "./inputs/input-names.js";
+export { type Inputs, type ListOptions, listInputs } from "./inputs/list-inputs.js";
+export type { Shard } from "./inputs/shards.js";
+export type { FrameResult } from "./results/entries.js";
+export { type MergeOptions, mergeShards } from "./results/merge-shards.js";
+export { type Problem, readProblems } from "./results/problems.js";
+export { readResults } from "./results/read-results.js";
+export type { FolderSummary } from "./results/result-folder.js";
+export { DEFAULT_OUTPUTS, OUTPUT_KINDS, type OutputKind } from "./results/result-layout.js";
+export { type BatchMeasureOptions, type RunRecord, readRunRecord } from "./results/run-record.js";
+export type { BatchOptions, MeasureFolderOptions, SegmentFolderOptions } from "./run/options.js";
+export { type BatchSummary, measureFolder, segmentFolder } from "./run/run-folder.js";
