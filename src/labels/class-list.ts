@@ -1,7 +1,13 @@
 import { ensureString } from "ensure-string";
 import { InputError } from "../core/input-error.js";
-import { completeClassNames, meansBackground, meansUnlabelled } from "./class-names.js";
-import { BACKGROUND, type ClassNames, UNLABELLED } from "./label-map.js";
+import {
+  BACKGROUND,
+  type ClassNames,
+  completeClassNames,
+  meansBackground,
+  meansUnlabelled,
+  UNLABELLED,
+} from "./label-map.js";
 import { greyPaint, type Paint } from "./paint.js";
 
 /** What `classes.txt` says. */
@@ -50,7 +56,7 @@ export function parseClassList(contents: string | Uint8Array, file = "classes.tx
   for (const [order, { row, number, name, paint }] of lines.entries()) {
     if (number === lines[order - 1]?.number) refuse(file, row, `class ${number} is named twice`);
     const isShade = number > HIGHEST_LIKELY_INDEX && number >= 2 * lines.length;
-    if (isShade && meansUnlabelled(name)) {
+    if (isShade && (meansUnlabelled(name) || (number === UNLABELLED && /^void$/i.test(name)))) {
       list.paints.set(greyPaint(number), UNLABELLED);
       continue;
     }

@@ -3,17 +3,58 @@ export {
   type DrawOptions,
   drawAnnotations,
   parseAnnotations,
+  shapesOnGrid,
 } from "./annotations/annotations.js";
-export type { AnnotatedImage, Annotations } from "./annotations/shapes.js";
-export { classColor, classRgb } from "./class-colors.js";
+export type { AnnotatedImage, Annotations } from "./annotations/format.js";
+export { formatRois } from "./annotations/labelme.js";
+export { classColor, classRgb, hexColor, type Rgb } from "./class-colors.js";
 export { formatClassNames, parseClassNames } from "./class-list.js";
-export { completeClassNames } from "./class-names.js";
-export { checkSameSize, type Size } from "./grid.js";
-export { BACKGROUND, type ClassNames, type LabelMap, UNLABELLED } from "./label-map.js";
-export { type DecodeLabelsOptions, decodeLabels, encodeLabels, encodeProbabilities } from "./label-png.js";
+export {
+  BACKGROUND,
+  type ClassNames,
+  checkSameSize,
+  completeClassNames,
+  type LabelMap,
+  meansBackground,
+  meansUnlabelled,
+  type Size,
+  UNLABELLED,
+} from "./label-map.js";
+export {
+  type DecodeLabelsOptions,
+  decodeInstances,
+  decodeLabels,
+  encodeInstances,
+  encodeLabels,
+  encodeProbabilities,
+} from "./label-png.js";
 export { type LabelFile, type Legend, labelLegend } from "./legend.js";
-export type { Outline, Outlines, Ring } from "./outlines.js";
-export { fillPolygon, type Vertex } from "./polygon.js";
+export type { Grid } from "./orientation.js";
+export {
+  type CocoImage,
+  formatCoco,
+  formatGeoJson,
+  formatLabelMe,
+  type GeoJsonOptions,
+  type Outline,
+  type Outlines,
+  type Ring,
+} from "./outlines.js";
+export { type ParseRoisOptions, parseRois, placeRois, type RoiFile } from "./rois.js";
+export {
+  type Box,
+  boxOf,
+  complement,
+  countPixels,
+  intersect,
+  type Point,
+  paintRuns,
+  type Run,
+  type Runs,
+  runsByClass,
+  shaveRuns,
+  unite,
+} from "./runs.js";
 export {
   type ClassScore,
   type Comparison,
@@ -24,4 +65,15 @@ export {
   type Scores,
   scoreMasks,
 } from "./score.js";
-export { type CocoImage, formatCoco, formatGeoJson, formatLabelMe } from "./write-outlines.js";
+export {
+  type Bounds,
+  fillPolygon,
+  type LinePixel,
+  linePixels,
+  moveShape,
+  type Roi,
+  type Shape,
+  shapeBounds,
+  shapeRuns,
+  type Vertex,
+} from "./shapes.js";

@@ -3,7 +3,7 @@ import { decodePng } from "../io/codecs/png-decoder.js";
 import type { Raster } from "../io/raster.js";
 import { hexColor } from "./class-colors.js";
 import { codeRuns } from "./code-runs.js";
-import type { Size } from "./grid.js";
+import type { Size } from "./label-map.js";
 import { greyPaint, type Paint } from "./paint.js";
 
 /** A label PNG before its paints have class numbers. */
@@ -16,6 +16,8 @@ export interface LabelImage extends Size {
   readonly paints: ReadonlyMap<number, Paint | null>;
   /** A `trimmed` palette has no unused entry, as when a program has packed an RGB picture. */
   readonly palette?: "trimmed" | "full";
+  /** True if the codes only count the colours of an RGB file, and are not the file's own numbers. */
+  readonly coloured?: boolean;
 }
 
 const MOST_COLORS = 20_000;
@@ -30,7 +32,15 @@ export function readLabelImage(bytes: Uint8Array, file?: string): LabelImage {
   const paints = new Map<number, Paint | null>();
   for (const [code, [paint, alpha]] of looks) paints.set(code, alpha > firmest / 2 ? paint : null);
   const palette = raster.palette && (raster.palette.length > 4 * looks.size ? "full" : "trimmed");
-  return { width: raster.width, height: raster.height, codes, runs, paints, palette };
+  return {
+    width: raster.width,
+    height: raster.height,
+    codes,
+    runs,
+    paints,
+    palette,
+    coloured: raster.channels > 1,
+  };
 }
 
 function codeSamples({ samples, depth, palette, transparentColour }: Raster, file?: string) {

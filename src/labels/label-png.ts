@@ -1,11 +1,12 @@
+import { InputError } from "../core/input-error.js";
 import { encodePng } from "../io/codecs/png.js";
 import { classRgb } from "./class-colors.js";
 import { parseClassList } from "./class-list.js";
-import type { Size } from "./grid.js";
+import type { Size } from "./label-map.js";
 
 import { type LabelMap, UNLABELLED } from "./label-map.js";
 import { classesOfCodes, decideLegend, type Legend } from "./legend.js";
-import { packLabels, unpackLabels } from "./packed-labels.js";
+import { packInstances, packLabels, unpackInstances, unpackLabels } from "./packed-labels.js";
 
 export interface DecodeLabelsOptions {
   /** The file's name, for messages. */
@@ -39,4 +40,24 @@ export function encodeProbabilities(probabilities: Float32Array, { width, height
   const samples = new Uint8Array(width * height);
   for (let i = 0; i < samples.length; i++) samples[i] = 255 * probabilities[i] + 0.5;
   return encodePng({ width, height, channels: 1, samples });
+}
+
+/** Reads a PNG of 8 or 16 bits whose numbers, or colours, are objects of class 1. Black is the background. */
+export function decodeInstances(bytes: Uint8Array, { name }: { readonly name?: string } = {}): LabelMap {
+  return unpackInstances(packInstances(bytes, name));
+}
+
+/** Writes each pixel's object number as a grey PNG of 16 bits. */
+export function encodeInstances({
+  width,
+  height,
+  objects,
+}: Size & Required<Pick<LabelMap, "objects">>): Uint8Array {
+  if (objects instanceof Uint32Array && objects.some((number) => number >= 2 ** 16)) {
+    throw new InputError("too-many-objects", {
+      problem: "a PNG cannot hold part numbers above 65,535",
+      remedy: "Leave out the specks with `minPixels`.",
+    });
+  }
+  return encodePng({ width, height, channels: 1, samples: new Uint16Array(objects) });
 }

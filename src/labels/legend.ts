@@ -1,8 +1,7 @@
 import { InputError } from "../core/input-error.js";
 import { classOfColor } from "./class-colors.js";
 import { type ClassList, parseClassList } from "./class-list.js";
-import { completeClassNames } from "./class-names.js";
-import { type ClassNames, UNLABELLED } from "./label-map.js";
+import { type ClassNames, completeClassNames, UNLABELLED } from "./label-map.js";
 import { type PackedLabels, packLabels } from "./packed-labels.js";
 import { type Paint, WHITE } from "./paint.js";
 import { numberPaints } from "./paint-numbers.js";

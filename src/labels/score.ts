@@ -1,7 +1,6 @@
 import { InputError } from "../core/input-error.js";
-import { completeClassNames } from "./class-names.js";
 import { codeRuns } from "./code-runs.js";
-import { type ClassNames, type LabelMap, UNLABELLED } from "./label-map.js";
+import { type ClassNames, completeClassNames, type LabelMap, UNLABELLED } from "./label-map.js";
 
 /** One class's pixels, counted only where there are labels. */
 export interface Overlap {

@@ -1,6 +1,13 @@
-import type { Size } from "../labels/grid.js";
-import type { LabelMap } from "../labels/label-map.js";
-import { complement, countPixels, paintRuns, type Run, type Runs, runsByClass } from "./runs.js";
+import {
+  complement,
+  countPixels,
+  type LabelMap,
+  paintRuns,
+  type Run,
+  type Runs,
+  runsByClass,
+  type Size,
+} from "../labels/index.js";
 
 /**
  * The connected parts of a set of pixels, in reading order of their first pixels, by union-find over runs.

@@ -1,133 +1,133 @@
-import { completeClassNames } from "../labels/class-names.js";
-import { checkSameSize } from "../labels/grid.js";
-import { BACKGROUND, type LabelMap } from "../labels/label-map.js";
-import type { Frame, Unit } from "../thermal/frame.js";
-import { connectedParts } from "./components.js";
+import { InputError } from "../core/input-error.js";
 import {
-  checkMeasureOptions,
-  DEFAULT_HOTTEST_PERCENT,
-  DEFAULT_PERCENTILES,
-  findClass,
-  type MeasureOptions,
-} from "./options.js";
-import { countPixels, type Runs, runsByClass, shaveRuns } from "./runs.js";
-import { type Box, describeShape, type Point } from "./shape.js";
-import { describeValues, type Statistics } from "./statistics.js";
+  BACKGROUND,
+  type ClassNames,
+  checkSameSize,
+  complement,
+  completeClassNames,
+  countPixels,
+  type LabelMap,
+  paintRuns,
+  type Runs,
+  type Size,
+  UNLABELLED,
+} from "../labels/index.js";
+import type { Frame } from "../thermal/frame.js";
+import { type Area, type Areas, findAreas, type RegionName, type RunMask, runMaskOf } from "./areas.js";
+import { checkMeasureOptions, type MeasureOptions, wantedStatistics } from "./options.js";
+import { describeAreas, type Reading, type Region } from "./region.js";
+import { gather, noTotals, summarize, type WantedStatistics, type Window } from "./statistics.js";
+import { hasThreshold, pastThreshold, thresholdClasses } from "./threshold.js";
 
-/** One class, or one part of it, in one frame, as plain JSON data. Without pixels it has no statistics. */
-export interface Region extends Partial<Statistics> {
-  readonly class: string;
-  readonly classIndex: number;
-  /** With `split`: from 1, left to right. `nameParts` makes the numbers hold through a series. */
-  readonly part?: number;
-  /** The frame's capture time. */
-  readonly time?: string;
-  readonly unit: Unit | "fahrenheit";
-  /** The pixels behind the statistics. With `leftOut` and `shaved` they make up the area in the mask. */
-  readonly pixels: number;
-  /** Pixels that have no temperature. */
-  readonly leftOut: number;
-  readonly shaved: number;
-  /** Of the area in the mask, before shaving. */
-  readonly centroid?: Point;
-  readonly box?: Box;
-  /** With `reference`: this mean minus that of the reference class. */
-  readonly difference?: number;
-  /** With `split`, on both parts of a pair: which is which as the image shows them. */
-  readonly side?: "left" | "right";
-  readonly leftMinusRight?: number;
+export { type Region, toFahrenheit } from "./region.js";
+
+export interface Measurement {
+  readonly regions: Region[];
+  /** The pixels of each region, in the same order. */
+  readonly runs: Runs[];
+  /** Without the drawn regions. */
+  readonly classes: ClassNames;
 }
 
-/** Beside a pair, a part under this share of the smaller one is a speck and not a third member. */
-const SPECK_SHARE = 0.1;
-
-/** Measures every class but the background, also one that is absent, in the order of their indexes. */
-export function measureRegions(frame: Frame, mask: LabelMap, options: MeasureOptions = {}): Region[] {
-  checkMeasureOptions(options);
-  checkSameSize(mask, frame);
-  for (const other of Object.values(options.classFrames ?? {})) if (other) checkSameSize(mask, other);
-  const runs = runsByClass(mask);
-  const classes = completeClassNames(options.classes, runs.length);
-  const measure = (classIndex: number, area = runs[classIndex] ?? []): Region => ({
-    class: classes[classIndex],
-    classIndex,
-    ...measureArea(options.classFrames?.[classIndex] ?? frame, area, options),
-  });
-
-  const regions = classes.flatMap((name, index) => {
-    if (index === 0 && name === BACKGROUND) return [];
-    const parts = options.split ? connectedParts(runs[index] ?? []) : [];
-    if (parts.length === 0) return [measure(index)];
-    return comparePair(numberFromLeft(parts.map((part) => measure(index, part))));
-  });
-  if (options.reference === undefined) return regions;
-  const { mean } = measure(findClass(classes, options.reference));
-  return regions.map((region) =>
-    mean === undefined || region.mean === undefined ? region : { ...region, difference: region.mean - mean },
-  );
-}
-
-export function areaOf({ pixels, leftOut, shaved }: Region): number {
-  return pixels + leftOut + shaved;
-}
-
-function measureArea(
+/**
+ * Measures every class but the background, also one that is absent, in the order of their indexes, and then every
+ * drawn region. With neither a mask nor `rois`, a threshold makes the one region.
+ */
+export function measureRegions(
   frame: Frame,
-  area: Runs,
-  options: MeasureOptions,
-): Omit<Region, "class" | "classIndex"> {
-  const { shave = 0, percentiles = DEFAULT_PERCENTILES, hottestPercent = DEFAULT_HOTTEST_PERCENT } = options;
-  const core = shaveRuns(area, shave, frame);
-  const { pixels, statistics } = describeValues(frame, core, percentiles, hottestPercent);
-  const fahrenheit = options.fahrenheit && frame.unit === "celsius";
-  return {
-    ...(frame.time !== undefined && { time: frame.time }),
-    unit: fahrenheit ? "fahrenheit" : frame.unit,
-    pixels,
-    leftOut: countPixels(core) - pixels,
-    shaved: countPixels(area) - countPixels(core),
-    ...(statistics && fahrenheit ? inFahrenheit(statistics) : statistics),
-    ...describeShape(area),
+  mask: LabelMap | undefined,
+  options: MeasureOptions = {},
+): Region[] {
+  return measure(frame, mask, options).regions;
+}
+
+/** `measureRegions`, with each region's pixels, and with the mask as a threshold and `minPixels` leave it. */
+export function measureFrame(
+  frame: Frame,
+  mask: LabelMap | undefined,
+  options: MeasureOptions = {},
+): Measurement & { readonly mask?: LabelMap } {
+  const measured = measure(frame, mask, options);
+  const { regions, runs, classes } = measured;
+  if (classes.length === 0 || !(hasThreshold(options) || options.minPixels)) return { ...measured, mask };
+  const { width, height } = frame;
+  const indexes = new Uint8Array(width * height).fill(classes[0] === BACKGROUND ? 0 : UNLABELLED);
+  const kept = { ...mask, width, height, indexes };
+  for (const [i, { drawn, classIndex }] of regions.entries())
+    if (!drawn) paintRuns(kept, runs[i], classIndex);
+  return { ...measured, mask: kept };
+}
+
+function measure(frame: Frame, mask: LabelMap | undefined, options: MeasureOptions): Measurement {
+  checkMeasureOptions(options);
+  const { classFrames = {}, roiFrames = new Map<string, Frame>() } = options;
+  for (const other of [mask, ...Object.values(classFrames), ...roiFrames.values()])
+    if (other) checkSameSize(other, frame);
+  const frameOf = (name: RegionName) =>
+    (name.drawn ? roiFrames.get(name.class) : classFrames[name.classIndex]) ?? frame;
+  const past = new Map<Frame, Runs>();
+  const pastIn = (name: RegionName) => {
+    const source = frameOf(name);
+    if (hasThreshold(options) && !past.has(source))
+      past.set(source, pastThreshold(windowOf(source), options));
+    return past.get(source);
   };
-}
-
-export function toFahrenheit(celsius: number): number {
-  return 1.8 * celsius + 32;
-}
-
-function inFahrenheit(statistics: Statistics): Statistics {
-  return {
-    mean: toFahrenheit(statistics.mean),
-    median: toFahrenheit(statistics.median),
-    // A spread is a difference of temperatures, so the offset cancels.
-    sd: 1.8 * statistics.sd,
-    min: toFahrenheit(statistics.min),
-    max: toFahrenheit(statistics.max),
-    percentiles: statistics.percentiles.map(toFahrenheit),
-    hottestMean: toFahrenheit(statistics.hottestMean),
-    hottest: statistics.hottest,
-  };
-}
-
-function numberFromLeft(parts: readonly Region[]): Region[] {
-  return parts
-    .toSorted((a, b) => (a.centroid?.x ?? 0) - (b.centroid?.x ?? 0))
-    .map((region, order) => ({ ...region, part: order + 1 }));
-}
-
-/** `parts` are in order from the left. */
-function comparePair(parts: Region[]): Region[] {
-  if (parts.length < 2) return parts;
-  const secondLargest = parts.map(areaOf).sort((a, b) => b - a)[1];
-  const [left, right, third] = parts.filter((part) => areaOf(part) >= SPECK_SHARE * secondLargest);
-  if (third || !left.centroid || !right.centroid) return parts;
-  const sideBySide = right.centroid.x - left.centroid.x > Math.abs(right.centroid.y - left.centroid.y) / 2;
-  const lopsided = secondLargest < SPECK_SHARE ** 2 * Math.max(areaOf(left), areaOf(right));
-  if (!sideBySide || lopsided || left.mean === undefined || right.mean === undefined) return parts;
-  const leftMinusRight = left.mean - right.mean;
-  return parts.map((part) =>
-    part === left || part === right
-      ? { ...part, side: part === left ? "left" : "right", leftMinusRight }
-      : part,
+  const needsObjects = options.split || options.instances || options.minPixels;
+  const runMask = mask && runMaskOf(needsObjects ? mask : { ...mask, objects: undefined });
+  const wanted = wantedStatistics(options);
+  return measureAreas(
+    planAreas(frame, runMask, options, pastIn),
+    (area) => readArea(frameOf(area.name), area, wanted),
+    options,
   );
+}
+
+export interface Plan extends Areas {
+  readonly classes: ClassNames;
+}
+
+export function planAreas(
+  size: Size,
+  mask: RunMask | undefined,
+  options: MeasureOptions,
+  past: (name: RegionName) => Runs | undefined,
+): Plan {
+  const plan = (source: RunMask, classes: ClassNames) => ({
+    classes,
+    ...findAreas(size, source, classes, options, past),
+  });
+  if (mask) return plan(mask, completeClassNames(options.classes, mask.classes.length));
+  if (options.rois) return plan({ classes: [] }, []);
+  if (!hasThreshold(options)) {
+    throw new InputError("bad-option", {
+      problem: "there is nothing to measure",
+      remedy: "Give a mask, `rois`, `above` or `below`.",
+    });
+  }
+  const classes = thresholdClasses(options);
+  const rest = complement(past({ class: classes[1], classIndex: 1 }) ?? [], size);
+  return plan({ classes: [rest, complement([], size)] }, classes);
+}
+
+export function measureAreas(
+  plan: Plan,
+  read: (area: Area) => Reading,
+  options: MeasureOptions,
+): Measurement {
+  const runs = plan.areas.map((area) => area.runs);
+  return { regions: describeAreas(plan, read, options), runs, classes: plan.classes };
+}
+
+/** Grows to the largest size asked for, so that a batch makes no garbage of a frame's size. */
+let reused = new Float32Array(0);
+
+function readArea(frame: Frame, { core, line }: Area, wanted: WantedStatistics): Reading {
+  if (reused.length < countPixels(core)) reused = new Float32Array(countPixels(core));
+  const totals = noTotals();
+  const summary = summarize(gather(windowOf(frame), core, totals, reused), totals, wanted);
+  return { ...summary, frame, profile: line?.map(({ x, y }) => frame.values[y * frame.width + x]) };
+}
+
+function windowOf({ width, height, values }: Frame): Window {
+  return { x: 0, y: 0, width, height, values };
 }

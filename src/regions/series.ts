@@ -1,6 +1,6 @@
 import { bisectLeft, bisectRight } from "d3-array";
-import { areaOf, type Region } from "./measure.js";
-import type { Point } from "./shape.js";
+import type { Point } from "../labels/index.js";
+import { areaOf, type Region } from "./region.js";
 
 interface Spot extends Point {
   /** The side of a square of the same area. */
@@ -40,12 +40,15 @@ export function nameParts(
   const next = { ...series };
   const named = [...new Set(regions.map(({ classIndex }) => classIndex))].flatMap((classIndex) => {
     const parts = regions.filter((region) => region.classIndex === classIndex);
-    if (parts[0].part === undefined) return parts;
+    if (parts[0].part === undefined || parts[0].partIsFixed || parts[0].drawn) return parts;
     const spots = parts.map((part) => ({ x: 0, y: 0, ...part.centroid, size: Math.sqrt(areaOf(part)) }));
     const history = follow(series[classIndex] ?? { tracks: [], partsNamed: 0 }, spots);
     next[classIndex] = history;
     return parts
-      .map((part, i) => ({ ...part, part: history.tracks[i].part }))
+      .map((region, i) => {
+        const { part } = history.tracks[i];
+        return { ...region, part, ...(part !== region.part && { partInFrame: region.part }) };
+      })
       .sort((a, b) => a.part - b.part);
   });
   return { regions: named, series: next };

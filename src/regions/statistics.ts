@@ -1,7 +1,5 @@
-import type { Frame } from "../thermal/frame.js";
-import { percentile, rankValues } from "./order-statistics.js";
-import { countPixels, type Runs } from "./runs.js";
-import type { Point } from "./shape.js";
+import type { Box, Point, Runs } from "../labels/index.js";
+import { percentile, type Ranking, rankValues } from "./order-statistics.js";
 
 export interface Statistics {
   readonly mean: number;
@@ -18,52 +16,52 @@ export interface Statistics {
   readonly hottest: Point;
 }
 
-/** Grows to the largest size asked for, so that a batch makes no garbage of a frame's size. */
-let reused = new Float32Array(0);
-
-/** The statistics of those pixels that have a value, and how many they are. */
-export function describeValues(
-  frame: Frame,
-  runs: Runs,
-  percentiles: readonly number[],
-  hottestPercent: number,
-): { pixels: number; statistics?: Statistics } {
-  const { values, sum, min, max, hottestAt } = gather(frame, runs);
-  const pixels = values.length;
-  if (pixels === 0) return { pixels };
-
-  const mean = sum / pixels;
-  const ranking = rankValues(values, min, max);
-  // The product is rounded first: 1.1% of 1,000 pixels is 11, though in floating point it is a hair more.
-  const hottestPixels = Math.max(1, Math.ceil(Number(((pixels * hottestPercent) / 100).toPrecision(12))));
-  const statistics = {
-    mean,
-    median: percentile(ranking, pixels, 50),
-    sd: Math.sqrt(squaredDeviations(values, mean) / pixels),
-    min,
-    max,
-    percentiles: percentiles.map((percent) => percentile(ranking, pixels, percent)),
-    hottestMean: ranking.sumFrom(pixels - hottestPixels) / hottestPixels,
-    hottest: { x: hottestAt % frame.width, y: Math.floor(hottestAt / frame.width) },
-  };
-  return { pixels, statistics };
+/** The statistics of those pixels of a region that have a value, and how many they are. */
+export interface Summary {
+  readonly pixels: number;
+  readonly statistics?: Statistics;
 }
 
-function gather({ values: source, width }: Frame, runs: Runs) {
-  const area = countPixels(runs);
-  if (reused.length < area) reused = new Float32Array(area);
-  const values = reused;
-  let count = 0;
-  let sum = 0;
-  let min = Infinity;
-  let max = -Infinity;
-  let hottestAt = 0;
+export interface WantedStatistics {
+  readonly percentiles: readonly number[];
+  readonly hottestPercent: number;
+}
+
+/** A frame's values, or those of a box within it. */
+export interface Window extends Box {
+  readonly values: Float32Array;
+}
+
+export interface Totals {
+  count: number;
+  sum: number;
+  min: number;
+  max: number;
+  hottest: Point;
+}
+
+export function noTotals(): Totals {
+  return { count: 0, sum: 0, min: Infinity, max: -Infinity, hottest: { x: 0, y: 0 } };
+}
+
+/** Adds the pixels of `runs` that have a value to the totals, and copies them to `into` from index `first` on. */
+export function gather(
+  window: Window,
+  runs: Runs,
+  totals: Totals,
+  into: Float32Array,
+  first = 0,
+): Float32Array {
+  const { values, width } = window;
+  let { sum, min, max } = totals;
+  let next = first;
+  let hottestAt = -1;
   for (let run = 0; run < runs.length; run++) {
-    const { y, start, end } = runs[run];
-    for (let at = y * width + start, stop = y * width + end; at < stop; at++) {
-      const value = source[at];
+    const row = (runs[run].y - window.y) * width - window.x;
+    for (let at = row + runs[run].start, stop = row + runs[run].end; at < stop; at++) {
+      const value = values[at];
       if (!Number.isFinite(value)) continue;
-      values[count++] = value;
+      into[next++] = value;
       sum += value;
       if (value < min) min = value;
       if (value > max) {
@@ -72,11 +70,46 @@ function gather({ values: source, width }: Frame, runs: Runs) {
       }
     }
   }
-  return { values: values.subarray(0, count), sum, min, max, hottestAt };
+  Object.assign(totals, { count: totals.count + next - first, sum, min, max });
+  if (hottestAt >= 0)
+    totals.hottest = { x: window.x + (hottestAt % width), y: window.y + Math.floor(hottestAt / width) };
+  return into.subarray(0, next);
+}
+
+/** From all of a region's values. */
+export function summarize(values: Float32Array, totals: Totals, wanted: WantedStatistics): Summary {
+  if (totals.count === 0) return { pixels: 0 };
+  const squares = squaredDeviations(values, totals.sum / totals.count);
+  return summaryOf(totals, rankValues(values, totals.min, totals.max), squares, wanted);
+}
+
+export function summaryOf(
+  totals: Totals,
+  ranking: Ranking,
+  squares: number,
+  wanted: WantedStatistics,
+): Summary {
+  const { count, sum, min, max, hottest } = totals;
+  // The product is rounded first: 1.1% of 1,000 pixels is 11, though in floating point it is a hair more.
+  const hottestPixels = Math.max(
+    1,
+    Math.ceil(Number(((count * wanted.hottestPercent) / 100).toPrecision(12))),
+  );
+  const statistics = {
+    mean: sum / count,
+    median: percentile(ranking, count, 50),
+    sd: Math.sqrt(squares / count),
+    min,
+    max,
+    percentiles: wanted.percentiles.map((percent) => percentile(ranking, count, percent)),
+    hottestMean: ranking.sumFrom(count - hottestPixels) / hottestPixels,
+    hottest,
+  };
+  return { pixels: count, statistics };
 }
 
 /** A second pass, because Σv² − n·mean² loses a small spread around a large value. */
-function squaredDeviations(values: Float32Array, mean: number): number {
+export function squaredDeviations(values: Float32Array, mean: number): number {
   let sum = 0;
   for (let i = 0; i < values.length; i++) sum += (values[i] - mean) * (values[i] - mean);
   return sum;

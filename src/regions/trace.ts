@@ -1,24 +1,62 @@
-import { completeClassNames } from "../labels/class-names.js";
-import { BACKGROUND, type ClassNames, type LabelMap } from "../labels/label-map.js";
-import type { Outlines, Ring } from "../labels/outlines.js";
-import type { Vertex } from "../labels/polygon.js";
+import {
+  BACKGROUND,
+  type ClassNames,
+  completeClassNames,
+  countPixels,
+  type LabelMap,
+  type Outline,
+  type Outlines,
+  type Ring,
+  type Runs,
+  type Size,
+  type Vertex,
+} from "../labels/index.js";
+import { partsOf, runMaskOf } from "./areas.js";
 import { connectedParts } from "./components.js";
-import { countPixels, type Runs, runsByClass } from "./runs.js";
+import type { Region } from "./region.js";
 
 /** The outlines of every class but the background. They follow pixel edges, so they hold the mask exactly. */
 export function outlines(mask: LabelMap, options: { readonly classes?: ClassNames } = {}): Outlines {
-  const runs = runsByClass(mask);
-  const classes = completeClassNames(options.classes, runs.length);
-  const parts = runs.flatMap((area, classIndex) => {
-    if (classIndex === 0 && classes[0] === BACKGROUND) return [];
-    // Pixels that meet only at a corner go into separate polygons: a ring that touches itself is not valid.
-    return connectedParts(area, 4).map((part) => ({
-      classIndex,
-      pixels: countPixels(part),
-      rings: trace(part),
-    }));
-  });
+  const runMask = runMaskOf(mask);
+  const classes = completeClassNames(options.classes, runMask.classes.length);
+  const objects = classes.flatMap((name, classIndex) =>
+    classIndex === 0 && name === BACKGROUND
+      ? []
+      : partsOf(runMask, classIndex).map(({ runs }) => ({ classIndex, runs })),
+  );
+  const parts = objects.flatMap(({ classIndex, runs }, object) => piecesOf(runs, classIndex, object));
   return { width: mask.width, height: mask.height, classes, parts };
+}
+
+/** The outlines of measured regions, from what `measureFrame` gives. Each one's `object` is its region's index. */
+export function outlineRegions(
+  { width, height }: Size,
+  regions: readonly Region[],
+  runs: readonly Runs[],
+): Outlines {
+  const names: string[] = [];
+  for (const region of regions) names[region.classIndex] = region.class;
+  const parts = regions.flatMap(({ classIndex }, object) => piecesOf(runs[object], classIndex, object));
+  return { width, height, classes: completeClassNames(names), parts };
+}
+
+/** A map in which each region's pixels hold its `part`, for `encodeInstances`. */
+export function objectMap({ width, height }: Size, regions: readonly Region[], runs: readonly Runs[]) {
+  const highest = regions.reduce((most, { part = 1 }) => Math.max(most, part), 0);
+  const objects = new (highest < 2 ** 16 ? Uint16Array : Uint32Array)(width * height);
+  for (const [i, { part = 1 }] of regions.entries())
+    for (const { y, start, end } of runs[i]) objects.fill(part, y * width + start, y * width + end);
+  return { width, height, objects };
+}
+
+/** Pixels that meet only at a corner go into separate polygons: a ring that touches itself is not valid. */
+function piecesOf(runs: Runs, classIndex: number, object: number): Outline[] {
+  return connectedParts(runs, 4).map((piece) => ({
+    classIndex,
+    object,
+    pixels: countPixels(piece),
+    rings: trace(piece),
+  }));
 }
 
 /** Side 2r is the left end of run r, which the outline walks up; side 2r + 1 is its right end, walked down. */

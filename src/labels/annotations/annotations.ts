@@ -1,29 +1,45 @@
-import { ensureString } from "ensure-string";
 import { InputError } from "../../core/input-error.js";
+import { quote } from "../../core/wording.js";
 import { HIGHEST_LIKELY_INDEX } from "../class-list.js";
-import { completeClassNames, meansBackground, meansUnlabelled } from "../class-names.js";
-import { checkSameSize, type Size } from "../grid.js";
-import { BACKGROUND, type ClassNames, type LabelMap, UNLABELLED } from "../label-map.js";
-import { badAnnotations } from "./checks.js";
+import {
+  BACKGROUND,
+  type ClassNames,
+  checkSameSize,
+  completeClassNames,
+  type LabelMap,
+  meansBackground,
+  meansUnlabelled,
+  UNLABELLED,
+} from "../label-map.js";
+import { type Grid, turnedBack } from "../orientation.js";
+import { countPixels, paintRuns, type Runs } from "../runs.js";
+import { circle, joinShapes, moveShape, type Roi, type Shape, shapeRuns, type Vertex } from "../shapes.js";
 import { readCoco } from "./coco.js";
+import { type AnnotatedImage, type Annotations, badAnnotations, hasKeys, parseJson } from "./format.js";
+import { isGeoJson } from "./geojson.js";
 import { readLabelMe } from "./labelme.js";
-import type { AnnotatedImage, Annotations } from "./shapes.js";
 
 /** Reads a LabelMe or a COCO file. Other JSON is refused with the code `not-annotations`. */
 export function parseAnnotations(contents: string | Uint8Array, name?: string): Annotations {
-  let json: unknown;
-  try {
-    json = JSON.parse(ensureString(contents).trim());
-  } catch (error) {
-    throw badAnnotations("this is not complete JSON", name, error);
-  }
-  const has = (key: string) => typeof json === "object" && json !== null && key in json;
-  if (has("shapes")) return readLabelMe(json, name);
-  if (has("annotations") && has("images")) return readCoco(json, name);
+  return readAnnotations(parseJson(contents, name), name);
+}
+
+export function readAnnotations(json: unknown, name?: string): Annotations {
+  if (hasKeys(json, "shapes")) return readLabelMe(json, name);
+  if (hasKeys(json, "annotations", "images")) return readCoco(json, name);
+  if (isGeoJson(json)) throw roisAsLabels("GeoJSON", name);
   throw new InputError("not-annotations", {
     at: { file: name },
     problem: "this JSON has neither LabelMe's shapes nor COCO's images and annotations",
     remedy: "Export the labels as LabelMe, as COCO or as PNG masks.",
+  });
+}
+
+export function roisAsLabels(format: string, file?: string): InputError {
+  return new InputError("not-annotations", {
+    at: { file },
+    problem: `${format} holds drawn regions, and is not read as labels`,
+    remedy: "To measure them, give it as `rois`. Labels are PNG or TIFF masks, LabelMe or COCO.",
   });
 }
 
@@ -50,23 +66,107 @@ export function annotationClasses(files: Iterable<Annotations>, known: ClassName
 export interface DrawOptions {
   readonly classes: ClassNames;
   /** The frame that the labels are for. Annotations drawn at another size are refused. */
-  readonly grid: Size;
+  readonly grid: Grid;
   /** The annotation file's name, for messages. */
   readonly name?: string;
+  /** Hears a sentence if one shape takes pixels from another. */
+  readonly onWarning?: (warning: string) => void;
 }
 
-/** What no shape covers is background or, where class 0 is something else, unlabelled. */
-export function drawAnnotations(image: AnnotatedImage, { classes, grid, name }: DrawOptions): LabelMap {
-  checkSameSize(image, grid, name && image.file ? `${name} (${image.file})` : name);
-  const indexes = new Uint8Array(grid.width * grid.height).fill(classes[0] === BACKGROUND ? 0 : UNLABELLED);
-  const map = { width: grid.width, height: grid.height, indexes };
-  for (const shape of image.shapes) {
-    if (classes.includes(shape.class)) shape.draw(map, classes.indexOf(shape.class));
-    else if (meansBackground(shape.class) && classes[0] === BACKGROUND) shape.draw(map, 0);
-    else if (hasFixedIndex(shape.class)) shape.draw(map, UNLABELLED);
-    else throw badAnnotations(`${JSON.stringify(shape.class)} is not one of the classes`, name);
+/**
+ * Later shapes cover earlier ones. What no shape covers is background or, where class 0 is something else,
+ * unlabelled. Each shape, or group of shapes, is an object.
+ */
+export function drawAnnotations(
+  image: AnnotatedImage,
+  { classes, grid, name, onWarning }: DrawOptions,
+): LabelMap {
+  const shapes = shapesOnGrid(image, grid, name);
+  const { width, height } = grid;
+  const hasBackground = classes[0] === BACKGROUND;
+  const indexes = new Uint8Array(width * height).fill(hasBackground ? 0 : UNLABELLED);
+  const objects = new (shapes.length < 2 ** 16 ? Uint16Array : Uint32Array)(width * height);
+  const map = { width, height, indexes, objects };
+  const numbers = new Map<string | Roi, number>();
+  const drawn: DrawnShape[] = [];
+  for (const shape of shapes) {
+    let index = classes.indexOf(shape.name);
+    if (index < 0 && !hasFixedIndex(shape.name))
+      throw badAnnotations(`${quote(shape.name)} is not one of the classes`, name);
+    if (index < 0) index = hasBackground && meansBackground(shape.name) ? 0 : UNLABELLED;
+    const runs = shapeRuns(withWidth(shape), grid);
+    const object = hasFixedIndex(shape.name) ? 0 : (numbers.get(objectKey(shape)) ?? numbers.size + 1);
+    if (object > 0) numbers.set(objectKey(shape), object);
+    paintRuns(map, runs, index);
+    for (const { y, start, end } of runs) objects.fill(object, y * width + start, y * width + end);
+    if (object > 0) drawn.push({ name: shape.name, index, runs });
   }
+  const covered = onWarning && describeCovering(drawn, map, classes);
+  if (covered) onWarning(covered);
   return map;
+}
+
+/** Equal for the shapes of one object. */
+export function objectKey(shape: Roi): string | Roi {
+  return shape.group === undefined ? shape : JSON.stringify([shape.name, shape.group]);
+}
+
+/** An image's shapes on the grid of its frame, which is stored as the sensor saw it, however EXIF turns it. */
+export function shapesOnGrid(image: AnnotatedImage, grid: Grid, name?: string): readonly Roi[] {
+  // The PNGs that `convert` and `segment` write show the grid itself.
+  const isOnGrid = /\.png$/i.test(image.file) && image.width === grid.width && image.height === grid.height;
+  const move = isOnGrid ? undefined : turnedBack(image, grid);
+  if (move) return image.shapes.map((shape) => moveShape(shape, move));
+  checkSameSize(image, grid, name && image.file ? `${name} (${image.file})` : name);
+  return image.shapes;
+}
+
+interface DrawnShape {
+  readonly name: string;
+  readonly index: number;
+  readonly runs: Runs;
+}
+
+/** Tells of the shape that has lost the greatest share of its pixels to other classes. */
+function describeCovering(drawn: readonly DrawnShape[], map: Required<LabelMap>, classes: ClassNames) {
+  let worst: { share: number; name: string; by: string } | undefined;
+  for (const { name, index, runs } of drawn) {
+    let lost = 0;
+    let by = index;
+    for (const { y, start, end } of runs) {
+      for (let at = y * map.width + start; at < y * map.width + end; at++) {
+        if (map.indexes[at] === index || map.objects[at] === 0) continue;
+        lost++;
+        by = map.indexes[at];
+      }
+    }
+    const share = lost / countPixels(runs);
+    if (share > (worst?.share ?? 0)) worst = { share, name, by: classes[by] };
+  }
+  if (!worst) return undefined;
+  const covering = `The shape ${quote(worst.by)} covers pixels of ${quote(worst.name)}`;
+  return `${covering}, and in labels a pixel has only one class. To measure each shape whole, give them as \`rois\`.`;
+}
+
+/** Lines and points have no width of their own, so they are drawn thin enough to stay inside what they mark. */
+const PEN_RADIUS = 1.5;
+
+function withWidth(shape: Shape): Shape {
+  if (shape.kind !== "spot" && shape.kind !== "line") return shape;
+  const { kind, points } = shape;
+  const dots = points.map((point) => circle(point, PEN_RADIUS));
+  return joinShapes(
+    kind === "spot" ? dots : [...dots, ...points.slice(1).map((to, i) => band(points[i], to))],
+  );
+}
+
+function band(from: Vertex, to: Vertex): Shape {
+  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+  const beside = ([x, y]: Vertex, side: number): Vertex => [
+    x - side * PEN_RADIUS * Math.sin(angle),
+    y + side * PEN_RADIUS * Math.cos(angle),
+  ];
+  return { kind: "polygon", points: [beside(from, 1), beside(to, 1), beside(to, -1), beside(from, -1)] };
 }
 
 function hasFixedIndex(name: string): boolean {

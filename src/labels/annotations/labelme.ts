@@ -1,15 +1,16 @@
 import * as v from "valibot";
 import { fromBase64 } from "../../core/base64.js";
-import type { LabelMap } from "../label-map.js";
+import { quote } from "../../core/wording.js";
+import type { Size } from "../label-map.js";
 import { decodeLabels } from "../label-png.js";
-import { fillPolygon, type Vertex } from "../polygon.js";
-import { badAnnotations, checkShape, coordinate, path } from "./checks.js";
-import type { Annotations, Shape } from "./shapes.js";
+import { bitmapShape, circle, type Roi, type Shape, shapeBounds, type Vertex } from "../shapes.js";
+import { type Annotations, badAnnotations, checkJson, coordinate, identifier, path } from "./format.js";
 
 const shapeSchema = v.object({
   label: v.pipe(v.string(), v.trim()),
   points: v.array(v.tuple([coordinate, coordinate])),
   shape_type: v.nullish(v.string(), "polygon"),
+  group_id: v.nullish(identifier),
   mask: v.nullish(v.pipe(v.string(), v.base64())),
 });
 
@@ -20,12 +21,14 @@ const fileSchema = v.object({
   imageHeight: v.number(),
 });
 
-/** Lines and points have no width of their own, so they are drawn thin enough to stay inside what they mark. */
-const PEN_RADIUS = 1.5;
+/** LabelMe's and X-AnyLabeling's names for shapes that are stored as their corners. */
+const POLYGONS = ["polygon", "rectangle", "oriented_rectangle", "rotation", "quadrilateral"];
 
 export function readLabelMe(json: unknown, name?: string): Annotations {
-  const { shapes, imagePath, imageWidth, imageHeight } = checkShape(fileSchema, json, name);
-  const drawn = shapes.map((shape): Shape => ({ class: shape.label, draw: drawingOf(shape, name) }));
+  const { shapes, imagePath, imageWidth, imageHeight } = checkJson(fileSchema, json, name);
+  const drawn = shapes.map(
+    (shape): Roi => ({ ...shapeOf(shape, name), name: shape.label, group: shape.group_id ?? undefined }),
+  );
   return {
     format: "labelme",
     name,
@@ -34,58 +37,78 @@ export function readLabelMe(json: unknown, name?: string): Annotations {
   };
 }
 
-function drawingOf(shape: v.InferOutput<typeof shapeSchema>, file?: string): Shape["draw"] {
-  const { shape_type: kind, points, mask, label } = shape;
-  if (kind === "mask" && mask && points.length > 0) {
-    const bytes = fromBase64(mask);
-    return (map, index) => stamp(map, decodeLabels(bytes, { name: file }), points[0], index);
-  }
-  const polygons = polygonsOf(kind, points);
-  if (!polygons) {
-    throw badAnnotations(
-      `${JSON.stringify(label)} is a ${kind} of ${points.length} points, which cannot be filled`,
-      file,
-    );
-  }
-  return (map, index) => {
-    for (const polygon of polygons) fillPolygon(map, polygon, index);
-  };
-}
-
-function polygonsOf(kind: string, points: Vertex[]): Vertex[][] | undefined {
+function shapeOf(
+  { shape_type: type, points, mask, label }: v.InferOutput<typeof shapeSchema>,
+  file?: string,
+): Shape {
   const [a, b] = points;
-  if (["polygon", "rectangle", "oriented_rectangle"].includes(kind) && points.length > 2) return [points];
-  if (kind === "rectangle" && b) return [[a, [b[0], a[1]], b, [a[0], b[1]]]];
-  if (kind === "circle" && b) return [circle(a, Math.hypot(b[0] - a[0], b[1] - a[1]))];
-  const dots = points.map((point) => circle(point, PEN_RADIUS));
-  if (kind === "point" || kind === "points") return dots;
-  if (kind !== "line" && kind !== "linestrip") return undefined;
-  return [...dots, ...points.slice(1).map((to, i) => band(points[i], to))];
+  if (POLYGONS.includes(type) && points.length > 2) return { kind: "polygon", points };
+  if (type === "rectangle" && b) return { kind: "box", points };
+  if (type === "circle" && b) return circle(a, Math.hypot(b[0] - a[0], b[1] - a[1]));
+  if (type === "point" || type === "points") return { kind: "spot", points };
+  if (type === "line" || type === "linestrip") return { kind: "line", points };
+  if (type === "mask" && mask && a)
+    return bitmapShape(decodeLabels(fromBase64(mask), { name: file }), [Math.trunc(a[0]), Math.trunc(a[1])]);
+  throw badAnnotations(
+    `${quote(label)} is a ${type} of ${points.length} points, which cannot be filled`,
+    file,
+  );
 }
 
-/** With enough sides to stay within a hundredth of a pixel of the circle. */
-function circle([x, y]: Vertex, radius: number): Vertex[] {
-  const sides = Math.ceil(23 * Math.sqrt(Math.min(radius, 1e4))) + 3;
-  return Array.from({ length: sides }, (_, side) => {
-    const angle = (2 * Math.PI * side) / sides;
-    return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
+interface WrittenShape {
+  readonly label: string;
+  readonly points: readonly Vertex[];
+  readonly group_id: string | number | null;
+  readonly shape_type: string;
+}
+
+export function labelMeFile(
+  shapes: readonly WrittenShape[],
+  { width, height }: Size,
+  imagePath: string,
+): string {
+  const picture = { imagePath, imageData: null, imageHeight: height, imageWidth: width };
+  const flagged = shapes.map((shape) => ({ ...shape, flags: {} }));
+  return `${JSON.stringify({ version: "5.0.1", flags: {}, shapes: flagged, ...picture })}\n`;
+}
+
+/** Drawn regions on a frame's grid as a LabelMe file, for `parseRois` to read back. */
+export function formatRois(rois: readonly Roi[], size: Size, imagePath = "frame.png"): string {
+  const shapes = rois.flatMap((roi, order) => {
+    const parts = labelMeShapes(roi);
+    return parts.map(([shape_type, points]) => ({
+      label: roi.name,
+      points,
+      group_id: parts.length > 1 ? order + 1 : null,
+      shape_type,
+    }));
   });
+  return labelMeFile(shapes, size, imagePath);
 }
 
-function band(from: Vertex, to: Vertex): Vertex[] {
-  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
-  const beside = ([x, y]: Vertex, side: number): Vertex => [
-    x - side * PEN_RADIUS * Math.sin(angle),
-    y + side * PEN_RADIUS * Math.cos(angle),
-  ];
-  return [beside(from, 1), beside(to, 1), beside(to, -1), beside(from, -1)];
-}
-
-function stamp(map: LabelMap, patch: LabelMap, corner: Vertex, index: number): void {
-  const [left, top] = corner.map(Math.trunc);
-  for (let y = Math.max(top, 0); y < Math.min(top + patch.height, map.height); y++) {
-    for (let x = Math.max(left, 0); x < Math.min(left + patch.width, map.width); x++) {
-      if (patch.indexes[(y - top) * patch.width + x - left] === 1) map.indexes[y * map.width + x] = index;
+function labelMeShapes(shape: Shape): [type: string, points: readonly Vertex[]][] {
+  switch (shape.kind) {
+    case "union":
+      return shape.parts.flatMap(labelMeShapes);
+    case "spot":
+      return shape.points.map((point) => ["point", [point]]);
+    case "line":
+      return [[shape.points.length > 2 ? "linestrip" : "line", shape.points]];
+    case "box":
+      return [["rectangle", shape.points]];
+    case "ellipse": {
+      // LabelMe has no ellipse. With a vertex a degree, a polygon stays within 1/26,000 of the radius.
+      const [left, top, right, bottom] = shapeBounds(shape);
+      const vertexAt = (_: unknown, degrees: number): Vertex => [
+        left + ((right - left) * (1 + Math.cos((degrees * Math.PI) / 180))) / 2,
+        top + ((bottom - top) * (1 + Math.sin((degrees * Math.PI) / 180))) / 2,
+      ];
+      return [["polygon", Array.from({ length: 360 }, vertexAt)]];
+    }
+    case "polygon": {
+      // Each hole is reached from the first vertex, and left the same way.
+      const holes = (shape.holes ?? []).flatMap((hole) => [shape.points[0], ...hole, hole[0]]);
+      return [["polygon", [...shape.points, ...holes]]];
     }
   }
 }

@@ -1,0 +1,23 @@
+import type { Size } from "./label-map.js";
+import type { Vertex } from "./shapes.js";
+
+/** A frame's size as it is stored. */
+export interface Grid extends Size {
+  /** Its file's EXIF orientation, from 1 to 8, by which labelling tools turn the picture before they show it. */
+  readonly orientation?: number;
+}
+
+/** Leads from a place on the picture as EXIF turns it to the same place on the grid, if `shown` is that picture. */
+export function turnedBack(shown: Size, { width, height, orientation = 1 }: Grid) {
+  // Exif 2.32, tag 274: from 5 on, the stored rows are shown as columns.
+  const isSideways = orientation >= 5;
+  const fits =
+    shown.width === (isSideways ? height : width) && shown.height === (isSideways ? width : height);
+  if (orientation === 1 || !fits) return undefined;
+  const mirrorsX = [2, 3, 7, 8].includes(orientation);
+  const mirrorsY = [3, 4, 6, 7].includes(orientation);
+  return (vertex: Vertex): Vertex => {
+    const [x, y] = isSideways ? [vertex[1], vertex[0]] : vertex;
+    return [mirrorsX ? width - x : x, mirrorsY ? height - y : y];
+  };
+}

@@ -1,0 +1,195 @@
+import {
+  BACKGROUND,
+  type ClassNames,
+  countPixels,
+  intersect,
+  type LabelMap,
+  type LinePixel,
+  linePixels,
+  type Roi,
+  type Run,
+  type Runs,
+  runsByClass,
+  type Shape,
+  type Size,
+  shapeRuns,
+  shaveRuns,
+  unite,
+} from "../labels/index.js";
+import { connectedParts } from "./components.js";
+import { findClass, type MeasureOptions } from "./options.js";
+
+/** A mask as runs, which is how one that is too large for memory is given. */
+export interface RunMask {
+  /** By class index. */
+  readonly classes: readonly Runs[];
+  /** The same pixels by object, where objects are told apart. Number 0 holds a class's pixels that are in none. */
+  readonly objects?: readonly MaskObject[];
+}
+
+export interface MaskObject {
+  readonly number: number;
+  readonly classIndex: number;
+  readonly runs: Runs;
+}
+
+/** What a row of results says of its region, besides what is measured. */
+export interface RegionName {
+  /** The class's name, or the drawn region's. */
+  readonly class: string;
+  /** Drawn regions are numbered after the classes, by name. */
+  readonly classIndex: number;
+  /** The shape of a drawn region. */
+  readonly drawn?: Shape["kind"];
+  /** From 1. With `split`, from the left, until `nameParts` renumbers them. Drawn regions of one name have it too. */
+  readonly part?: number;
+  /** True if `part` is the labels' own number, which holds through a series as it is. */
+  readonly partIsFixed?: true;
+  /** With `split`: how many parts the class has in this frame. */
+  readonly count?: number;
+  /** With a threshold: these pixels as a share of all that the class or the drawn region has. */
+  readonly share?: number;
+}
+
+/** The pixels behind one row of results. */
+export interface Area {
+  readonly name: RegionName;
+  readonly runs: Runs;
+  /** What shaving leaves. */
+  readonly core: Runs;
+  /** Where a line's profile is taken. */
+  readonly line?: readonly LinePixel[];
+}
+
+export interface Areas {
+  readonly areas: readonly Area[];
+  /** Whole, whatever the threshold. */
+  readonly reference?: Area;
+}
+
+interface Part {
+  readonly number?: number;
+  readonly runs: Runs;
+}
+
+export function runMaskOf(mask: LabelMap): RunMask {
+  const classes = runsByClass(mask);
+  const { objects: numbers, width } = mask;
+  if (!numbers) return { classes };
+  const objects = classes.flatMap((runs, classIndex) => {
+    const byNumber = new Map<number, Run[]>();
+    for (const { y, start: first, end: last } of runs) {
+      for (let start = first, end = first; start < last; start = end) {
+        const number = numbers[y * width + start];
+        while (end < last && numbers[y * width + end] === number) end++;
+        if (!byNumber.get(number)?.push({ y, start, end })) byNumber.set(number, [{ y, start, end }]);
+      }
+    }
+    return Array.from(byNumber, ([number, runs]) => ({ number, classIndex, runs }));
+  });
+  return { classes, objects };
+}
+
+/** A class's objects where the mask tells them apart, and else its connected parts. Only pixels `within` count. */
+export function partsOf({ classes, objects = [] }: RunMask, classIndex: number, within?: Runs): Part[] {
+  const own = objects.filter((object) => object.classIndex === classIndex);
+  return (own.length > 0 ? own : [{ number: 0, runs: classes[classIndex] ?? [] }]).flatMap(
+    ({ number, runs }) => {
+      const kept = within ? intersect(runs, within) : runs;
+      if (number === 0) return connectedParts(kept).map((part): Part => ({ runs: part }));
+      return kept.length > 0 ? [{ number, runs: kept }] : [];
+    },
+  );
+}
+
+/**
+ * Decides which rows a frame gets, and which pixels each has. `pastThreshold` gives the pixels that a row may keep,
+ * if there is a threshold.
+ */
+export function findAreas(
+  size: Size,
+  mask: RunMask,
+  classes: ClassNames,
+  options: MeasureOptions,
+  pastThreshold: (name: RegionName) => Runs | undefined,
+): Areas {
+  const { rois = [], reference, shave = 0, minPixels = 0, instances } = options;
+  const split = options.split || instances;
+  const areaOf = (name: RegionName, runs: Runs): Area => {
+    const isThin = name.drawn === "spot" || name.drawn === "line";
+    return { name, runs, core: isThin ? runs : shaveRuns(runs, shave, size) };
+  };
+
+  /** `whole` is all that a class or a drawn region has. `source` holds the same pixels as class `index`. */
+  function areasOf(name: RegionName, source: RunMask, index: number): Area[] {
+    const whole = source.classes[index] ?? [];
+    const past = pastThreshold(name);
+    const total = past ? countPixels(whole) : 0;
+    const area = (runs: Runs, more?: Partial<RegionName>) =>
+      areaOf({ ...name, ...more, ...(total > 0 && { share: countPixels(runs) / total }) }, runs);
+    // A drawn region is one thing. Only what a threshold leaves of it can fall apart.
+    if ((name.drawn && !past) || (!split && minPixels <= 1))
+      return [area(past ? intersect(whole, past) : whole)];
+    const parts = partsOf(source, index, past).filter(({ runs }) => countPixels(runs) >= minPixels);
+    if (!split) return [area(unite(parts.flatMap(({ runs }) => runs)))];
+    const count = parts.length;
+    if (count === 0) return [area([], { count })];
+    if (instances && parts.every(({ number }) => number)) {
+      parts.sort((a, b) => (a.number ?? 0) - (b.number ?? 0));
+      return parts.map(({ runs, number }) => area(runs, { part: number, partIsFixed: true, count }));
+    }
+    return fromLeft(parts).map(({ runs }, order) => area(runs, { part: order + 1, count }));
+  }
+
+  const ofClasses = classes.flatMap((name, classIndex) =>
+    classIndex === 0 && name === BACKGROUND ? [] : areasOf({ class: name, classIndex }, mask, classIndex),
+  );
+  const indexes = new Map([...new Set(rois.map(({ name }) => name))].map((name, order) => [name, order]));
+  const nameOf = ({ name, kind }: Roi): RegionName => ({
+    class: name,
+    classIndex: Math.max(classes.length, 1) + (indexes.get(name) ?? 0),
+    drawn: kind,
+  });
+  const ofRois = rois.flatMap((roi) => {
+    const areas = areasOf(nameOf(roi), { classes: [shapeRuns(roi, size)] }, 0);
+    return roi.kind === "line" ? areas.with(0, { ...areas[0], line: linePixels(roi.points, size) }) : areas;
+  });
+  const areas = [...ofClasses, ...numberNamesakes(ofRois)];
+  if (reference === undefined) return { areas };
+  const drawn = rois.filter(({ name }) => name === String(reference));
+  if (drawn.length > 0)
+    return { areas, reference: areaOf(nameOf(drawn[0]), shapeRuns({ kind: "union", parts: drawn }, size)) };
+  const classIndex = findClass(classes, reference, [...indexes.keys()]);
+  return {
+    areas,
+    reference: areaOf({ class: classes[classIndex], classIndex }, mask.classes[classIndex] ?? []),
+  };
+}
+
+/** Drawn regions that share a name are told apart by their order in the file. */
+function numberNamesakes(areas: readonly Area[]): Area[] {
+  const totals = new Map<string, number>();
+  const orders = areas.map(({ name }) => {
+    totals.set(name.class, (totals.get(name.class) ?? 0) + 1);
+    return totals.get(name.class);
+  });
+  return areas.map((area, i) =>
+    totals.get(area.name.class) === 1 ? area : { ...area, name: { ...area.name, part: orders[i] } },
+  );
+}
+
+function fromLeft(parts: readonly Part[]): Part[] {
+  const placed = parts.map((part) => ({ part, x: centroidOf(part.runs).x }));
+  return placed.sort((a, b) => a.x - b.x).map(({ part }) => part);
+}
+
+export function centroidOf(runs: Runs) {
+  let sumX = 0;
+  let sumY = 0;
+  for (const { y, start, end } of runs) {
+    sumX += ((end - start) * (start + end - 1)) / 2;
+    sumY += (end - start) * y;
+  }
+  const area = countPixels(runs);
+  return { x: sumX / area, y: sumY / area };
+}

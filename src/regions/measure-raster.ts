@@ -1,0 +1,171 @@
+import { bisector } from "d3-array";
+import { boxOf, countPixels, type Run, type Runs, type Size } from "../labels/index.js";
+import type { Frame } from "../thermal/frame.js";
+import type { Area, RunMask } from "./areas.js";
+import { LargeRanking } from "./large-ranking.js";
+import { type Measurement, measureAreas, planAreas } from "./measure.js";
+import { checkMeasureOptions, type MeasureOptions, wantedStatistics } from "./options.js";
+import {
+  gather,
+  noTotals,
+  type Summary,
+  squaredDeviations,
+  summarize,
+  summaryOf,
+  type WantedStatistics,
+  type Window,
+} from "./statistics.js";
+import { hasThreshold, pastThreshold } from "./threshold.js";
+
+/** An image that is read a box at a time, as an opened GeoTIFF is. */
+export interface WindowedImage extends Size, Pick<Frame, "unit" | "time"> {
+  window(box: Size & { readonly left: number; readonly top: number }): Promise<Pick<Frame, "values">>;
+}
+
+/** A multiple of the usual heights of tiles, so that none is decoded twice. */
+const BAND_ROWS = 512;
+/** A larger region's values are not kept, and its rows are read twice. */
+const MOST_KEPT_VALUES = 2 ** 21;
+
+const firstRunFrom = bisector((run: Run) => run.y).left;
+
+/** `measureFrame` for an image too large for memory. It is read in bands, and only where there are regions. */
+export async function measureRaster(
+  image: WindowedImage,
+  mask: RunMask | undefined,
+  options: Omit<MeasureOptions, "classFrames" | "roiFrames"> = {},
+): Promise<Measurement> {
+  checkMeasureOptions(options);
+  const past = hasThreshold(options) ? await rasterPastThreshold(image, options) : undefined;
+  const plan = planAreas(image, mask, options, () => past);
+  const wanted = wantedStatistics(options);
+  const areas = plan.reference ? [...plan.areas, plan.reference] : plan.areas;
+  const summaries = new Map<Area, Summary>();
+  const profiles = new Map<Area, number[]>();
+  const readers: Reader[] = [];
+  const rereaders: Reader[] = [];
+  for (const area of areas) {
+    const done = (summary: Summary) => summaries.set(area, summary);
+    if (countPixels(area.core) <= MOST_KEPT_VALUES) readers.push(keepingReader(area.core, wanted, done));
+    else readers.push(largeReader(area.core, wanted, done, (again) => rereaders.push(again)));
+    if (area.line) readers.push(profileReader(area.line, (profile) => profiles.set(area, profile)));
+  }
+  await readBands(image, readers);
+  await readBands(image, rereaders);
+  const read = (area: Area) => ({
+    pixels: 0,
+    ...summaries.get(area),
+    frame: image,
+    profile: profiles.get(area),
+  });
+  return measureAreas(plan, read, options);
+}
+
+async function rasterPastThreshold(image: WindowedImage, options: MeasureOptions): Promise<Runs> {
+  const bands: Runs[] = [];
+  for (let y = 0; y < image.height; y += BAND_ROWS)
+    bands.push(pastThreshold(await readWindow(image, 0, y, image.width, y + BAND_ROWS), options));
+  return bands.flat();
+}
+
+/** Is shown its runs a band at a time, from the top. */
+interface Reader {
+  readonly runs: Runs;
+  read(window: Window, runs: Runs): void;
+  finish(): void;
+}
+
+async function readBands(image: WindowedImage, readers: readonly Reader[]): Promise<void> {
+  const bands: [Reader, Runs][][] = Array.from({ length: Math.ceil(image.height / BAND_ROWS) }, () => []);
+  for (const reader of readers) {
+    const { runs } = reader;
+    for (let first = 0, end = 0; first < runs.length; first = end) {
+      const band = Math.floor(runs[first].y / BAND_ROWS);
+      end = firstRunFrom(runs, (band + 1) * BAND_ROWS, first);
+      bands[band].push([reader, runs.slice(first, end)]);
+    }
+  }
+  for (const [band, pieces] of bands.entries()) {
+    if (pieces.length === 0) continue;
+    const boxes = pieces.map(([, runs]) => boxOf(runs));
+    const left = boxes.reduce((least, { x }) => Math.min(least, x), image.width);
+    const right = boxes.reduce((most, { x, width }) => Math.max(most, x + width), 0);
+    const window = await readWindow(image, left, band * BAND_ROWS, right, (band + 1) * BAND_ROWS);
+    for (const [reader, runs] of pieces) {
+      reader.read(window, runs);
+      if (runs.at(-1) === reader.runs.at(-1)) reader.finish();
+    }
+  }
+}
+
+async function readWindow(
+  image: WindowedImage,
+  left: number,
+  top: number,
+  right: number,
+  bottom: number,
+): Promise<Window> {
+  const size = { width: right - left, height: Math.min(bottom, image.height) - top };
+  const { values } = await image.window({ left, top, ...size });
+  return { x: left, y: top, ...size, values };
+}
+
+function keepingReader(runs: Runs, wanted: WantedStatistics, done: (summary: Summary) => void): Reader {
+  const totals = noTotals();
+  let kept: Float32Array | undefined;
+  return {
+    runs,
+    read(window, piece) {
+      kept ??= new Float32Array(countPixels(runs));
+      gather(window, piece, totals, kept, totals.count);
+    },
+    finish() {
+      if (kept) done(summarize(kept.subarray(0, totals.count), totals, wanted));
+      kept = undefined;
+    },
+  };
+}
+
+/** The first pass over a large region. When it is finished, `again` is given the second. */
+function largeReader(
+  runs: Runs,
+  wanted: WantedStatistics,
+  done: (summary: Summary) => void,
+  again: (reader: Reader) => void,
+): Reader {
+  const totals = noTotals();
+  const ranking = new LargeRanking();
+  const valuesOf = (window: Window, piece: Runs, sums = noTotals()) =>
+    gather(window, piece, sums, new Float32Array(countPixels(piece)));
+  let squares = 0;
+  const second: Reader = {
+    runs,
+    read(window, piece) {
+      const values = valuesOf(window, piece);
+      ranking.secondPass(values);
+      squares += squaredDeviations(values, totals.sum / totals.count);
+    },
+    finish: () => done(summaryOf(totals, ranking, squares, wanted)),
+  };
+  return {
+    runs,
+    read: (window, piece) => ranking.firstPass(valuesOf(window, piece, totals)),
+    finish() {
+      if (totals.count === 0) return;
+      summaryOf(totals, ranking.rehearsal(), 0, wanted);
+      again(second);
+    },
+  };
+}
+
+function profileReader(line: NonNullable<Area["line"]>, done: (profile: number[]) => void): Reader {
+  const profile = line.map(() => Number.NaN);
+  return {
+    runs: line.map(({ x, y }) => ({ y, start: x, end: x + 1 })).sort((a, b) => a.y - b.y),
+    read({ x: left, y: top, width, height, values }) {
+      for (const [i, { x, y }] of line.entries())
+        if (y >= top && y < top + height) profile[i] = values[(y - top) * width + x - left];
+    },
+    finish: () => done(profile),
+  };
+}
