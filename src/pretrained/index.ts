@@ -1,0 +1,13 @@
+export { InputError } from "../core/input-error.js";
+export {
+  type Backbone,
+  type FeatureOptions,
+  loadBackbone,
+  type NetworkOptions,
+  type PatchFeatures,
+} from "./backbone.js";
+export { PATCH_SIZE } from "./dinov2.js";
+export type { Precision } from "./layers.js";
+export type { OnnxRuntime } from "./onnx/session.js";
+export type { Picture } from "./picture.js";
+export { type NetworkName, WEIGHTS, type WeightsFile, weightsUrl } from "./weights.js";
