@@ -1,4 +1,4 @@
-import { add, floats, op, type Tensor, type Value } from "./onnx/graph.js";
+import { add, concat, floats, op, type Tensor, type Value } from "./onnx/graph.js";
 import type { Weights } from "./weights.js";
 
 /** `int8` rounds the operands of the large matrix products to 8 bits. */
@@ -17,7 +17,9 @@ export function resize(
   mode: "linear" | "cubic" | "nearest",
   antialias = false,
 ): Value {
-  return op("Resize", [x, undefined, undefined, size], { mode, axes: [2, 3], antialias: Number(antialias) });
+  const shape = concat([op("Shape", [x], { end: 2 }), size], 0);
+  const smoothing = antialias ? { antialias: 1, exclude_outside: 1 } : undefined;
+  return op("Resize", [x, undefined, undefined, shape], { mode, ...smoothing });
 }
 
 export function layerNorm(x: Value, weights: Weights, epsilon = 1e-6): Value {
@@ -31,16 +33,21 @@ export function attention(query: Value, key: Value, value: Value, heads: number)
   return op("com.microsoft.MultiHeadAttention", [query, key, value], { num_heads: heads });
 }
 
-/** y = xWᵀ + b along the last axis. */
+/** y = xWᵀ + b along the last axis. A convolution of 1 × 1 pixel is the same. */
 export function linear(x: Value, weights: Weights, precision: Precision = "float32"): Value {
-  const {
-    shape: [outputs, inputs],
-    data,
-  } = weights("weight");
-  const matrix = { shape: [outputs, inputs], data };
-  if (precision === "float32") return add(op("MatMul", [x, op("Transpose", [matrix])]), weights("bias"));
-  const { levels, scales } = quantize(matrix);
-  return op("com.microsoft.DynamicQuantizeMatMul", [x, levels, scales, undefined, weights("bias")]);
+  return product(x, weights, precision, weights("bias"));
+}
+
+/** xWᵀ, plus a bias if one is given. */
+export function product(x: Value, weights: Weights, precision: Precision, bias?: Value): Value {
+  const { shape, data } = weights("weight");
+  const matrix = { shape: shape.slice(0, 2), data };
+  if (precision === "int8") {
+    const { levels, scales } = quantize(matrix);
+    return op("com.microsoft.DynamicQuantizeMatMul", [x, levels, scales, undefined, bias]);
+  }
+  const y = op("MatMul", [x, op("Transpose", [matrix])]);
+  return bias ? add(y, bias) : y;
 }
 
 /** Wᵀ ≈ levels · scales, with one scale for each output. */
