@@ -5,7 +5,7 @@ import { inTemporaryFolder } from "../bench/harness.js";
 import { launchStudio, screenPoints, settled } from "../bench/studio/drive.js";
 import { paintCorrection, paintFromTruth } from "../bench/studio/strokes.js";
 import { seededRandom } from "../src/core/random.js";
-import { demoScenes } from "../src/studio/demo-scenes.js";
+import { demoScenes } from "../src/studio/demo.js";
 import { launchChromium } from "../test/support/browser.js";
 
 const PICTURE = join(import.meta.dirname, "..", "docs", "pictures", "studio.png");

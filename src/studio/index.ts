@@ -3,8 +3,6 @@ import { routesOf } from "./server/routes.js";
 import { serve } from "./server/serve.js";
 import { openSession, type SessionOptions } from "./server/session.js";
 
-export { writeDemoFolder } from "./demo-folder.js";
-
 export interface StudioOptions extends SessionOptions {
   /** 0 takes any free port. Default: the first free one from 7410. */
   readonly port?: number;

@@ -21,14 +21,14 @@ export function patchBetween(before: Uint8Array, after: Uint8Array): Patch {
 }
 
 /**
- * Changes `indexes` in place. A `yielding` patch leaves alone each pixel that no longer has its former class,
- * so that an undo in one tab does not wipe out what another has painted since.
+ * Changes `indexes` in place. A pixel that no longer has its former class is left alone, so that an edit which
+ * comes late, or an undo in one tab, does not wipe out what has been painted since.
  */
-export function applyPatch(indexes: Uint8Array, patch: Patch, yielding: boolean): void {
+export function applyPatch(indexes: Uint8Array, patch: Patch): void {
   for (let at = 0; at < patch.length; at += RUN) {
     const [start, length, from, to] = patch.slice(at, at + RUN);
     for (let pixel = start; pixel < start + length; pixel++) {
-      if (!yielding || indexes[pixel] === from) indexes[pixel] = to;
+      if (indexes[pixel] === from) indexes[pixel] = to;
     }
   }
 }

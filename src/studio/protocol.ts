@@ -1,5 +1,6 @@
 // What the page and its server say to each other. The routes are in server/routes.ts.
 import type { ClassNames } from "../labels/label-map.js";
+import type { Region } from "../regions/index.js";
 import type { Unit } from "../thermal/frame.js";
 import type { Patch } from "./patch.js";
 
@@ -59,7 +60,7 @@ export interface Status {
   readonly classes: ClassNames;
   readonly labelled: readonly LabelSummary[];
   /** Changes whenever labels or classes do, and with them the quick model. */
-  readonly lesson: number;
+  readonly revision: number;
   /** Label files that cannot be used, and why. */
   readonly labelProblems: readonly string[];
   readonly job?: JobProgress;
@@ -86,15 +87,14 @@ export interface FrameDetails {
 
 /** Comes with a class index for each pixel. */
 export interface LabelDetails {
-  /** The `lesson` when this copy was taken. */
-  readonly lesson: number;
+  /** The `revision` when this copy was taken. */
+  readonly revision: number;
 }
 
 export interface Edit extends FrameAddress {
   /** An edit that is sent again, because its answer was lost, is applied once. */
   readonly id: string;
   readonly patch: Patch;
-  readonly yielding: boolean;
 }
 
 export interface MaskRequest extends FrameAddress {
@@ -104,12 +104,7 @@ export interface MaskRequest extends FrameAddress {
   readonly probabilityOf?: number;
 }
 
-export interface RegionFigures {
-  readonly classIndex: number;
-  readonly pixels: number;
-  readonly mean: number | null;
-  readonly min: number | null;
-  readonly max: number | null;
+export interface RegionFigures extends Region {
   /** SVG path data, in pixels of the frame. */
   readonly outline: string;
 }
@@ -131,17 +126,8 @@ export interface DoubtSearch {
   readonly leastSure?: FrameAddress;
 }
 
-export interface ResultRow extends FrameAddress {
-  readonly class: string;
-  readonly classIndex: number;
-  readonly pixels: number;
-  readonly unit: string;
-  readonly mean: number | null;
-  readonly median: number | null;
-  readonly sd: number | null;
-  readonly min: number | null;
-  readonly max: number | null;
-  readonly confidence: number | null;
+export interface ResultRow extends FrameAddress, Region {
+  readonly confidence?: number;
   readonly corrected: boolean;
 }
 
@@ -155,3 +141,31 @@ export interface Results {
 
 export const DOWNLOADS = ["regions.csv", "regions.xlsx", "masks.zip", "model.json"] as const;
 export type Download = (typeof DOWNLOADS)[number];
+
+/** JSON with pixels attached. On the wire: the JSON's length in four bytes, the JSON, then the pixels. */
+export interface Packet<Details> {
+  readonly details: Details;
+  readonly bytes: Uint8Array;
+}
+
+const LENGTH_BYTES = 4;
+
+export function encodePacket({ details, bytes }: Packet<unknown>): Uint8Array {
+  const text = new TextEncoder().encode(JSON.stringify(details));
+  const wire = new Uint8Array(LENGTH_BYTES + text.length + bytes.length);
+  new DataView(wire.buffer).setUint32(0, text.length);
+  wire.set(text, LENGTH_BYTES);
+  wire.set(bytes, LENGTH_BYTES + text.length);
+  return wire;
+}
+
+/** The pixels get a buffer of their own, which any typed array may view. */
+export function decodePacket<Details>(wire: ArrayBuffer): Packet<Details> {
+  const length = new DataView(wire).getUint32(0);
+  const text = new TextDecoder().decode(new Uint8Array(wire, LENGTH_BYTES, length));
+  return { details: JSON.parse(text), bytes: new Uint8Array(wire.slice(LENGTH_BYTES + length)) };
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

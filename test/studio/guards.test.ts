@@ -36,7 +36,7 @@ test("only the studio's own page, with this run's token, gets data or writes", a
     expect(await statusOf(studio, "/", headers)).toBe(403);
   }
 
-  const edit = JSON.stringify({ id: "1", image: "a.csv", frame: 0, patch: [0, 9, 255, 1], yielding: false });
+  const edit = JSON.stringify({ id: "1", image: "a.csv", frame: 0, patch: [0, 9, 255, 1] });
   for (const wrong of ["", "token=", `token=${other.token}`, `token=${token}x`]) {
     for (const route of ["folder", "status", "thumbnail", "frame", "labels", "mask", "results", "download"]) {
       expect(await statusOf(studio, `/api/${route}?${wrong}`)).toBe(401);

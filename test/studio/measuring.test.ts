@@ -92,7 +92,7 @@ test("the next doubtful image is the unlabelled one of least confidence, and the
 });
 
 test("options for reading frames reach the page and the results", async () => {
-  const studio = await startStudio([folderWith({ "a.csv": discScene(40, 95) }), "--unit", "fahrenheit"]);
+  const studio = await startStudio([folderWith({ "a.csv": discScene(40, 95, "") }), "--unit", "fahrenheit"]);
   const { bytes } = await studio.packet("frame", "a.csv");
   expect(new Float32Array(bytes.buffer)[30 * WIDTH + 40]).toBeCloseTo(35, 4);
   await studio.paint("a.csv", STROKES);

@@ -220,7 +220,7 @@ describe.skipIf(skipBrowserTests)("in Chromium", () => {
       Buffer.from(values.buffer),
     ]);
     const folder = folderWith({ "film.npy": npy });
-    const page = await openTab(await startStudio([folder]));
+    const page = await openTab(await startStudio([folder, "--unit", "celsius"]));
     await page.getByRole("slider", { name: "Frame" }).fill("4");
     await settled(page);
     await drawStroke(page, across(30));

@@ -8,13 +8,13 @@ const map = fc
   .map((it) => Uint8Array.from(it));
 
 test("a patch leads from one map to the other, and its inverse leads back", () => {
-  const roundTrip = fc.property(map, map, fc.boolean(), (before, after, yielding) => {
+  const roundTrip = fc.property(map, map, (before, after) => {
     const patch = patchBetween(before, after);
     const indexes = before.slice();
     expect(patchFits(patch, 40, () => true)).toBe(true);
-    applyPatch(indexes, patch, yielding);
+    applyPatch(indexes, patch);
     expect(indexes).toEqual(after);
-    applyPatch(indexes, invertPatch(patch), yielding);
+    applyPatch(indexes, invertPatch(patch));
     expect(indexes).toEqual(before);
   });
   fc.assert(roundTrip, { seed: 1 });
@@ -23,7 +23,7 @@ test("a patch leads from one map to the other, and its inverse leads back", () =
 test("an undo spares what another tab has painted since", () => {
   const stroke = patchBetween(Uint8Array.of(255, 255, 255), Uint8Array.of(1, 1, 1));
   const indexes = Uint8Array.of(1, 2, 1);
-  applyPatch(indexes, invertPatch(stroke), true);
+  applyPatch(indexes, invertPatch(stroke));
   expect([...indexes]).toEqual([255, 2, 255]);
 });
 

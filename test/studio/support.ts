@@ -3,19 +3,19 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { launchStudio } from "../../bench/studio/drive.js";
 import { UNLABELLED } from "../../src/labels/label-map.js";
-import { decodePacket } from "../../src/studio/packet.js";
 import { patchBetween } from "../../src/studio/patch.js";
+import { decodePacket } from "../../src/studio/protocol.js";
 import { temporaryFolder } from "../support/command.js";
 
 export const [WIDTH, HEIGHT] = [80, 60];
 export const RADIUS = 14;
 
 /** A disc of `warm` °C, centred on (x, 30), before a wall of 20 °C. */
-export function discScene(x, warm) {
+export function discScene(x, warm, unit = "# unit: celsius\n") {
   const cell = (column, row) =>
     (Math.hypot(column + 0.5 - x, row + 0.5 - 30) <= RADIUS ? warm : 20).toFixed(2);
   const line = (row) => Array.from({ length: WIDTH }, (_, column) => cell(column, row)).join(",");
-  return Array.from({ length: HEIGHT }, (_, row) => line(row)).join("\n");
+  return `${unit}${Array.from({ length: HEIGHT }, (_, row) => line(row)).join("\n")}`;
 }
 
 export function folderWith(files) {
@@ -63,15 +63,15 @@ export async function startStudio(words, { opens = false, ...options } = {}) {
   const json = async (route, query) => (await get(route, query)).json();
   const packet = async (route, image, query) =>
     decodePacket(await (await get(route, { image, frame: 0, ...query })).arrayBuffer());
-  const paint = (image, indexes, rest) =>
-    post("edit", {
-      id: String(Math.random()),
-      image,
-      frame: 0,
-      patch: patchBetween(boxes(), indexes),
-      yielding: false,
-      ...rest,
-    });
+  async function paint(image, indexes, rest) {
+    const seen = await packet("labels", image).then(
+      ({ bytes }) => bytes,
+      () => boxes(),
+    );
+    const painted = indexes.map((index, at) => (index === UNLABELLED ? seen[at] : index));
+    const patch = patchBetween(seen, painted);
+    return post("edit", { id: String(Math.random()), image, frame: 0, patch, ...rest });
+  }
   async function until(isDone) {
     for (;;) {
       const status = await json("status");

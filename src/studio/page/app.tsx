@@ -1,11 +1,12 @@
-import { Banners } from "./banners.js";
+import { counted } from "../../core/wording.js";
 import { LabelStep } from "./label/label-step.js";
 import { MeasureStep } from "./measure/measure-step.js";
 import { goToStep, step } from "./state/choices.js";
-import { folder, status } from "./state/folder.js";
-import { saveFailure, unsaved } from "./state/outbox.js";
+import { folder, notice, status } from "./state/folder.js";
+import { discardUnsaved, saveFailure, unsaved } from "./state/outbox.js";
+import { connection } from "./state/server.js";
+import { percent } from "./widgets/format.js";
 import { Icon } from "./widgets/icon.js";
-import { percent } from "./widgets/numbers.js";
 
 export function App() {
   const { name, simulated } = folder.value;
@@ -43,5 +44,50 @@ function SaveState() {
       {started && <Icon name="check" />}
       {started ? "Labels saved" : "Labels are saved as you paint"}
     </p>
+  );
+}
+
+/** They lie over the page, so that the image does not move under a stroke. */
+function Banners() {
+  const dismiss = () => {
+    notice.value = undefined;
+  };
+  return (
+    <div class="banners">
+      <Trouble />
+      {notice.value && (
+        <div class="banner" role="alert">
+          <p>{notice.value}</p>
+          <button type="button" onClick={dismiss}>
+            Dismiss
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Trouble() {
+  const waiting = counted(unsaved.value.length, "edit");
+  if (connection.value !== "connected") {
+    return (
+      <div class="banner bad" role="alert">
+        <p>
+          {connection.value === "lost"
+            ? "The studio has stopped. Start it again on this folder, and open the address that it prints."
+            : "This page belongs to an earlier run of the studio. Open the address that the new one printed."}
+          {unsaved.value.length > 0 && `\nNot saved yet: ${waiting}, which this browser keeps until then.`}
+        </p>
+      </div>
+    );
+  }
+  if (!saveFailure.value || unsaved.value.length === 0) return null;
+  return (
+    <div class="banner bad" role="alert">
+      <p>{`${saveFailure.value}\nNot saved yet: ${waiting}. The studio keeps trying.`}</p>
+      <button type="button" onClick={() => confirm(`Give up ${waiting} for good?`) && discardUnsaved()}>
+        Discard
+      </button>
+    </div>
   );
 }

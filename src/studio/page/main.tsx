@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { messageOf } from "../message-of.js";
+import { messageOf } from "../protocol.js";
 import { App } from "./app.js";
 import { listenForShortcuts } from "./label/shortcuts.js";
 import { openRememberedFrame } from "./state/choices.js";

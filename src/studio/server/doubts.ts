@@ -1,10 +1,10 @@
-import { inTurn } from "../../batch/threads/in-turn.js";
-import { InputError } from "../../core/input-error.js";
+import { inTurn } from "../../batch/in-order.js";
 import { seededRandom, shuffledIndexes } from "../../core/random.js";
 import { type DoubtSearch, type FrameAddress, frameKey } from "../protocol.js";
+import { passInputError } from "./files.js";
 import type { Images } from "./images.js";
 import type { LabelStore } from "./label-store.js";
-import type { Learner } from "./learner.js";
+import type { QuickModel } from "./quick-model.js";
 
 /** The page hears of the progress, and may stop, this often. */
 const SLICE_MILLISECONDS = 300;
@@ -21,7 +21,7 @@ export class Doubts {
   constructor(
     private readonly images: Images,
     private readonly labels: LabelStore,
-    private readonly learner: Learner,
+    private readonly quick: QuickModel,
   ) {
     this.#order = shuffledIndexes(images.inputs.length, seededRandom(1));
   }
@@ -29,7 +29,7 @@ export class Doubts {
   /** Works for a moment. Frames that the user has moved on `from` are not offered again by the same model. */
   search(from: FrameAddress): Promise<DoubtSearch> {
     return this.#queue(async () => {
-      if (this.#survey.lesson !== this.labels.lesson) this.#survey = newSurvey(this.labels.lesson);
+      if (this.#survey.revision !== this.labels.revision) this.#survey = newSurvey(this.labels.revision);
       const survey = this.#survey;
       survey.passed.add(frameKey(from));
       const total = this.#order.length;
@@ -37,7 +37,8 @@ export class Doubts {
         const end = performance.now() + SLICE_MILLISECONDS;
         survey.checked < total && performance.now() < end;
       ) {
-        await this.#judge(this.images.inputs.at(this.#order[survey.checked]).file);
+        // A file that cannot be read cannot be labelled either. It shows its reason when it is opened.
+        await this.#judge(this.images.inputs[this.#order[survey.checked]].file).catch(passInputError);
         survey.checked++;
       }
       const open = survey.judged.filter(({ address }) => !survey.passed.has(frameKey(address)));
@@ -47,23 +48,17 @@ export class Doubts {
   }
 
   async #judge(image: string): Promise<void> {
-    try {
-      const { frames } = await this.images.recording(image);
-      for (let frame = 0; frame < frames; frame += Math.ceil(frames / FRAMES_OF_A_VIDEO)) {
-        const address = { image, frame };
-        const confidence = this.labels.summaryOf(address)?.classes.length
-          ? undefined
-          : await this.learner.confidence(address);
-        if (confidence !== undefined) this.#survey.judged.push({ address, confidence });
-      }
-    } catch (error) {
-      // A file that cannot be read cannot be labelled either. It shows its reason when it is opened.
-      if (!(error instanceof InputError)) throw error;
+    const { frames } = await this.images.recording(image);
+    for (let frame = 0; frame < frames; frame += Math.ceil(frames / FRAMES_OF_A_VIDEO)) {
+      const address = { image, frame };
+      if (this.labels.summaryOf(address)?.classes.length) continue;
+      const { confidence } = (await this.quick.predict(address)).details;
+      if (confidence !== undefined) this.#survey.judged.push({ address, confidence });
     }
   }
 }
 
-function newSurvey(lesson: number) {
+function newSurvey(revision: number) {
   const judged: { address: FrameAddress; confidence: number }[] = [];
-  return { lesson, checked: 0, judged, passed: new Set<string>() };
+  return { revision, checked: 0, judged, passed: new Set<string>() };
 }

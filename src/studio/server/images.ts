@@ -1,39 +1,36 @@
 import { openThermalFile } from "../../batch/file-source.js";
 import type { InputFile } from "../../batch/inputs/input-names.js";
-import { indexBy, type Lookup } from "../../batch/lists/index-by.js";
-import type { LazyList } from "../../batch/lists/lazy-list.js";
 import { fileVersion } from "../../batch/stamps.js";
 import type { Frame, ReadOptions, Recording } from "../../thermal/index.js";
 import { type FrameAddress, frameKey } from "../protocol.js";
-import { confined, staysInside } from "./confine.js";
-import { Refusal } from "./guards.js";
-import { recentAnswers } from "./recent.js";
+import { confined, staysInside } from "./files.js";
+import { Refusal } from "./serve.js";
 
 const IMAGES_TRIED = 20;
 
 /** The folder's images, read when they are asked for. A request can name only those that were listed. */
 export class Images {
-  readonly #byName: Lookup<InputFile>;
+  readonly #byName: ReadonlyMap<string, InputFile>;
   readonly #recordings = recentAnswers<Recording>(12);
   readonly #frames = recentAnswers<Frame>(12);
 
   constructor(
     readonly root: string,
-    readonly inputs: LazyList<InputFile>,
+    readonly inputs: readonly InputFile[],
     readonly read: ReadOptions,
   ) {
-    this.#byName = indexBy(inputs, ({ file }) => file);
+    this.#byName = new Map(inputs.map((input) => [input.file, input]));
   }
 
   input(image: string): InputFile {
-    const [found] = this.#byName(image);
+    const found = this.#byName.get(image);
     if (!found) throw new Refusal(404, `The folder has no image "${image}".`);
-    return found.item;
+    return found;
   }
 
-  /** Those that are listed but never read, since they are links to files outside the folder. */
-  linkedOut(): InputFile[] {
-    return [...this.inputs.filter(({ path }) => !staysInside(path, this.root))];
+  /** The others are listed but never read, since they are links to files outside the folder. */
+  inside(): InputFile[] {
+    return this.inputs.filter(({ path }) => staysInside(path, this.root));
   }
 
   async recording(image: string): Promise<Recording> {
@@ -47,7 +44,7 @@ export class Images {
     for (const { file } of this.inputs.slice(0, IMAGES_TRIED)) {
       if (await this.frame({ image: file, frame: 0 }).catch(() => undefined)) return file;
     }
-    return this.inputs.at(0).file;
+    return this.inputs[0].file;
   }
 
   /** Names a frame as it is now: it changes when the file does. */
@@ -59,9 +56,30 @@ export class Images {
   async frame(address: FrameAddress): Promise<Frame> {
     return this.#frames(this.versionOf(address), async () => {
       const frame = await (await this.recording(address.image)).frame(address.frame);
-      const values = new Float32Array(new SharedArrayBuffer(frame.values.byteLength));
-      values.set(frame.values);
-      return { ...frame, values };
+      return { ...frame, values: inSharedMemory(frame.values) };
     });
   }
+}
+
+export function inSharedMemory<Values extends Uint8Array | Float32Array>(values: Values): Values {
+  const shared = Reflect.construct(values.constructor, [new SharedArrayBuffer(values.byteLength)]);
+  shared.set(values);
+  return shared;
+}
+
+/** Remembers the answers to the keys that were last asked for. A failure is not remembered. */
+export function recentAnswers<Value>(
+  limit: number,
+): (key: string, load: () => Promise<Value>) => Promise<Value> {
+  const answers = new Map<string, Promise<Value>>();
+  return (key, load) => {
+    const answer = answers.get(key) ?? load();
+    // A map keeps its keys in the order in which they were added.
+    answers.delete(key);
+    answers.set(key, answer);
+    const [oldest] = answers.keys();
+    if (answers.size > limit) answers.delete(oldest);
+    answer.catch(() => answers.delete(key));
+    return answer;
+  };
 }

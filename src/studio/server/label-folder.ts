@@ -8,7 +8,6 @@ import { findLabels, type LabelIndex } from "../../batch/labels/label-files.js";
 import { listFiles } from "../../batch/labels/list-files.js";
 import type { LabelFile } from "../../batch/labels/match-labels.js";
 import { readLabels } from "../../batch/labels/read-labels.js";
-import type { LazyList } from "../../batch/lists/lazy-list.js";
 import { CLASSES_FILE } from "../../batch/results/result-layout.js";
 import { fileVersion, stampOf } from "../../batch/stamps.js";
 import { InputError } from "../../core/input-error.js";
@@ -25,7 +24,7 @@ import {
   UNLABELLED,
 } from "../../labels/index.js";
 import { greyLevel } from "../../labels/paint.js";
-import { confined } from "./confine.js";
+import { confined } from "./files.js";
 
 const FIRST_CLASSES = [BACKGROUND, "region"];
 /** Hidden, so that nothing takes what it holds for labels. */
@@ -41,7 +40,7 @@ export class LabelFolder {
 
   constructor(
     private readonly root: string,
-    private readonly inputs: LazyList<InputFile>,
+    private readonly inputs: readonly InputFile[],
   ) {
     this.path = join(root, "labels");
   }
@@ -65,8 +64,8 @@ export class LabelFolder {
 
   survey(): LabelIndex | undefined {
     const version = fileVersion(confined(this.#classesPath, this.root));
-    const index = existsSync(this.path) ? findLabels(this.inputs, this.path) : undefined;
-    const labels = [...this.inputs].flatMap((input) => [...(index?.labelsOf(input) ?? [])]);
+    const index = existsSync(this.path) ? findLabels(this.inputs as never, this.path) : undefined;
+    const labels = this.inputs.flatMap((input) => [...(index?.labelsOf(input) ?? [])]);
     if (index && (existsSync(this.#classesPath) || labels.length + index.unmatched.length > 0))
       this.#legend = index.legend;
     this.#polygonClasses = index
@@ -94,7 +93,11 @@ export class LabelFolder {
 
   /** Takes back a new PNG that `train`, and the next studio, would pass over for polygons. */
   checkIsFound(path: string, input: InputFile, frame: number): void {
-    if (!this.#hasPolygons || findLabels(this.inputs, this.path).labelOf(input, frame)?.path === path) return;
+    if (
+      !this.#hasPolygons ||
+      findLabels(this.inputs as never, this.path).labelOf(input, frame)?.path === path
+    )
+      return;
     rmSync(path, { force: true });
     throw new InputError("labels-hidden", {
       at: { file: path },

@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { inTurn } from "../../batch/in-order.js";
 import { frameName } from "../../batch/inputs/input-names.js";
 import type { LabelFile } from "../../batch/labels/match-labels.js";
 import { foreignFileError } from "../../batch/output-file.js";
 import { fileVersion, type Stamp, stampOf } from "../../batch/stamps.js";
-import { inTurn } from "../../batch/threads/in-turn.js";
-import { InputError } from "../../core/input-error.js";
 import { type ClassNames, type LabelMap, UNLABELLED } from "../../labels/index.js";
 import { applyPatch, patchFits } from "../patch.js";
 import { type Edit, type FrameAddress, frameKey, type LabelSummary, type Status } from "../protocol.js";
-import { Refusal } from "./guards.js";
+import { passInputError } from "./files.js";
 import type { Images } from "./images.js";
 import { LabelFolder } from "./label-folder.js";
+import { Refusal } from "./serve.js";
 
 interface Entry {
   readonly file: LabelFile;
@@ -30,14 +30,14 @@ export class LabelStore {
   readonly #applied = new Set<string>();
   readonly #queue = inTurn();
   /** Changes whenever labels or classes do. */
-  lesson: number;
+  revision: number;
 
   private constructor(
     private readonly images: Images,
     private readonly nextVersion: () => number,
   ) {
     this.#folder = new LabelFolder(images.root, images.inputs);
-    this.lesson = nextVersion();
+    this.revision = nextVersion();
   }
 
   /** Labels that cannot be used do not keep the studio from opening: it shows why. */
@@ -67,10 +67,10 @@ export class LabelStore {
     return new Set(this.labelled().flatMap(({ classes }) => classes));
   }
 
-  status(): Pick<Status, "classes" | "labelled" | "lesson" | "labelProblems"> {
+  status(): Pick<Status, "classes" | "labelled" | "revision" | "labelProblems"> {
     const unusable = [...this.#entries.values()].flatMap(({ problem }) => problem ?? []);
     const labelProblems = [...this.#problems, ...unusable];
-    return { classes: this.classes, labelled: this.labelled(), lesson: this.lesson, labelProblems };
+    return { classes: this.classes, labelled: this.labelled(), revision: this.revision, labelProblems };
   }
 
   /** Tells one state of these frames' labels from another, also after a restart. */
@@ -94,7 +94,7 @@ export class LabelStore {
         throw new Refusal(400, `An edit does not fit ${edit.image} or its classes.`);
       }
       const after = { ...before, indexes: before.indexes.slice() };
-      applyPatch(after.indexes, edit.patch, edit.yielding);
+      applyPatch(after.indexes, edit.patch);
       const isNew = !existsSync(path);
       if (!isNew && path !== this.#entries.get(frameKey(edit))?.file.path) throw foreignFileError(path);
       this.#folder.write(path, before, after);
@@ -107,7 +107,7 @@ export class LabelStore {
   changeClasses(change: (classes: ClassNames) => ClassNames): Promise<void> {
     return this.#exclusively(async () => {
       this.#folder.writeClasses(change(this.classes));
-      this.lesson = this.nextVersion();
+      this.revision = this.nextVersion();
     });
   }
 
@@ -127,7 +127,7 @@ export class LabelStore {
       for (const input of this.images.inputs) {
         for (const [frame, file] of index?.labelsOf(input) ?? []) await this.#admit(input.file, frame, file);
       }
-      this.lesson = this.nextVersion();
+      this.revision = this.nextVersion();
     } catch (error) {
       this.#problems.push(passInputError(error));
       throw error;
@@ -166,15 +166,15 @@ export class LabelStore {
   }
 
   #record({ image, frame }: FrameAddress, file: LabelFile, { indexes }: LabelMap): void {
-    this.lesson = this.nextVersion();
+    this.revision = this.nextVersion();
     const classes = [...this.classes.keys()].filter((index) => indexes.includes(index));
-    const summary = { image, frame, revision: this.lesson, classes, complete: !indexes.includes(UNLABELLED) };
+    const summary = {
+      image,
+      frame,
+      revision: this.revision,
+      classes,
+      complete: !indexes.includes(UNLABELLED),
+    };
     this.#entries.set(frameKey(summary), { file, version: fileVersion(file.path), summary });
   }
-}
-
-/** The message of a fault in the user's files. Any other error is thrown on. */
-function passInputError(error: unknown): string {
-  if (error instanceof InputError) return error.message;
-  throw error;
 }

@@ -2,12 +2,17 @@ import * as v from "valibot";
 import { displayRange } from "../../plot/overlay/color-scale.js";
 import { PALETTE_NAMES } from "../../thermal/palettes.js";
 import { doubtOf } from "../../thermal/unit-note.js";
-import { encodePacket, type Packet } from "../packet.js";
-import { DOWNLOADS, type FrameAddress, type FrameDetails, type LabelDetails } from "../protocol.js";
+import {
+  DOWNLOADS,
+  encodePacket,
+  type FrameAddress,
+  type FrameDetails,
+  type LabelDetails,
+  type Packet,
+} from "../protocol.js";
 import { withClassRenamed, withNewClass, withoutClass } from "./class-changes.js";
-import { download } from "./downloads.js";
 import type { Images } from "./images.js";
-import { readResultRows } from "./result-rows.js";
+import { download, readResultRows } from "./results.js";
 import type { Reply, Route, Routes } from "./serve.js";
 import type { Session } from "./session.js";
 import { thumbnail } from "./thumbnails.js";
@@ -17,7 +22,7 @@ const CountInQuery = v.pipe(v.string(), v.transform(Number), Count);
 const Nothing = v.object({});
 const Address = v.object({ image: v.string(), frame: Count });
 const AddressInQuery = v.object({ image: v.string(), frame: CountInQuery });
-const Edit = v.object({ ...Address.entries, id: v.string(), patch: v.array(Count), yielding: v.boolean() });
+const Edit = v.object({ ...Address.entries, id: v.string(), patch: v.array(Count) });
 const MaskQuery = v.object({
   ...AddressInQuery.entries,
   model: v.picklist(["quick", "run"]),
@@ -38,7 +43,7 @@ function checked<Input>(
 }
 
 export function routesOf(session: Session): Routes {
-  const { images, labels, learner, runs } = session;
+  const { images, labels, quick, runs } = session;
 
   /** A change is answered with the status that follows it. */
   function change<Input>(schema: v.GenericSchema<unknown, Input>, act: (input: Input) => unknown): Route {
@@ -60,12 +65,12 @@ export function routesOf(session: Session): Routes {
     "GET /api/frame": checked(AddressInQuery, async (address) => packet(await framePacket(images, address))),
     "GET /api/labels": checked(AddressInQuery, async (address) => {
       const { indexes } = await labels.open(address);
-      return packet({ details: { lesson: labels.lesson } satisfies LabelDetails, bytes: indexes });
+      return packet({ details: { revision: labels.revision } satisfies LabelDetails, bytes: indexes });
     }),
     "GET /api/mask": checked(MaskQuery, async (query) =>
-      packet(await learner.mask(query, query.model === "run" ? runs.lastModel() : undefined)),
+      packet(await quick.predict(query, query.model === "run" ? runs.lastModel() : undefined)),
     ),
-    "GET /api/results": () => json(readResultRows(runs.finishedFolder(), images.linkedOut())),
+    "GET /api/results": () => json(readResultRows(runs.finishedFolder(), images)),
     "GET /api/download": checked(v.object({ file: v.picklist(DOWNLOADS) }), ({ file }) =>
       download(runs.finishedFolder(), file),
     ),

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { writeAtomically } from "../../batch/atomic-file.js";
 import { explainFileError } from "../../batch/file-errors.js";
 import { openOutputFolder, statePath, writeInto } from "../../batch/output-folder.js";
+import { type Service, withPool } from "../../batch/pool.js";
 import { DEFAULT_OUTPUTS } from "../../batch/results/result-layout.js";
 import { readRunRecord } from "../../batch/results/run-record.js";
 import { runBatch } from "../../batch/run/run-batch.js";
@@ -11,15 +12,14 @@ import { type Stamp, stampOf } from "../../batch/stamps.js";
 import { withThreads } from "../../batch/threads/threads.js";
 import { counted } from "../../core/wording.js";
 import { parseSegmenter, type Segmenter } from "../../segment/index.js";
-import { messageOf } from "../message-of.js";
 import type { JobProgress, ModelKind, Status } from "../protocol.js";
-import { confined, staysInside } from "./confine.js";
-import { Refusal } from "./guards.js";
+import { messageOf } from "../protocol.js";
+import { confined } from "./files.js";
+import type { TrainingTask } from "./full-model.worker.js";
 import type { Images } from "./images.js";
 import type { LabelStore } from "./label-store.js";
-import type { Learner } from "./learner.js";
-import type { Lessons } from "./lessons.js";
-import { trainFullModel } from "./trainer.js";
+import type { QuickModel } from "./quick-model.js";
+import { Refusal } from "./serve.js";
 
 interface Trained {
   readonly kind: ModelKind;
@@ -36,11 +36,14 @@ interface Memory {
 interface Sources {
   readonly images: Images;
   readonly labels: LabelStore;
-  readonly lessons: Lessons;
-  readonly learner: Learner;
+  readonly quick: QuickModel;
 }
 
 const MEMORY_FILE = "studio.json";
+
+const TRAINING: Service<undefined, TrainingTask, Segmenter, JobProgress> = {
+  script: new URL("./full-model.worker.js", import.meta.url),
+};
 
 /** The long work: training the full model and measuring the folder. One job runs at a time. */
 export class Runs {
@@ -59,15 +62,15 @@ export class Runs {
 
   status(): Pick<Status, "job" | "jobFailure" | "fullModel" | "run"> {
     const { full, run } = this.#memory;
-    const lesson = (full ?? run) && this.#lessonStamp();
+    const revision = (full ?? run) && this.#trainingStamp();
     return {
       job: this.#job?.progress,
       jobFailure: this.#failure,
-      fullModel: full && { outdated: full.learnedFrom !== lesson },
+      fullModel: full && { outdated: full.learnedFrom !== revision },
       run: run && {
         id: run.id,
         model: run.kind,
-        outdated: run.learnedFrom !== lesson,
+        outdated: run.learnedFrom !== revision,
         lacksCorrections: run.corrections !== this.#correctionsStamp(),
       },
     };
@@ -110,14 +113,18 @@ export class Runs {
     const { full, run } = this.#memory;
     // A folder that cannot be written to shows now, not after minutes of training.
     this.#remember(this.#memory);
-    const learnedFrom = this.#lessonStamp();
+    const learnedFrom = this.#trainingStamp();
     if (kind === "run" && run) return run;
-    if (kind !== "full") return { kind: "quick", model: await this.sources.learner.model(), learnedFrom };
+    if (kind !== "full") return { kind: "quick", model: await this.sources.quick.model(), learnedFrom };
     if (full?.learnedFrom === learnedFrom) return full;
 
-    const onProgress = (fraction: number, phase: string) => this.#report({ kind: "train", fraction, phase });
-    onProgress(0, "preparing the labelled images");
-    const model = await trainFullModel(await this.sources.lessons.full(), signal, onProgress);
+    const { images, labels } = this.sources;
+    const onProgress = (progress: JobProgress) => this.#report(progress);
+    onProgress({ kind: "train", fraction: 0, phase: "preparing the labelled images" });
+    const task = { inputs: images.inside(), labels: labels.path, read: images.read };
+    const model = await withPool(1, (pool) =>
+      pool.use(TRAINING, undefined).run(task, { signal, onProgress }),
+    );
     const trained = { kind, model, learnedFrom };
     this.#remember({ full: trained, run });
     return trained;
@@ -134,7 +141,7 @@ export class Runs {
     // Left to itself, a small run would use this thread, which saves the strokes.
     await withThreads(availableParallelism(), (threads) =>
       runBatch({
-        inputs: images.inputs.filter(({ path }) => staysInside(path, images.root)),
+        inputs: images.inside(),
         out: this.path,
         model: trained.model,
         corrections: confined(labels.path, images.root),
@@ -163,7 +170,7 @@ export class Runs {
     this.nextVersion();
   }
 
-  #lessonStamp(): Stamp {
+  #trainingStamp(): Stamp {
     const { images, labels } = this.sources;
     return stampOf(JSON.stringify([labels.classes, images.read, labels.stampOf(labels.labelled())]));
   }

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
@@ -7,8 +7,59 @@ import { pipeline } from "node:stream/promises";
 import { isValiError } from "valibot";
 import { errorCode, explainFileError } from "../../batch/file-errors.js";
 import { InputError } from "../../core/input-error.js";
-import { messageOf } from "../message-of.js";
-import { checkSender, checkToken, GUARD_HEADERS, LOOPBACK, Refusal, readJsonBody } from "./guards.js";
+import { messageOf } from "../protocol.js";
+
+const LOOPBACK = "127.0.0.1";
+
+/** A request that is turned away before it reaches the user's data. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The page may load nothing but its own files, and no other site may frame it, read it or learn its address. */
+const GUARD_HEADERS = {
+  "Content-Security-Policy":
+    "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Referrer-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+};
+
+/** A foreign `Host` is a site that has pointed its name at this machine; a foreign `Origin` is one that calls it. */
+function checkSender({ headers: { host, origin }, socket }: IncomingMessage): void {
+  const ownHosts = [LOOPBACK, "localhost"].map((name) => new URL(`http://${name}:${socket.localPort}`).host);
+  if (!ownHosts.includes(host ?? "") || (origin !== undefined && origin !== `http://${host}`)) {
+    throw new Refusal(403, "The studio answers only its own page.");
+  }
+}
+
+function checkToken(given: string | null, token: string): void {
+  const [theirs, ours] = [Buffer.from(given ?? ""), Buffer.from(token)];
+  if (theirs.length !== ours.length || !timingSafeEqual(theirs, ours)) {
+    throw new Refusal(401, "Open the whole address that the studio printed, with its token.");
+  }
+}
+
+/** Far above the largest edit, which is a noisy mask of a large frame. */
+const LARGEST_BODY_BYTES = 64 * 2 ** 20;
+
+async function readJsonBody(request: IncomingMessage): Promise<unknown> {
+  // Node holds a body to its stated length, so one without a length is all that could grow unchecked.
+  if (!(Number(request.headers["content-length"]) <= LARGEST_BODY_BYTES)) {
+    throw new Refusal(413, "The request is too large, or does not state its length.");
+  }
+  const body = Buffer.concat(await request.toArray()).toString();
+  try {
+    return JSON.parse(body);
+  } catch {
+    throw new Refusal(400, "The request is not JSON.");
+  }
+}
 
 export interface Reply {
   readonly type: string;

@@ -9,8 +9,7 @@ import type { FolderDetails, Status } from "../protocol.js";
 import { Doubts } from "./doubts.js";
 import { Images } from "./images.js";
 import { LabelStore } from "./label-store.js";
-import { Learner } from "./learner.js";
-import { Lessons } from "./lessons.js";
+import { QuickModel } from "./quick-model.js";
 import { Runs } from "./runs.js";
 
 /** One folder, open in the studio. All tabs share it. */
@@ -18,7 +17,7 @@ export interface Session {
   readonly folder: FolderDetails;
   readonly images: Images;
   readonly labels: LabelStore;
-  readonly learner: Learner;
+  readonly quick: QuickModel;
   readonly doubts: Doubts;
   readonly runs: Runs;
   /** Null if it is still at version `since`. */
@@ -42,21 +41,20 @@ export async function openSession(
 
   const images = new Images(root, listInputs([root]), read);
   const labels = await LabelStore.load(images, nextVersion);
-  const lessons = new Lessons(images, labels);
-  const learner = new Learner(images, labels, lessons);
-  const runs = new Runs({ images, labels, lessons, learner }, nextVersion);
+  const quick = new QuickModel(images, labels);
+  const runs = new Runs({ images, labels, quick }, nextVersion);
   const folder: FolderDetails = {
     id: `thermologit-${stampOf(root)}`,
     name: basename(root),
     labelsPath: labels.path,
     resultsPath: runs.path,
     simulated,
-    images: Array.from(images.inputs, ({ file }) => file),
+    images: images.inputs.map(({ file }) => file),
     firstImage: await images.firstReadable(),
   };
   const status = (since?: number) =>
     since === version ? null : { version, ...labels.status(), ...runs.status() };
-  return { folder, images, labels, learner, doubts: new Doubts(images, labels, learner), runs, status };
+  return { folder, images, labels, quick, doubts: new Doubts(images, labels, quick), runs, status };
 }
 
 function findRoot(directory: string): string {

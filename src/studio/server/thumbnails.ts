@@ -1,11 +1,11 @@
 import { setImmediate } from "node:timers/promises";
-import { inTurn } from "../../batch/threads/in-turn.js";
+import { inTurn } from "../../batch/in-order.js";
 import { renderFrame } from "../../plot/overlay/render.js";
 import type { Frame } from "../../thermal/frame.js";
 import type { PaletteName } from "../../thermal/palettes.js";
-import { Refusal } from "./guards.js";
 import type { Images } from "./images.js";
 import type { Reply } from "./serve.js";
+import { Refusal } from "./serve.js";
 
 const LONGEST_SIDE = 240;
 

@@ -5,9 +5,8 @@ import { activeClass, chooseClass } from "../state/choices.js";
 import { classes, command, hasBackground, paintedClasses } from "../state/folder.js";
 import { frame } from "../state/frame.js";
 import { mask } from "../state/mask.js";
-import { classCss } from "../widgets/colours.js";
+import { classCss, formatValue, unitLabel } from "../widgets/format.js";
 import { Icon, IconButton } from "../widgets/icon.js";
-import { formatValue, unitLabel } from "../widgets/numbers.js";
 
 const renaming = signal<number | undefined>(undefined);
 

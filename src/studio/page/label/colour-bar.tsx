@@ -4,7 +4,7 @@ import { fixedRange, palette } from "../state/choices.js";
 import { classes } from "../state/folder.js";
 import { frame, range, rangeIsFixed } from "../state/frame.js";
 import { probabilityClass, showsProbability } from "../state/mask.js";
-import { formatValue, percent, unitLabel } from "../widgets/numbers.js";
+import { formatValue, percent, unitLabel } from "../widgets/format.js";
 import { PROBABILITY_PALETTE } from "./layers.js";
 
 export function ColourBar() {

@@ -1,12 +1,12 @@
 import { computed, signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../message-of.js";
+import { messageOf } from "../../protocol.js";
 import { address, openFrame, palette } from "../state/choices.js";
 import { folder, status } from "../state/folder.js";
 import { connection, getBlob } from "../state/server.js";
+import { Segmented } from "../widgets/controls.js";
 import { Icon } from "../widgets/icon.js";
 import { LongList } from "../widgets/long-list.js";
-import { Segmented } from "../widgets/segmented.js";
 
 const ROW_HEIGHT = 130;
 

@@ -3,10 +3,10 @@ import { address, openFrame, palette } from "../state/choices.js";
 import { status } from "../state/folder.js";
 import { frame } from "../state/frame.js";
 import { mask } from "../state/mask.js";
-import { IconButton } from "../widgets/icon.js";
-import { formatValue, percent, unitLabel } from "../widgets/numbers.js";
-import { ShortcutHelp } from "./shortcut-help.js";
-import { fitToStage, pointer, viewport, zoomBy } from "./viewport.js";
+import { formatValue, percent, unitLabel } from "../widgets/format.js";
+import { Icon, IconButton } from "../widgets/icon.js";
+import { SHORTCUT_HELP } from "./shortcuts.js";
+import { fitToStage, pointer, viewport, zoomIn, zoomOut } from "./viewport.js";
 
 export function FrameBar() {
   return (
@@ -27,11 +27,11 @@ export function FrameBar() {
           ))}
         </select>
         <div class="row">
-          <IconButton icon="minus" label="Zoom out" onClick={() => zoomBy(1 / 1.5)} />
+          <IconButton icon="minus" label="Zoom out" onClick={zoomOut} />
           <button type="button" class="quiet zoom" title="Fit the image (F)" onClick={fitToStage}>
             {frame.value && percent(viewport.value.scale)}
           </button>
-          <IconButton icon="plus" label="Zoom in" onClick={() => zoomBy(1.5)} />
+          <IconButton icon="plus" label="Zoom in" onClick={zoomIn} />
           <ShortcutHelp />
         </div>
       </footer>
@@ -70,12 +70,6 @@ function Readout() {
   );
 }
 
-export function stepThroughFrames(by: number): void {
-  if (!address.value || frame.value?.address.image !== address.value.image) return;
-  const next = address.value.frame + by;
-  if (next >= 0 && next < frame.value.frames) openFrame({ ...address.value, frame: next });
-}
-
 function FrameSlider() {
   if (!frame.value || frame.value.frames < 2) return null;
   const { image } = frame.value.address;
@@ -100,5 +94,29 @@ function FrameSlider() {
         {address.value?.frame} <span class="muted">(0 to {last})</span>
       </output>
     </label>
+  );
+}
+
+function ShortcutHelp() {
+  return (
+    <>
+      <button
+        type="button"
+        class="quiet square"
+        title="Shortcuts"
+        aria-label="Shortcuts"
+        popovertarget="shortcuts"
+      >
+        <Icon name="keys" />
+      </button>
+      <div id="shortcuts" popover="auto">
+        <h2>Shortcuts</h2>
+        {SHORTCUT_HELP.map(([keys, meaning]) => (
+          <p key={keys}>
+            <kbd>{keys}</kbd> {meaning}
+          </p>
+        ))}
+      </div>
+    </>
   );
 }

@@ -1,8 +1,7 @@
 import type { ComponentChild } from "preact";
 import { activeClass, chooseClass, goToStep, reviewing, tool } from "../state/choices.js";
 import { canLearn, classes, hasBackground, paintedClasses, status } from "../state/folder.js";
-import { frame } from "../state/frame.js";
-import { labelProblem, labelsAreComplete } from "../state/labels.js";
+import { frame, labelProblem, labelsAreComplete } from "../state/frame.js";
 import { maskProblem } from "../state/mask.js";
 
 /** One line above the image, which always says what to do next. */

@@ -3,10 +3,9 @@ import { useRef } from "preact/hooks";
 import { palettes } from "../../../thermal/palettes.js";
 import { palette, view } from "../state/choices.js";
 import { classes, hasBackground } from "../state/folder.js";
-import { frame, range } from "../state/frame.js";
-import { labels, labelsAreComplete } from "../state/labels.js";
+import { frame, labels, labelsAreComplete, range } from "../state/frame.js";
 import { mask, showsProbability } from "../state/mask.js";
-import { inkRgb } from "../widgets/colours.js";
+import { inkRgb } from "../widgets/format.js";
 
 export const PROBABILITY_PALETTE = "viridis";
 

@@ -1,13 +1,38 @@
+import { signal } from "@preact/signals";
 import { counted } from "../../../core/wording.js";
-import { goToStep, reviewing } from "../state/choices.js";
-import { doubtSearch, openNextDoubtful } from "../state/doubt.js";
+import { type DoubtSearch, messageOf } from "../../protocol.js";
+import { address, goToStep, openFrame, reviewing } from "../state/choices.js";
 import { acceptMask, canAccept } from "../state/editing.js";
-import { canLearn, folder, status } from "../state/folder.js";
+import { canLearn, folder, notice, status } from "../state/folder.js";
 import { frame } from "../state/frame.js";
 import { mask, maskIsStale } from "../state/mask.js";
+import { post } from "../state/server.js";
+import { Problems } from "../widgets/controls.js";
+import { percent } from "../widgets/format.js";
 import { Icon } from "../widgets/icon.js";
-import { percent } from "../widgets/numbers.js";
-import { Problems } from "../widgets/problems.js";
+
+const doubtSearch = signal<DoubtSearch | undefined>(undefined);
+
+let goOn = false;
+
+/** Called again during a long search, it settles for the most doubtful frame so far. */
+export async function openNextDoubtful(): Promise<void> {
+  goOn = !doubtSearch.value && canLearn.value;
+  if (!goOn) return;
+  const from = address.value;
+  let search: DoubtSearch = { checked: 0, total: 0 };
+  try {
+    do {
+      doubtSearch.value = search;
+      search = await post<DoubtSearch>("doubtful", from);
+    } while (goOn && search.checked < search.total);
+    if (!search.leastSure) notice.value = "There is no other unlabelled image that the model can read.";
+    else if (address.value === from) openFrame(search.leastSure);
+  } catch (error) {
+    notice.value = messageOf(error);
+  }
+  doubtSearch.value = undefined;
+}
 
 export function NextSteps() {
   const search = doubtSearch.value;

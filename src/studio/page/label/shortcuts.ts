@@ -1,11 +1,12 @@
+import type { Signal } from "@preact/signals";
 import { chooseClass, overlaysHidden, resizeBrush, step, type Tool, tool, view } from "../state/choices.js";
-import { openNextDoubtful } from "../state/doubt.js";
 import { acceptMask, redo, undo } from "../state/editing.js";
 import { classes } from "../state/folder.js";
+import { stepThroughFrames } from "../state/frame.js";
 import { stepThroughImages } from "./filmstrip.js";
-import { stepThroughFrames } from "./frame-bar.js";
 import { closePolygon, corners, dropGesture, spaceHeld } from "./gestures.js";
-import { fitToStage, zoomBy } from "./viewport.js";
+import { openNextDoubtful } from "./next-steps.js";
+import { fitToStage, zoomIn, zoomOut } from "./viewport.js";
 
 const NEXT_VIEW = { outline: "fill", fill: "probability", probability: "outline" } as const;
 
@@ -13,36 +14,39 @@ const pick = (chosen: Tool) => () => {
   tool.value = chosen;
 };
 
-const ACTIONS: Readonly<Record<string, () => void>> = {
-  b: pick("brush"),
-  e: pick("eraser"),
-  p: pick("polygon"),
-  h: pick("pan"),
-  "[": () => resizeBrush(0.8),
-  "]": () => resizeBrush(1.25),
-  "ctrl+z": undo,
-  "ctrl+shift+z": redo,
-  "ctrl+y": redo,
-  a: acceptMask,
-  n: openNextDoubtful,
-  f: fitToStage,
-  "+": () => zoomBy(1.5),
-  "=": () => zoomBy(1.5),
-  "-": () => zoomBy(1 / 1.5),
-  arrowup: () => stepThroughImages(-1),
-  arrowdown: () => stepThroughImages(1),
-  arrowleft: () => stepThroughFrames(-1),
-  arrowright: () => stepThroughFrames(1),
-  v() {
-    view.value = NEXT_VIEW[view.value];
-  },
-  o() {
-    overlaysHidden.value = true;
-  },
-  " "() {
-    spaceHeld.value = true;
-  },
+const hold = (held: Signal<boolean>) => () => {
+  held.value = true;
 };
+
+function nextView(): void {
+  view.value = NEXT_VIEW[view.value];
+}
+
+/** The keys as the help shows them, what they do, and the action of each. */
+export const SHORTCUT_HELP: readonly [string, string, Readonly<Record<string, () => void>>][] = [
+  [
+    "B  E  P  H",
+    "Brush, eraser, polygon, pan",
+    { b: pick("brush"), e: pick("eraser"), p: pick("polygon"), h: pick("pan") },
+  ],
+  ["0 to 9", "Choose a class", {}],
+  ["[  ]", "Smaller, larger brush", { "[": () => resizeBrush(0.8), "]": () => resizeBrush(1.25) }],
+  ["Ctrl+Z  Ctrl+Y", "Undo, redo", { "ctrl+z": undo, "ctrl+shift+z": redo, "ctrl+y": redo }],
+  ["A", "Accept this mask", { a: acceptMask }],
+  ["N", "Next doubtful image", { n: openNextDoubtful }],
+  ["↑  ↓", "Other images", { arrowup: () => stepThroughImages(-1), arrowdown: () => stepThroughImages(1) }],
+  [
+    "←  →",
+    "Other frames",
+    { arrowleft: () => stepThroughFrames(-1), arrowright: () => stepThroughFrames(1) },
+  ],
+  ["V", "Outline, fill, probability", { v: nextView }],
+  ["hold O", "See the image alone", { o: hold(overlaysHidden) }],
+  ["wheel  +  −  F", "Zoom, fit", { "+": zoomIn, "=": zoomIn, "-": zoomOut, f: fitToStage }],
+  ["hold Space", "Pan; so does the right button", { " ": hold(spaceHeld) }],
+];
+
+const ACTIONS = Object.assign({}, ...SHORTCUT_HELP.map(([, , actions]) => actions));
 
 /** At other times these keys keep their usual meaning. */
 const POLYGON_ACTIONS: Readonly<Record<string, () => void>> = {

@@ -4,7 +4,7 @@ import { activeClass, brushDiameter, overlaysHidden, tool } from "../state/choic
 import { canPaint } from "../state/editing.js";
 import { frame, frameFailure, frameIsComing } from "../state/frame.js";
 import { mask, maskIsStale } from "../state/mask.js";
-import { classCss } from "../widgets/colours.js";
+import { classCss } from "../widgets/format.js";
 import { useSize } from "../widgets/use-size.js";
 import { corners, spaceHeld, stageListeners, stroke } from "./gestures.js";
 import { LabelLayer, MaskLayer, ThermalLayer } from "./layers.js";

@@ -1,7 +1,7 @@
 import { BRUSH_LIMITS, brushDiameter, type Tool, tool, type View, view } from "../state/choices.js";
 import { canClear, canRedo, canUndo, clearLabels, redo, undo } from "../state/editing.js";
+import { type Choice, Segmented } from "../widgets/controls.js";
 import { IconButton } from "../widgets/icon.js";
-import { type Choice, Segmented } from "../widgets/segmented.js";
 
 const TOOLS: readonly Choice<Tool>[] = [
   { value: "brush", icon: "brush", label: "Brush", title: "Brush (B)" },

@@ -50,3 +50,6 @@ export function zoomBy(factor: number, centre?: Point): void {
   if (scale <= fitted.value.scale) fitToStage();
   else moved.value = { grid: fitted.value.grid, scale, x: x - scale * column, y: y - scale * row };
 }
+
+export const zoomIn = () => zoomBy(1.5);
+export const zoomOut = () => zoomBy(1 / 1.5);

@@ -25,7 +25,7 @@ export function layOutChart(rows: readonly ResultRow[], quantity: Quantity, { wi
   const points = rows.flatMap((row, at) => {
     if (row.image !== rows[at - 1]?.image || row.frame !== rows[at - 1]?.frame) place++;
     const value = row[quantity];
-    if (value === null || (unit && row.unit !== unit)) return [];
+    if (value === undefined || (unit && row.unit !== unit)) return [];
     [low, high] = [Math.min(low, value), Math.max(high, value)];
     return [{ row, place, value }];
   });

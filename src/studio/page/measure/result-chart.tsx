@@ -2,9 +2,8 @@ import { signal } from "@preact/signals";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ResultRow } from "../../protocol.js";
 import { reviewFrame } from "../state/choices.js";
-import { classCss } from "../widgets/colours.js";
-import { formatValue, percent, unitLabel } from "../widgets/numbers.js";
-import { type Choice, Segmented } from "../widgets/segmented.js";
+import { type Choice, Segmented } from "../widgets/controls.js";
+import { classCss, formatValue, percent, unitLabel } from "../widgets/format.js";
 import { type Size, useSize } from "../widgets/use-size.js";
 import { chartedUnit, type Dot, layOutChart, MARGIN, nearestDot, type Quantity } from "./chart-layout.js";
 

@@ -2,9 +2,8 @@ import { signal } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
 import { frameKey, type ResultRow } from "../../protocol.js";
 import { lastReviewed, reviewFrame } from "../state/choices.js";
-import { classCss } from "../widgets/colours.js";
+import { classCss, formatValue, percent, unitLabel } from "../widgets/format.js";
 import { LongList } from "../widgets/long-list.js";
-import { formatValue, percent, unitLabel } from "../widgets/numbers.js";
 
 const ROW_HEIGHT = 30;
 
@@ -34,7 +33,7 @@ const COLUMNS: readonly Column[] = [
   {
     key: "confidence",
     heading: "Confidence",
-    text: (row) => (row.confidence === null ? "–" : percent(row.confidence)),
+    text: (row) => (row.confidence === undefined ? "–" : percent(row.confidence)),
   },
   { key: "corrected", heading: "Mask", text: (row) => (row.corrected ? "corrected" : "predicted") },
 ];
@@ -49,7 +48,7 @@ function sortRows(
 ): readonly ResultRow[] {
   if (key === "image") return descending ? rows.toReversed() : rows;
   return rows.toSorted(({ [key]: a }, { [key]: b }) => {
-    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
     return (Number(a > b) - Number(a < b)) * (descending ? -1 : 1);
   });
 }

@@ -4,9 +4,9 @@ import type { Download, JobProgress, ModelKind } from "../../protocol.js";
 import { canLearn, command, folder, status } from "../state/folder.js";
 import { results } from "../state/results.js";
 import { addressOf } from "../state/server.js";
+import { Problems } from "../widgets/controls.js";
+import { percent } from "../widgets/format.js";
 import { Icon } from "../widgets/icon.js";
-import { percent } from "../widgets/numbers.js";
-import { Problems } from "../widgets/problems.js";
 
 const DOWNLOAD_NAMES: readonly [Download, string][] = [
   ["regions.csv", "Table (CSV)"],

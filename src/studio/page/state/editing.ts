@@ -4,8 +4,7 @@ import { invertPatch, type Patch, patchBetween } from "../../patch.js";
 import { frameKey } from "../../protocol.js";
 import { reviewing } from "./choices.js";
 import { hasBackground } from "./folder.js";
-import { frame } from "./frame.js";
-import { labels, labelsAreComplete } from "./labels.js";
+import { frame, labels, labelsAreComplete } from "./frame.js";
 import { mask } from "./mask.js";
 import { submitEdit } from "./outbox.js";
 
@@ -33,23 +32,23 @@ export const eraserInk = computed(() =>
   hasBackground.value && (labelsAreComplete.value || reviewing.value) ? 0 : UNLABELLED,
 );
 
-function submit(patch: Patch, yielding: boolean, next: History): void {
+function submit(patch: Patch, next: History): void {
   if (!frame.value || patch.length === 0) return;
   const { address } = frame.value;
   histories.value = new Map(histories.value).set(frameKey(address), next);
-  submitEdit({ ...address, patch, yielding });
+  submitEdit({ ...address, patch });
 }
 
-function change(yielding: boolean, classAt: (index: number, pixel: number) => number): void {
+function change(classAt: (index: number, pixel: number) => number): void {
   if (!labels.value) return;
   const patch = patchBetween(labels.value, labels.value.map(classAt));
-  submit(patch, yielding, { done: [...history.value.done, patch], undone: [] });
+  submit(patch, { done: [...history.value.done, patch], undone: [] });
 }
 
 /** `covered` is not 0 at each pixel to paint. */
 export function paint(covered: Uint8Array, painted: number): void {
   const beneath = reviewing.value ? mask.value?.indexes : undefined;
-  change(false, (index, pixel) => {
+  change((index, pixel) => {
     if (covered[pixel]) return painted;
     return beneath && index === UNLABELLED ? beneath[pixel] : index;
   });
@@ -58,21 +57,21 @@ export function paint(covered: Uint8Array, painted: number): void {
 /** Strokes win where they disagree with the mask. */
 export function acceptMask(): void {
   const predicted = mask.value?.indexes;
-  if (predicted) change(true, (index, pixel) => (index === UNLABELLED ? predicted[pixel] : index));
+  if (predicted) change((index, pixel) => (index === UNLABELLED ? predicted[pixel] : index));
 }
 
 export function clearLabels(): void {
-  change(true, () => UNLABELLED);
+  change(() => UNLABELLED);
 }
 
 export function undo(): void {
   const { done, undone } = history.value;
   const last = done.at(-1);
-  if (last) submit(invertPatch(last), true, { done: done.slice(0, -1), undone: [...undone, last] });
+  if (last) submit(invertPatch(last), { done: done.slice(0, -1), undone: [...undone, last] });
 }
 
 export function redo(): void {
   const { done, undone } = history.value;
   const last = undone.at(-1);
-  if (last) submit(last, true, { done: [...done, last], undone: undone.slice(0, -1) });
+  if (last) submit(last, { done: [...done, last], undone: undone.slice(0, -1) });
 }

@@ -1,7 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { BACKGROUND, type ClassNames } from "../../../labels/label-map.js";
-import { messageOf } from "../../message-of.js";
-import { type FolderDetails, frameKey, type Status } from "../../protocol.js";
+import { type FolderDetails, frameKey, messageOf, type Status } from "../../protocol.js";
 import { getJson, post } from "./server.js";
 
 const POLL_MILLISECONDS = 500;
@@ -15,7 +14,13 @@ export const folder = signal<FolderDetails>({
   images: [],
   firstImage: "",
 });
-export const status = signal<Status>({ version: 0, classes: [], labelled: [], lesson: 0, labelProblems: [] });
+export const status = signal<Status>({
+  version: 0,
+  classes: [],
+  labelled: [],
+  revision: 0,
+  labelProblems: [],
+});
 /** Something that the user asked for could not be done. */
 export const notice = signal<string | undefined>(undefined);
 

@@ -1,8 +1,12 @@
+// The shown frame, and its labels: those on disk, with the unsaved edits laid over them.
 import { computed } from "@preact/signals";
-import { type FrameAddress, type FrameDetails, frameKey } from "../../protocol.js";
-import { address, fixedRange } from "./choices.js";
-import { follow } from "./follow.js";
-import { getPacket } from "./server.js";
+import { UNLABELLED } from "../../../labels/label-map.js";
+import { applyPatch } from "../../patch.js";
+import { type FrameAddress, type FrameDetails, frameKey, type LabelDetails } from "../../protocol.js";
+import { address, fixedRange, openFrame } from "./choices.js";
+import { labelsByFrame } from "./folder.js";
+import { justSaved, unsaved } from "./outbox.js";
+import { follow, getPacket } from "./server.js";
 
 export interface ShownFrame extends FrameDetails {
   readonly address: FrameAddress;
@@ -27,6 +31,12 @@ export function isShown(target: FrameAddress): boolean {
   return frame.value !== undefined && frameKey(frame.value.address) === frameKey(target);
 }
 
+export function stepThroughFrames(by: number): void {
+  if (!address.value || frame.value?.address.image !== address.value.image) return;
+  const next = address.value.frame + by;
+  if (next >= 0 && next < frame.value.frames) openFrame({ ...address.value, frame: next });
+}
+
 export const rangeIsFixed = computed(() => fixedRange.value?.unit === frame.value?.unit);
 
 /** The values at the two ends of the palette. */
@@ -36,3 +46,31 @@ export const range = computed(() => {
   const [low, high] = frame.value.range;
   return { low, high };
 });
+
+const { outcome: loadedLabels } = follow(
+  () => {
+    const address = frame.value?.address;
+    return address && { ...address, revision: labelsByFrame.value.get(frameKey(address))?.revision };
+  },
+  (target) => getPacket<LabelDetails>("labels", target),
+);
+
+const stored = computed(() =>
+  loadedLabels.value && isShown(loadedLabels.value.question) ? loadedLabels.value : undefined,
+);
+
+export const labelProblem = computed(() => stored.value?.failure);
+
+/** Undefined while they load, and if the frame's label file cannot be used. */
+export const labels = computed(() => {
+  const answer = stored.value?.answer;
+  if (!answer) return undefined;
+  const indexes = answer.bytes.slice();
+  const saved = justSaved.value.filter(({ revision }) => revision > answer.details.revision);
+  for (const edit of [...saved, ...unsaved.value]) {
+    if (isShown(edit)) applyPatch(indexes, edit.patch);
+  }
+  return indexes;
+});
+
+export const labelsAreComplete = computed(() => labels.value?.includes(UNLABELLED) === false);

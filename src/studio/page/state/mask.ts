@@ -2,10 +2,9 @@ import { computed } from "@preact/signals";
 import type { MaskDetails, MaskRequest } from "../../protocol.js";
 import { activeClass, overlaysHidden, reviewing, step, view } from "./choices.js";
 import { classes, hasBackground, status } from "./folder.js";
-import { follow } from "./follow.js";
 import { frame, isShown } from "./frame.js";
 import { saveFailure, unsaved } from "./outbox.js";
-import { getPacket } from "./server.js";
+import { follow, getPacket } from "./server.js";
 
 /** With one region, its probability stays on show while the background is painted. */
 export const probabilityClass = computed(() =>
@@ -15,13 +14,13 @@ export const probabilityClass = computed(() =>
 const model = computed(() => (reviewing.value ? "run" : "quick"));
 
 const { outcome, waiting } = follow(
-  (): (MaskRequest & { lesson: number; run?: number }) | undefined => {
+  (): (MaskRequest & { revision: number; run?: number }) | undefined => {
     if (!frame.value || step.value !== "label") return undefined;
     return {
       ...frame.value.address,
       model: model.value,
       probabilityOf: view.value === "probability" ? probabilityClass.value : undefined,
-      lesson: status.value.lesson,
+      revision: status.value.revision,
       run: reviewing.value ? status.value.run?.id : undefined,
     };
   },

@@ -1,7 +1,6 @@
 // Edits wait here, and in the browser's storage, until the server says that they are on disk.
 import { batch, signal } from "@preact/signals";
-import { messageOf } from "../../message-of.js";
-import { type Edit, frameKey, type Status } from "../../protocol.js";
+import { type Edit, frameKey, messageOf, type Status } from "../../protocol.js";
 import { folder, receiveStatus } from "./folder.js";
 import { post } from "./server.js";
 
@@ -9,8 +8,8 @@ const RETRY_MILLISECONDS = 1000;
 const REMEMBERED_EDITS = 20;
 
 export const unsaved = signal<readonly Edit[]>([]);
-/** The last edits that were saved, which a copy of the labels from before `lesson` still lacks. */
-export const justSaved = signal<readonly (Edit & { readonly lesson: number })[]>([]);
+/** The last edits that were saved, which a copy of the labels from before `revision` still lacks. */
+export const justSaved = signal<readonly (Edit & { readonly revision: number })[]>([]);
 export const saveFailure = signal<string | undefined>(undefined);
 
 let sending = false;
@@ -73,7 +72,7 @@ async function send(edit: Edit): Promise<void> {
   const status = await post<Status>("edit", edit);
   batch(() => {
     receiveStatus(status);
-    justSaved.value = [...justSaved.value.slice(-REMEMBERED_EDITS), { ...edit, lesson: status.lesson }];
+    justSaved.value = [...justSaved.value.slice(-REMEMBERED_EDITS), { ...edit, revision: status.revision }];
     forget(edit);
   });
 }

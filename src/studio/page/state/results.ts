@@ -2,9 +2,8 @@ import { computed, effect } from "@preact/signals";
 import type { Results } from "../../protocol.js";
 import { step } from "./choices.js";
 import { command, status } from "./folder.js";
-import { follow } from "./follow.js";
 import { unsaved } from "./outbox.js";
-import { getJson } from "./server.js";
+import { follow, getJson } from "./server.js";
 
 const { outcome } = follow(
   () => (step.value === "measure" && !status.value.job ? status.value.run?.id : undefined),
@@ -21,9 +20,9 @@ let correctedAt: number | undefined;
 
 // Corrections enter the results when these are looked at. Once for each state of the labels, so a failure rests.
 effect(() => {
-  const { run, job, lesson } = status.value;
+  const { run, job, revision } = status.value;
   if (step.value !== "measure" || job || unsaved.value.length > 0) return;
-  if (!run?.lacksCorrections || correctedAt === lesson) return;
-  correctedAt = lesson;
+  if (!run?.lacksCorrections || correctedAt === revision) return;
+  correctedAt = revision;
   void command("measure", { model: "run" });
 });

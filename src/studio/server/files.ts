@@ -17,3 +17,9 @@ export function confined(path: string, root: string): string {
     remedy: "Put a copy in place of the link, or open a folder that holds both.",
   });
 }
+
+/** The message of a fault in the user's files. Any other error is thrown on. */
+export function passInputError(error: unknown): string {
+  if (error instanceof InputError) return error.message;
+  throw error;
+}

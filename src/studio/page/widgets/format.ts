@@ -1,0 +1,27 @@
+import { classRgb, hexColor, type Rgb } from "../../../labels/class-colors.js";
+
+export function percent(fraction: number): string {
+  return `${Math.round(fraction * 100)}%`;
+}
+
+/** Relative values have no scale: they may be grey levels, sensor counts or fractions of one. */
+export function formatValue(value: number | undefined, unit: string, decimals = 1): string {
+  if (value === undefined || !Number.isFinite(value)) return "–";
+  const isFraction = unit !== "celsius" && value !== 0 && Math.abs(value) < 1;
+  return isFraction ? value.toPrecision(3) : value.toFixed(decimals);
+}
+
+export function unitLabel(unit: string): string {
+  return unit === "celsius" ? "°C" : "relative";
+}
+
+/** In a mask class 0 is black, which would not show on this page. */
+const CLASS_ZERO: Rgb = [203, 213, 225];
+
+export function inkRgb(index: number): Rgb {
+  return index === 0 ? CLASS_ZERO : classRgb(index);
+}
+
+export function classCss(index: number): string {
+  return hexColor(inkRgb(index));
+}
