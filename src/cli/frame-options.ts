@@ -7,6 +7,8 @@ import { numberOption } from "./option-parsers.js";
 /** What `addFrameOptions` adds to a command's parsed options. */
 export interface FrameFlags extends Omit<ReadOptions, "palette"> {
   readonly picturePalette?: PaletteName;
+  readonly metadata?: string;
+  readonly namePattern?: string;
 }
 
 const SETTING_FLAGS: Readonly<Record<keyof Settings, readonly [flags: string, help: string]>> = {
@@ -23,12 +25,10 @@ const SETTING_FLAGS: Readonly<Record<keyof Settings, readonly [flags: string, he
 export function addFrameOptions(command: Command): Command {
   for (const name of SETTING_NAMES) {
     const option = new Option(...SETTING_FLAGS[name]).argParser(numberOption(SETTING_RULES[name].possible));
-    command.addOption(option.helpGroup("Overrides for the settings in FLIR files:"));
+    command.addOption(option.helpGroup("Overrides for the settings in FLIR, DJI and Fluke files:"));
   }
   const others = [
-    new Option("--unit <unit>", "of the numbers and of --range (default: celsius for decimals)").choices(
-      STORED_UNITS,
-    ),
+    new Option("--unit <unit>", "of the numbers and of --range (default: relative)").choices(STORED_UNITS),
     new Option("--scale <x>", "temperature = number × scale + offset").argParser(numberOption({ above: 0 })),
     new Option("--offset <x>", "see --scale").argParser(numberOption()),
     new Option("--range <min,max>", "ends of a picture's colour bar, to estimate degrees").argParser(
@@ -40,13 +40,21 @@ export function addFrameOptions(command: Command): Command {
   ];
   for (const option of others)
     command.addOption(option.helpGroup("Files that do not state their temperatures:"));
+  const ofFiles = [
+    new Option("--band <n|name>", "the band of a TIFF, from 1 (default: the one named as thermal)").argParser(
+      (text) => (/^\d+$/.test(text) ? Number(text) : text),
+    ),
+    new Option("--metadata <table>", "a field log: a row for each image, with its settings and other facts"),
+    new Option("--name-pattern <pattern>", 'takes facts from file names, as in "{animal}/{day}_*"'),
+  ];
+  for (const option of ofFiles) command.addOption(option.helpGroup("Reading files:"));
   return command;
 }
 
 /** Only the options that were given, as plain JSON. */
 export function readOptionsFrom(flags: FrameFlags): ReadOptions {
-  const { unit, scale, offset, range, picturePalette: palette } = flags;
-  const given = Object.entries({ unit, scale, offset, range, palette }).filter(
+  const { unit, scale, offset, range, band, picturePalette: palette } = flags;
+  const given = Object.entries({ unit, scale, offset, range, band, palette }).filter(
     ([, value]) => value !== undefined,
   );
   return { ...pickSettings(flags), ...Object.fromEntries(given) };

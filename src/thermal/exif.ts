@@ -1,25 +1,40 @@
 import { once } from "../core/once.js";
 import { APP, type JpegLayout, payloadsOf } from "../io/codecs/jpeg-segments.js";
-import { hasMagic } from "../io/fields.js";
+import { fieldsOf, hasMagic } from "../io/fields.js";
 import type { Position, Provenance } from "./recording.js";
 
 const loadExifReader = once(() => import("exifreader"));
 
 const EXIF = "Exif\0\0";
+const ORIENTATION = 274;
 const TAGS = ["Make", "Model", "DateTimeOriginal", "SubSecTimeOriginal", "OffsetTimeOriginal"];
 
 export async function jpegProvenance(layout: JpegLayout): Promise<Provenance> {
-  const [exif] = payloadsOf(layout, APP + 1, EXIF);
-  return exif ? exifProvenance(exif.subarray(EXIF.length)) : {};
+  const exif = jpegExif(layout);
+  return exif ? { ...(await exifProvenance(exif)), orientation: exifOrientation(exif) } : {};
 }
 
-/** A quick look for the tag that points to GPS data, which spares most files the reading of their EXIF. */
-export function mayHavePosition(layout: JpegLayout): boolean {
-  const [exif = new Uint8Array()] = payloadsOf(layout, APP + 1, EXIF);
-  for (let at = exif.indexOf(0x88); at >= 0; at = exif.indexOf(0x88, at + 1)) {
-    if (hasMagic(exif, "\x25\x88\x04\0", at - 1) || hasMagic(exif, "\x88\x25\0\x04", at)) return true;
+export function jpegExif(layout: JpegLayout): Uint8Array | undefined {
+  return payloadsOf(layout, APP + 1, EXIF)[0]?.subarray(EXIF.length);
+}
+
+/** A small number from EXIF's first directory. The library takes longer for it than a whole FLIR frame does. */
+export function peekExif(tiff: Uint8Array | undefined, tag: number): number | undefined {
+  if (!tiff || tiff.length < 8) return undefined;
+  const fields = fieldsOf(tiff, hasMagic(tiff, "II"));
+  const start = fields.u32(4) + 2;
+  for (let at = start; at + 12 <= tiff.length && at < start + 12 * fields.u16(start - 2); at += 12) {
+    if (fields.u16(at) === tag) return fields.u16(at + 8);
   }
-  return false;
+  return undefined;
+}
+
+export function exifOrientation(tiff: Uint8Array | undefined): number | undefined {
+  return checkedOrientation(peekExif(tiff, ORIENTATION));
+}
+
+export function checkedOrientation(code: unknown): number | undefined {
+  return typeof code === "number" && code >= 2 && code <= 8 ? code : undefined;
 }
 
 /** Reads EXIF, which is laid out as a TIFF file. Damaged EXIF counts as none: the pixels do not depend on it. */
@@ -27,13 +42,16 @@ export async function exifProvenance(tiff: Uint8Array): Promise<Provenance> {
   const { loadView } = await loadExifReader();
   try {
     const view = new DataView(tiff.buffer, tiff.byteOffset, tiff.length);
-    const { exif = {}, gps } = loadView(view, { expanded: true, includeTags: { exif: TAGS, gps: true } });
+    const includeTags = { exif: [...TAGS, "FocalLength"], gps: true as const };
+    const { exif = {}, gps } = loadView(view, { expanded: true, includeTags });
+    const [length, divisor] = (exif.FocalLength?.value ?? []) as number[];
     const [make, model, taken, fraction, zone] = TAGS.map((tag) => textOf(exif[tag as keyof typeof exif]));
     const brand = make.split(" ")[0];
     return {
       camera:
         (model.toLowerCase().startsWith(brand.toLowerCase()) ? model : `${brand} ${model}`).trim() ||
         undefined,
+      focalLength: length > 0 && divisor > 0 ? length / divisor : undefined,
       time: isoTime(taken, fraction, zone),
       gps: checkedPosition(gps?.Latitude, gps?.Longitude, gps?.Altitude),
     };

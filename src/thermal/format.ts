@@ -1,30 +1,30 @@
 import type { ByteSource } from "../io/byte-source.js";
+import type { JpegLayout } from "../io/codecs/jpeg-segments.js";
+import type { Box } from "../io/raster.js";
 import type { Frame } from "./frame.js";
 import type { ReadOptions } from "./read-options.js";
-import type { Recording } from "./recording.js";
+import type { Recording, RecordingFacts } from "./recording.js";
 import type { Settings } from "./settings.js";
 
-/** A file that is being opened. */
+/** A file that is being opened. However many formats ask, it is read once. */
 export interface ThermalFile extends ByteSource {
-  /** All of it, read once however many formats ask. */
   whole(): Promise<Uint8Array>;
+  /** Its segments, if it starts as a JPEG. */
+  jpeg(): Promise<JpegLayout>;
 }
 
-export type FrameData = Pick<Frame, "values" | "clipped" | "time">;
+export type FrameData = Pick<Frame, "values" | "clipped" | "limits" | "time" | "seconds">;
 
 /** What a format finds in a file. It holds degrees if, and only if, it has a `basis`. */
-export interface Contents
-  extends Pick<Recording, "width" | "height" | "basis" | "palette" | "camera" | "time" | "gps"> {
-  /** Default 1. */
-  readonly frames?: number;
-  readonly picture?: boolean;
-  /** As the file has them. */
-  readonly settings?: Settings;
-  /** Whether `read` can apply other settings. */
-  readonly adjustable?: boolean;
-  readonly warnings?: readonly string[];
+export interface Contents extends Partial<Omit<RecordingFacts, "format" | "unit">>, Pick<Recording, "photo"> {
+  readonly width: number;
+  readonly height: number;
+  /** The options that took effect, besides the settings of an `adjustable` file. Any other is refused. */
+  readonly applied?: readonly (keyof ReadOptions)[];
   /** Gives values that the caller may keep and change. */
   read(index: number, overrides: Settings): FrameData | Promise<FrameData>;
+  /** For a format that can read a part of its first frame alone. */
+  readonly readPart?: (box: Box) => Promise<FrameData>;
 }
 
 /** One kind of file. To add a camera, write one of these and list it in formats/index.ts. */

@@ -12,8 +12,14 @@ export interface Frame {
   readonly picture?: boolean;
   /** How many pixels lay beyond the camera's limits, and are held at them. */
   readonly clipped?: number;
+  /** Those limits, lowest first, if any pixel is held at them. */
+  readonly limits?: readonly [number, number];
   /** Capture time in ISO 8601, where the file has one. */
   readonly time?: string;
+  /** Since the start of an ordinary video. */
+  readonly seconds?: number;
+  /** EXIF's code, 2 to 8, if viewers turn or mirror the file's picture. The values stay as they are stored. */
+  readonly orientation?: number;
 }
 
 /** Of the pixels that have a value. The statistics are null if none has. */

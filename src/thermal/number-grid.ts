@@ -1,91 +1,116 @@
+import type { Box } from "../io/raster.js";
 import type { Contents } from "./format.js";
-import type { ReadOptions } from "./read-options.js";
+import { leaveOutMarkers } from "./markers.js";
+import { notApplicable, type ReadOptions } from "./read-options.js";
 import type { Basis } from "./recording.js";
-import { type Conversion, scaledConversion, TO_CELSIUS, toCelsius, toLevels } from "./units.js";
-
-/** What a file says of its numbers: how they become °C, or that they are no temperatures. */
-export type StatedUnit = (Conversion & { readonly basis?: Basis }) | "relative";
+import { type Conversion, convert, type StatedUnit, scaledConversion, TO_CELSIUS } from "./units.js";
 
 /** Frames of plain numbers, from a format that was not made for temperatures. */
 export interface NumberGrid {
   readonly width: number;
   readonly height: number;
-  readonly frames: number;
+  /** Default 1. */
+  readonly frames?: number;
   /** False for integers, which rarely are degrees. */
   readonly decimals: boolean;
+  /** How the file turns its numbers into values, whether or not it says what those are. */
+  readonly calibration?: Conversion;
+  /** What it says of those values. */
   readonly stated?: StatedUnit;
   readonly warnings?: readonly string[];
-  numbers(index: number): ArrayLike<number> | Promise<ArrayLike<number>>;
+  /** The first frame, or only a part of it if it is a large map. */
+  readonly first: ArrayLike<number>;
+  /** Any frame. Absent if `first` is all that there is. */
+  readonly numbers?: (index: number) => ArrayLike<number> | Promise<ArrayLike<number>>;
+  readonly part?: (box: Box) => Promise<ArrayLike<number>>;
 }
 
 interface Meaning {
-  readonly conversion?: Conversion;
+  readonly conversion: Conversion;
   readonly basis?: Basis;
   readonly warnings?: string[];
 }
 
-const UNSCALED =
+const NO_UNIT =
+  "The file names no unit, so its values are relative. For degrees, add `unit: celsius`, or fahrenheit or kelvin.";
+const NO_SCALE =
   "The file does not say how its numbers become degrees, so they are relative. " +
-  "Give --scale, --offset or --unit; centikelvin, for one, is --scale 0.01 --unit kelvin.";
-
-const LIKE_KELVIN = "Most values are above 200, yet are taken as °C. If they are kelvin, give --unit kelvin.";
+  "Add `unit`, with `scale` and `offset` if need be; centikelvin, for one, is `scale: 0.01` `unit: kelvin`.";
 const UNLIKELY =
   "With the given unit and scale, most of it is far outside what thermal cameras measure. Check that they suit this file.";
 
 /** In °C. The widest ranges of thermal cameras lie within these. */
 const [COLDEST_SCENE, HOTTEST_SCENE] = [-100, 3000];
-const SAMPLES = 1000;
+const SAMPLES = 200;
+const UNCHANGED = TO_CELSIUS.celsius;
 
-/** Decides what the numbers mean: the file's word comes first, then the user's. A scale is never guessed. */
-export async function numberContents(grid: NumberGrid, options: ReadOptions): Promise<Contents> {
-  const { width, height, frames } = grid;
-  const first = await grid.numbers(0);
-  const { conversion, basis, warnings = [] } = meaningOf(grid, first, options);
+/** Decides what the numbers mean. Only the file or the user can make degrees of them: a unit is never guessed. */
+export function numberContents(grid: NumberGrid, options: ReadOptions): Contents {
+  const { width, height, frames = 1, first, numbers, part } = grid;
+  const opening = new Float32Array(first);
+  const scene = leaveOutMarkers(opening);
+  const { conversion, basis, warnings = [] } = meaningOf(grid, opening, options);
+  const toData = (values: Float32Array) => ({ values: convert(values, conversion, basis !== undefined) });
+  const cleaned = (stored: ArrayLike<number>, known?: typeof scene) => {
+    const values = new Float32Array(stored);
+    leaveOutMarkers(values, known);
+    return values;
+  };
   return {
     width,
     height,
     frames,
     basis,
+    applied: ["unit", "scale", "offset"],
     warnings: [...(grid.warnings ?? []), ...warnings],
     async read(index) {
-      const numbers = index === 0 ? first : await grid.numbers(index);
-      return { values: conversion ? toCelsius(numbers, conversion) : toLevels(numbers) };
+      const isAtHand = !numbers || (index === 0 && opening.length === width * height);
+      return toData(isAtHand ? opening.slice() : cleaned(await numbers(index)));
     },
+    readPart: part && (async (box) => toData(cleaned(await part(box), scene))),
   };
 }
 
-function meaningOf(
-  { stated, decimals }: NumberGrid,
-  first: ArrayLike<number>,
-  options: ReadOptions,
-): Meaning {
-  const { unit, scale, offset } = options;
-  const userStates = unit !== undefined || scale !== undefined || offset !== undefined;
+function meaningOf(grid: NumberGrid, first: Float32Array, options: ReadOptions): Meaning {
+  const { stated, calibration = UNCHANGED } = grid;
+  const { unit, scale = calibration.scale, offset = calibration.offset } = options;
+  const given = (["scale", "offset", "unit"] as const).find((name) => options[name] !== undefined);
+  const asGiven =
+    unit === "relative" ? { scale, offset } : scaledConversion(scale, offset, TO_CELSIUS[unit ?? "celsius"]);
   if (stated) {
-    const warnings = userStates ? ["The file states its own unit, so the given one is not applied."] : [];
-    return stated === "relative"
-      ? { warnings }
-      : { conversion: stated, basis: stated.basis ?? "stated", warnings };
+    const conversion = scaledConversion(
+      calibration.scale,
+      calibration.offset,
+      stated === "relative" ? UNCHANGED : stated,
+    );
+    const basis = stated === "relative" ? undefined : (stated.basis ?? "stated");
+    // The user may repeat what the file says, or ask for the °C that it gives anyway.
+    const isRepeated = given === "unit" && unit === (basis ? "celsius" : "relative");
+    if (given && !isRepeated && !(basis && unit !== "relative" && isSame(asGiven, conversion)))
+      throw notApplicable(
+        given,
+        basis ? "the file states its own unit" : "the file says that it holds no degrees",
+      );
+    return { conversion, basis };
   }
-  if (unit === "relative") return {};
-  const sample = sortedSample(first);
-  const median = sample[sample.length >> 1];
-  if (userStates) {
-    const conversion = scaledConversion(scale ?? 1, offset ?? 0, unit ?? "celsius");
-    const celsius = median * conversion.scale + conversion.offset;
-    const warnings = celsius < COLDEST_SCENE || celsius > HOTTEST_SCENE ? [UNLIKELY] : [];
-    return { conversion, basis: "stated", warnings };
-  }
-  // Counts that were saved as floats stay whole, unless they were averaged or stitched.
-  const areCounts = median > (sample.every(Number.isInteger) ? 1000 : HOTTEST_SCENE);
-  if (!decimals || areCounts) return { warnings: [UNSCALED] };
-  return { conversion: TO_CELSIUS.celsius, basis: "assumed", warnings: median > 200 ? [LIKE_KELVIN] : [] };
+  if (calibration !== UNCHANGED && !isSame({ scale, offset }, calibration))
+    throw notApplicable(given ?? "scale", "the file states its own scale and offset");
+  if (unit === "relative") return { conversion: asGiven };
+  if (!given) return { conversion: calibration, warnings: [grid.decimals ? NO_UNIT : NO_SCALE] };
+  const typical = medianOf(first) * asGiven.scale + asGiven.offset;
+  const warnings = typical < COLDEST_SCENE || typical > HOTTEST_SCENE ? [UNLIKELY] : [];
+  return { conversion: asGiven, basis: "stated", warnings };
 }
 
-/** Evenly spread numbers, without those that stand for no data, as around a mosaic: NaN, 0, −9999 or ±3e38. */
-function sortedSample(numbers: ArrayLike<number>): Float64Array {
-  const count = Math.min(SAMPLES, numbers.length);
-  return Float64Array.from({ length: count }, (_, i) => numbers[Math.floor((i * numbers.length) / count)])
-    .filter((value) => value !== 0 && value > -9999 && value < 1e30)
+function isSame(a: Conversion, b: Conversion): boolean {
+  return Math.abs(a.scale / b.scale - 1) < 1e-6 && Math.abs(a.offset - b.offset) < 1e-4;
+}
+
+/** Of evenly spread pixels that have a value. */
+function medianOf(values: Float32Array): number {
+  const sample = new Float32Array(SAMPLES)
+    .map((_, i) => values[Math.floor((i * values.length) / SAMPLES)])
+    .filter((value) => !Number.isNaN(value))
     .sort();
+  return sample[sample.length >> 1];
 }

@@ -1,20 +1,15 @@
 import { InputError } from "../core/input-error.js";
 import { once } from "../core/once.js";
 import { type ByteSource, type ThermalInput, toByteSource } from "../io/byte-source.js";
+import { jpegLayout } from "../io/codecs/jpeg-segments.js";
 import { checkByteCount, locateFault } from "../io/faults.js";
-import type { Contents, Format, ThermalFile } from "./format.js";
+import type { Box } from "../io/raster.js";
+import type { Contents, Format, FrameData, ThermalFile } from "./format.js";
 import { FORMATS, HEAD_BYTES } from "./formats/index.js";
 import type { Frame } from "./frame.js";
-import { checkReadOptions, type ReadOptions } from "./read-options.js";
+import { checkReadOptions, type ReadOptions, refuseUnapplied } from "./read-options.js";
 import type { Recording } from "./recording.js";
-import {
-  implausibleSettings,
-  pickSettings,
-  roundSettings,
-  SETTING_NAMES,
-  SETTING_RULES,
-  type Settings,
-} from "./settings.js";
+import { implausibleSettings, pickSettings, roundSettings, type Settings } from "./settings.js";
 import { unknownFile } from "./unknown-file.js";
 
 export interface OpenOptions extends ReadOptions {
@@ -49,35 +44,33 @@ function toThermalFile(source: ByteSource): ThermalFile {
     checkByteCount(available);
     return available > 0 ? source.read(offset, available) : new Uint8Array();
   };
-  return { size: source.size, read, whole: once(() => read(0, source.size)) };
+  const whole = once(() => read(0, source.size));
+  return { size: source.size, read, whole, jpeg: once(() => whole().then(jpegLayout)) };
 }
 
-function toRecording(format: Format, contents: Contents, options: OpenOptions): Recording {
-  const { read, adjustable, frames = 1, picture = false, settings = {}, warnings = [], ...facts } = contents;
-  const { width, height, basis } = facts;
+export function toRecording(
+  format: Pick<Format, "name" | "description">,
+  contents: Contents,
+  options: OpenOptions,
+): Recording {
+  const { read, readPart, photo, applied, frames = 1, picture = false, warnings = [], ...facts } = contents;
+  const { width, height, basis, orientation, settings = {} } = facts;
   const unit = basis ? "celsius" : "relative";
-  const stored = roundSettings(settings);
-  // A folder may hold photos beside its thermal files. They give no degrees that overrides could leave wrong.
-  const overrides = basis ? pickSettings(options) : {};
-  if (!adjustable) refuseSettings(overrides);
-  const doubts = basis ? implausibleSettings(stored, overrides) : [];
-  if (options.range && !picture)
-    doubts.push("This is no picture, so the range of a colour bar is not applied.");
+  refuseUnapplied(options, contents);
+  const [stored, overrides] = [roundSettings(settings), pickSettings(options)];
 
-  async function frame(index = 0, others: Settings = {}): Promise<Frame> {
-    try {
-      checkFrameIndex(index, frames);
-      checkReadOptions(others);
-      if (!adjustable) refuseSettings(others);
-      const data = await read(index, { ...overrides, ...pickSettings(others) });
-      const time = data.time ?? (index === 0 ? facts.time : undefined);
-      return { width, height, unit, ...data, ...(picture && { picture }), ...(time && { time }) };
-    } catch (error) {
+  async function located<T>(index: number, work: () => Promise<T>): Promise<T> {
+    return work().catch((error) => {
       throw locateFault(error, format.description, {
         file: options.name,
         ...(frames > 1 && { frame: index }),
       });
-    }
+    });
+  }
+
+  function toFrame(index: number, data: FrameData): Frame {
+    const time = data.time ?? (index === 0 ? facts.time : undefined);
+    return { width, height, unit, ...data, ...(picture && { picture }), ...(time && { time }) };
   }
 
   return {
@@ -87,8 +80,22 @@ function toRecording(format: Format, contents: Contents, options: OpenOptions): 
     unit,
     picture,
     settings: { ...stored, ...overrides },
-    warnings: [...warnings, ...doubts],
-    frame,
+    warnings: [...warnings, ...(basis ? implausibleSettings(stored, overrides) : [])],
+    frame: (index = 0, others: Settings = {}) =>
+      located(index, async () => {
+        checkFrameIndex(index, frames);
+        checkReadOptions(others);
+        refuseUnapplied(pickSettings(others), contents);
+        const data = await read(index, { ...overrides, ...pickSettings(others) });
+        return { ...toFrame(index, data), ...(orientation && { orientation }) };
+      }),
+    window: (box) =>
+      located(0, async () => {
+        checkBox(box, contents);
+        const data = readPart ? await readPart(box) : crop(await read(0, overrides), width, box);
+        return { ...toFrame(0, data), width: box.width, height: box.height };
+      }),
+    ...(photo && { photo: () => located(0, photo) }),
   };
 }
 
@@ -100,11 +107,20 @@ function checkFrameIndex(index: number, frames: number): void {
   });
 }
 
-function refuseSettings(settings: Settings): void {
-  const name = SETTING_NAMES.find((candidate) => settings[candidate] !== undefined);
-  if (!name) return;
-  throw new InputError("settings-not-applicable", {
-    problem: `its values are final, so no other ${SETTING_RULES[name].label} can be applied to them`,
-    remedy: "Leave the setting out, or change it in the camera's software and export again.",
+function checkBox({ left, top, width, height }: Box, grid: Contents): void {
+  const margins = [left, top, width - 1, height - 1, grid.width - left - width, grid.height - top - height];
+  if (margins.every((margin) => Number.isInteger(margin) && margin >= 0)) return;
+  throw new InputError("no-such-pixel", {
+    problem: `a window of ${width} × ${height} pixels at ${left},${top} is no part of the grid`,
+    remedy: `Give whole numbers within ${grid.width} × ${grid.height} pixels.`,
   });
+}
+
+function crop({ values: all, limits, time }: FrameData, stride: number, box: Box): FrameData {
+  const values = new Float32Array(box.width * box.height);
+  for (let y = 0, from = box.top * stride + box.left; y < box.height; y++, from += stride) {
+    values.set(all.subarray(from, from + box.width), y * box.width);
+  }
+  const clipped = limits && values.filter((value) => limits.includes(value)).length;
+  return { values, time, ...(clipped && { clipped, limits }) };
 }

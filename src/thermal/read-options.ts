@@ -5,7 +5,7 @@ import { isPossible, SETTING_NAMES, SETTING_RULES, type Settings } from "./setti
 export const STORED_UNITS = ["celsius", "fahrenheit", "kelvin", "relative"] as const;
 export type StoredUnit = (typeof STORED_UNITS)[number];
 
-/** How to read a file. Each option acts on the files that it suits, so one set serves a mixed folder. */
+/** How to read a file. An option that cannot apply to the file is refused. */
 export interface ReadOptions extends Settings {
   /** The unit of numbers whose file names none, after `scale` and `offset`; also that of `range`. */
   readonly unit?: StoredUnit;
@@ -17,6 +17,17 @@ export interface ReadOptions extends Settings {
   readonly range?: readonly [min: number, max: number];
   /** The palette of a picture. Default: the one that fits its colours best. */
   readonly palette?: PaletteName;
+  /** The band of a TIFF, by its number from 1 or by its name. Default: the only one, or the one named as thermal. */
+  readonly band?: number | string;
+}
+
+/** What a file turned out to be, as far as options depend on it. */
+interface Reading {
+  readonly basis?: string;
+  readonly picture?: boolean;
+  readonly adjustable?: boolean;
+  readonly settings?: Settings;
+  readonly applied?: readonly (keyof ReadOptions)[];
 }
 
 export function checkReadOptions(options: ReadOptions): void {
@@ -27,7 +38,7 @@ export function checkReadOptions(options: ReadOptions): void {
     const lowest = min === undefined ? `above ${above}` : `at least ${min}`;
     refuse(name, value, `a number, ${lowest}${max === undefined ? "" : ` and at most ${max}`}`);
   }
-  const { unit = "celsius", scale = 1, offset = 0, range = [0, 1], palette = "iron" } = options;
+  const { unit = "celsius", scale = 1, offset = 0, range = [0, 1], palette = "iron", band = 1 } = options;
   if (!STORED_UNITS.includes(unit)) refuse("unit", unit, `one of ${STORED_UNITS.join(", ")}`);
   if (!(Number.isFinite(scale) && scale > 0)) refuse("scale", scale, "a number above 0");
   if (!Number.isFinite(offset)) refuse("offset", offset, "a number");
@@ -35,6 +46,39 @@ export function checkReadOptions(options: ReadOptions): void {
     refuse("range", range, "two numbers, the lower first");
   }
   if (!PALETTE_NAMES.includes(palette)) refuse("palette", palette, `one of ${PALETTE_NAMES.join(", ")}`);
+  if (!(typeof band === "string" ? band : Number.isInteger(band) && band > 0))
+    refuse("band", band, "a number from 1, or a name");
+}
+
+/** Refuses an option that had no effect, since results would record it as if it had. */
+export function refuseUnapplied(options: ReadOptions, reading: Reading): void {
+  const { basis, picture, adjustable, settings = {}, applied = [] } = reading;
+  const isUnapplied = (name: keyof ReadOptions) => options[name] !== undefined && !applied.includes(name);
+  const setting = SETTING_NAMES.find((name) => isUnapplied(name) && !(adjustable && name in settings));
+  if (setting && adjustable) throw notApplicable(setting, "this camera's formula does not use it");
+  if (setting) throw notApplicable(setting, basis ? "its temperatures are final" : "it holds no calibration");
+  if (isUnapplied("band") && options.band !== 1) throw notApplicable("band", "only a TIFF has bands");
+  const ofPictures = (["range", "palette"] as const).find(isUnapplied);
+  if (ofPictures)
+    throw notApplicable(ofPictures, picture ? "its colours give no degrees" : "this is no picture");
+  // To name the unit that the file gives anyway is true, and lets one command read a mixed folder.
+  const isTrue = options.unit === (basis ? "celsius" : "relative");
+  const ofNumbers = (["scale", "offset", "unit"] as const).find(
+    (name) => isUnapplied(name) && !(name === "unit" && isTrue),
+  );
+  if (!ofNumbers) return;
+  if (picture) throw notApplicable(ofNumbers, "this is a picture, whose degrees come only from `range`");
+  throw notApplicable(
+    ofNumbers,
+    basis ? "the camera gives its own degrees" : "no scale makes degrees of its values",
+  );
+}
+
+export function notApplicable(name: keyof ReadOptions, reason: string): InputError {
+  return new InputError("settings-not-applicable", {
+    problem: `${reason}, so \`${name}\` cannot be applied`,
+    remedy: "Leave the option out for this file.",
+  });
 }
 
 function refuse(name: string, value: unknown, wanted: string): never {

@@ -1,10 +1,14 @@
+import type { Basis } from "./recording.js";
 import { ZERO_CELSIUS_IN_KELVIN } from "./settings.js";
 
-/** °C = number × scale + offset. */
+/** value = number × scale + offset. */
 export interface Conversion {
   readonly scale: number;
   readonly offset: number;
 }
+
+/** What a file says of its numbers: how they become °C, or that they are no temperatures. */
+export type StatedUnit = (Conversion & { readonly basis?: Basis }) | "relative";
 
 export const TO_CELSIUS = {
   celsius: { scale: 1, offset: 0 },
@@ -16,25 +20,36 @@ export function kelvinTimes(scale: number): Conversion {
   return { scale, offset: -ZERO_CELSIUS_IN_KELVIN };
 }
 
-/** The conversion of `number × scale + offset`, which is in `unit`. */
-export function scaledConversion(scale: number, offset: number, unit: keyof typeof TO_CELSIUS): Conversion {
-  const last = TO_CELSIUS[unit];
+/** `number × scale + offset`, and then `last`. */
+export function scaledConversion(scale: number, offset: number, last: Conversion): Conversion {
   return { scale: scale * last.scale, offset: offset * last.scale + last.offset };
 }
 
-/** A new array in °C. What is infinite or not above absolute zero, such as a marker of −9999, becomes NaN. */
-export function toCelsius(numbers: ArrayLike<number>, { scale, offset }: Conversion): Float32Array {
-  const values = new Float32Array(numbers);
+/** In place. Of degrees, what is infinite or not above absolute zero becomes NaN. */
+export function convert(values: Float32Array, { scale, offset }: Conversion, isCelsius = true): Float32Array {
+  const floor = isCelsius ? -273.149 : -Infinity;
   for (let i = 0; i < values.length; i++) {
-    const celsius = values[i] * scale + offset;
-    values[i] = celsius > -273.149 && celsius < 1e30 ? celsius : Number.NaN;
+    const value = values[i] * scale + offset;
+    values[i] = value > floor && value < 1e30 ? value : Number.NaN;
   }
   return values;
 }
 
-/** A new array of relative values, in which infinities become NaN. */
-export function toLevels(numbers: ArrayLike<number>): Float32Array {
-  const values = new Float32Array(numbers);
-  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) values[i] = Number.NaN;
-  return values;
+/** A new array in °C. */
+export function toCelsius(numbers: ArrayLike<number>, conversion: Conversion): Float32Array {
+  return convert(new Float32Array(numbers), conversion);
+}
+
+/** The line by which a written file says what its numbers are, so that reading it back makes no more of them. */
+export function unitNote(basis: Basis | undefined): string {
+  if (!basis) return "unit: relative levels (not degrees)";
+  return basis === "estimated" ? "unit: celsius (estimated)" : "unit: celsius";
+}
+
+export function readUnitNote(text: string): StatedUnit | undefined {
+  if (/\bunit: relative levels/.test(text)) return "relative";
+  const [found, doubt] = /\bunit: celsius\b(?:\W+(estimated|assumed))?/.exec(text) ?? [];
+  if (doubt === "estimated") return { ...TO_CELSIUS.celsius, basis: "estimated" };
+  // Release 0.1.0 wrote "assumed" where nobody had named the unit.
+  return found && !doubt ? TO_CELSIUS.celsius : undefined;
 }

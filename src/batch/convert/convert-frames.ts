@@ -5,9 +5,9 @@ import { type FrameOptions, renderFrame } from "../../plot/overlay/render.js";
 import type { Frame } from "../../thermal/frame.js";
 import { formatMatrix } from "../../thermal/matrix/format-matrix.js";
 import type { ReadOptions } from "../../thermal/read-options.js";
-import type { Recording } from "../../thermal/recording.js";
-import { encodeTiff } from "../../thermal/tiff/encode-tiff.js";
-import { unitNote } from "../../thermal/unit-note.js";
+import { factsOf, type Recording, type RecordingFacts } from "../../thermal/recording.js";
+import { encodeFrameTiff } from "../../thermal/tiff/encode-tiff.js";
+import { unitNote } from "../../thermal/units.js";
 import type { Piece } from "../atomic-file.js";
 import { recordingOpener } from "../file-source.js";
 import { frameName, type InputFile } from "../inputs/input-names.js";
@@ -32,7 +32,7 @@ export interface ConvertTask {
 export interface ConvertOutcome {
   /** These two are absent if the file could not be opened. */
   readonly frames?: number;
-  readonly facts?: Omit<Recording, "frame">;
+  readonly facts?: RecordingFacts;
   /** One for each frame of the task. */
   readonly results: readonly { readonly time?: string; readonly fault?: Fault }[];
 }
@@ -59,7 +59,7 @@ export function frameConverter(setup: ConvertSetup): (task: ConvertTask) => Prom
       const recording = await open(input.path);
       const results = [];
       for (const index of frames) results.push(await convert(input, recording, index));
-      const { frame, ...facts } = recording;
+      const facts = factsOf(recording);
       return { frames: recording.frames, facts, results };
     } catch (error) {
       return { results: frames.map(() => ({ fault: faultOf(error, input.path) })) };
@@ -68,14 +68,10 @@ export function frameConverter(setup: ConvertSetup): (task: ConvertTask) => Prom
 }
 
 /** CSV and TIFF say when their numbers are not plain degrees, so that nobody reads them back as such. */
-function* encode(
-  { to, picture }: ConvertSetup,
-  frame: Frame,
-  { basis, settings }: Recording,
-): Generator<Piece> {
+function* encode({ to, picture }: ConvertSetup, frame: Frame, recording: Recording): Generator<Piece> {
+  const { basis } = recording;
   if (to === "png") yield renderFrame(frame, { ...picture, basis });
-  else if (to === "tiff")
-    yield encodeTiff(frame, `${unitNote(basis)}\n${JSON.stringify({ time: frame.time, ...settings })}`);
+  else if (to === "tiff") yield encodeFrameTiff(frame, recording);
   else {
     if (!basis || basis === "estimated") yield `# ${unitNote(basis)}\n`;
     yield* formatMatrix(frame);

@@ -21,7 +21,7 @@ export function decodeBmp(bytes: Uint8Array): Raster {
   if (hasRuns ? depth !== 8 / packing : packing === BIT_FIELDS && depth < 16)
     throw damaged("its header is damaged");
   const rows = hasRuns ? unpackRuns(pixels, width, height, depth) : pixels.part(0, rowBytes * height);
-  const stored = depth < 8 && !hasRuns ? unpackBits(rows, width, height, depth) : rows;
+  const stored = depth < 8 && !hasRuns ? (unpackBits(rows, width, height, depth) as Uint8Array) : rows;
 
   const channels = depth > 8 ? 3 : 1;
   const masks = packing === BIT_FIELDS ? [54, 58, 62].map(file.u32) : [0x7c00, 0x3e0, 0x1f];

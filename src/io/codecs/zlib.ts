@@ -1,4 +1,4 @@
-import { unzlibSync } from "fflate";
+import { unzlibSync, zlibSync } from "fflate";
 import { checkByteCount, decoding } from "../faults.js";
 
 // Node's zlib unpacked a 640 × 480 PNG in 1.0 ms and fflate in 4.6. `getBuiltinModule` hides it from bundlers.
@@ -16,4 +16,10 @@ export function inflate(packed: Uint8Array, size: number): Uint8Array {
       ? native.inflateSync(packed, { chunkSize: room, maxOutputLength: room })
       : unzlibSync(packed, { out: new Uint8Array(room) }),
   );
+}
+
+/** Packs bytes as zlib data, for speed before size. */
+export function deflate(bytes: Uint8Array): Uint8Array {
+  // Node hands out small results as parts of a larger buffer, which they would keep alive.
+  return native ? new Uint8Array(native.deflateSync(bytes, { level: 1 })) : zlibSync(bytes, { level: 1 });
 }

@@ -79,7 +79,8 @@ export function countsToCelsius(
     if (celsius < coldest || celsius > hottest) held.add(count);
     return Math.min(Math.max(celsius, coldest), hottest);
   });
-  return { values, clipped: held.size > 0 ? countAmong(counts, held) : 0 };
+  if (held.size === 0) return { values, clipped: 0 };
+  return { values, clipped: countAmong(counts, held), limits: [Math.fround(coldest), Math.fround(hottest)] };
 }
 
 function countAmong(counts: Uint16Array, chosen: Iterable<number>): number {

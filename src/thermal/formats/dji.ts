@@ -1,4 +1,4 @@
-import { APP, checkComplete, isJpeg, jpegLayout, payloadsOf } from "../../io/codecs/jpeg-segments.js";
+import { APP, checkComplete, isJpeg, payloadsOf } from "../../io/codecs/jpeg-segments.js";
 import { unsupported } from "../../io/faults.js";
 import { fieldsOf, joinBytes, numbersAt } from "../../io/fields.js";
 import { jpegProvenance } from "../exif.js";
@@ -21,7 +21,7 @@ export const dji: Format = {
   extensions: [".jpg", ".jpeg"],
   recognises: isJpeg,
   async open(file) {
-    const layout = jpegLayout(await file.whole());
+    const layout = await file.jpeg();
     // The Zenmuse XT S keeps its pixels in APP4, all others in APP3.
     const pixels = [APP + 3, APP + 4]
       .map((marker) => joinBytes(payloadsOf(layout, marker)))

@@ -1,7 +1,7 @@
-import { APP, checkComplete, isJpeg, jpegLayout, payloadsOf } from "../../io/codecs/jpeg-segments.js";
+import { APP, checkComplete, isJpeg, payloadsOf } from "../../io/codecs/jpeg-segments.js";
 import { damaged } from "../../io/faults.js";
 import { joinBytes } from "../../io/fields.js";
-import { jpegProvenance, mayHavePosition } from "../exif.js";
+import { exifOrientation, jpegExif, jpegProvenance, peekExif } from "../exif.js";
 import { RECORD, recordsOf } from "../flir/block.js";
 import { flirContents } from "../flir/flir-contents.js";
 import type { Format } from "../format.js";
@@ -9,6 +9,7 @@ import type { Format } from "../format.js";
 const PIECE_NUMBER_AT = 6;
 const LAST_PIECE_NUMBER_AT = 7;
 const DATA_AT = 8;
+const GPS_DIRECTORY = 34_853;
 
 /** One FLIR block, cut into APP1 segments. Other makers' cameras with a FLIR core write it too. */
 export const flirJpeg: Format = {
@@ -17,7 +18,7 @@ export const flirJpeg: Format = {
   extensions: [".jpg", ".jpeg"],
   recognises: isJpeg,
   async open(file) {
-    const layout = jpegLayout(await file.whole());
+    const layout = await file.jpeg();
     const pieces = payloadsOf(layout, APP + 1, "FLIR\0").sort(
       (a, b) => a[PIECE_NUMBER_AT] - b[PIECE_NUMBER_AT],
     );
@@ -29,9 +30,11 @@ export const flirJpeg: Format = {
     // The photo that a camera saves beside a thermal image has a block without counts.
     if (!recordsOf(block)(RECORD.counts)) return undefined;
     const contents = flirContents(block);
-    const lacksSomething = !contents.camera || !contents.time || (!contents.gps && mayHavePosition(layout));
-    const exif = lacksSomething ? await jpegProvenance(layout) : {};
+    const tiff = jpegExif(layout);
+    const isWorthReading = !contents.camera || !contents.time || peekExif(tiff, GPS_DIRECTORY) !== undefined;
+    const exif = isWorthReading ? await jpegProvenance(layout) : { orientation: exifOrientation(tiff) };
     return {
+      ...exif,
       ...contents,
       camera: contents.camera ?? exif.camera,
       time: contents.time ?? exif.time,

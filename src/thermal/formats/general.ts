@@ -1,14 +1,12 @@
 // Formats that no camera owns. Their readers are loaded when the first such file is met.
 import { once } from "../../core/once.js";
 import { decodeBmp } from "../../io/codecs/bmp.js";
-import { checkComplete, isJpeg, jpegLayout } from "../../io/codecs/jpeg-segments.js";
-import { readPng } from "../../io/codecs/png-decoder.js";
-import { undecodable } from "../../io/faults.js";
+import { checkComplete, isJpeg } from "../../io/codecs/jpeg-segments.js";
+import { pngChunks, readPng } from "../../io/codecs/png-decoder.js";
 import { hasMagic } from "../../io/fields.js";
-import { jpegProvenance } from "../exif.js";
+import { exifOrientation, jpegProvenance } from "../exif.js";
 import type { Format } from "../format.js";
-import { numberContents } from "../number-grid.js";
-import { pictureContents } from "../pictures/picture-contents.js";
+import { rasterContents, singleRaster } from "../raster-contents.js";
 import { lookalike } from "../unknown-file.js";
 
 const loadJpeg = once(() => import("../../io/codecs/jpeg.js"));
@@ -28,10 +26,10 @@ export const jpeg: Format = {
   extensions: [".jpg", ".jpeg"],
   recognises: isJpeg,
   async open(file, options) {
-    const layout = jpegLayout(await file.whole());
+    const layout = await file.jpeg();
     checkComplete(layout);
     const raster = await (await loadJpeg()).decodeJpeg(layout);
-    return { ...pictureContents(raster, options), ...(await jpegProvenance(layout)) };
+    return { ...rasterContents(singleRaster(raster), options), ...(await jpegProvenance(layout)) };
   },
 };
 
@@ -41,20 +39,18 @@ export const bmp: Format = {
   extensions: [".bmp"],
   recognises: (head) =>
     hasMagic(head, "BM") && BMP_HEADER_SIZES.includes(head[14]) && hasMagic(head, "\0\0\0", 15),
-  open: async (file, options) => pictureContents(decodeBmp(await file.whole()), options),
+  open: async (file, options) => rasterContents(singleRaster(decodeBmp(await file.whole())), options),
 };
 
-/** 16-bit grey holds a sensor's integers. Anything else is a picture. */
 export const png: Format = {
   name: "png",
   description: "a PNG image",
   extensions: [".png"],
   recognises: (head) => hasMagic(head, "\x89PNG"),
   async open(file, options) {
-    const raster = readPng(await file.whole());
-    const { width, height, channels, depth, samples } = raster;
-    if (depth < 16 || channels > 1) return pictureContents(raster, options);
-    return numberContents({ width, height, frames: 1, decimals: false, numbers: () => samples }, options);
+    const bytes = await file.whole();
+    const contents = rasterContents(singleRaster(readPng(bytes)), options);
+    return { ...contents, orientation: exifOrientation(pngChunks(bytes, "eXIf")[0]) };
   },
 };
 
@@ -63,7 +59,7 @@ export const tiff: Format = {
   description: "a TIFF image",
   extensions: [".tif", ".tiff"],
   recognises: (head) => TIFF_MAGICS.some((magic) => hasMagic(head, magic)),
-  open: async (file, options) => (await loadTiff()).tiffContents(file, options).catch(undecodable),
+  open: async (file, options) => (await loadTiff()).tiffContents(file, options),
 };
 
 /** Temperatures as cells of text or of a workbook. Text has no signature, so this format comes last. */

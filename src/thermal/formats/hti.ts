@@ -13,8 +13,7 @@ export const hti: Format = {
   extensions: [".jpg", ".jpeg"],
   recognises: isJpeg,
   async open(file) {
-    const bytes = await file.whole();
-    const photoAt = jpegLayout(bytes).end;
+    const { bytes, end: photoAt } = await file.jpeg();
     const dataAt = photoAt && isJpeg(bytes, photoAt) ? jpegLayout(bytes, photoAt).end : undefined;
     if (!dataAt || dataAt + 4 > bytes.length) return undefined;
     const data = fieldsOf(bytes.subarray(dataAt));

@@ -3,7 +3,7 @@ import { checkFrameCount, checkGrid, unsupported } from "../../io/faults.js";
 import { hasMagic } from "../../io/fields.js";
 import type { Contents, Format } from "../format.js";
 import { numberContents } from "../number-grid.js";
-import { pictureContents } from "../pictures/picture-contents.js";
+import { rasterContents } from "../raster-contents.js";
 import type { ReadOptions } from "../read-options.js";
 
 export const npy: Format = {
@@ -37,8 +37,10 @@ export async function arrayContents(arrays: readonly NpyArray[], options: ReadOp
   checkFrameCount(frames);
   const length = width * height * (channels || 1);
   const numbers = (index: number) => arrays[Math.floor(index / each)].read((index % each) * length, length);
-  if (channels <= 1)
-    return numberContents({ width, height, frames, decimals: type[0] === "f", numbers }, options);
+  if (channels <= 1) {
+    const first = await numbers(0);
+    return numberContents({ width, height, frames, decimals: type[0] === "f", first, numbers }, options);
+  }
   const raster = async (index: number) => ({
     width,
     height,
@@ -46,5 +48,5 @@ export async function arrayContents(arrays: readonly NpyArray[], options: ReadOp
     depth: 8,
     samples: new Uint8Array(await numbers(index)),
   });
-  return { ...pictureContents(await raster(0), options, raster), frames };
+  return rasterContents({ width, height, frames, first: await raster(0), raster }, options);
 }

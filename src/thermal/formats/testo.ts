@@ -1,4 +1,4 @@
-import { isJpeg, jpegLayout } from "../../io/codecs/jpeg-segments.js";
+import { isJpeg } from "../../io/codecs/jpeg-segments.js";
 import { checkGrid, cutShort, unsupported } from "../../io/faults.js";
 import { type Fields, fieldsOf, hasMagic, numbersAt } from "../../io/fields.js";
 import type { Format } from "../format.js";
@@ -16,8 +16,7 @@ export const testo: Format = {
   extensions: [".bmt"],
   recognises: isJpeg,
   async open(file) {
-    const bytes = await file.whole();
-    const { end } = jpegLayout(bytes);
+    const { bytes, end } = await file.jpeg();
     if (!end || !hasMagic(bytes, "<ToFo", end)) return undefined;
     const items = readItems(bytes.subarray(end));
     const image = items.get("Ir");

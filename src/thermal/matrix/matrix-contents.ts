@@ -9,7 +9,7 @@ import { matrixSheet } from "./matrix-sheet.js";
 import { type Matrix, readBlock } from "./read-block.js";
 import { textRows } from "./read-rows.js";
 import type { Row } from "./row.js";
-import { doubtsCelsius, statedSize, statedUnit } from "./titles.js";
+import { statedSize, statedUnit } from "./titles.js";
 
 const MOST_TITLES = 200;
 const LONGEST_TITLE = 300;
@@ -28,12 +28,12 @@ export async function matrixContents(bytes: Uint8Array, options: ReadOptions): P
     .concat(captions.slice(0, MOST_TITLES))
     .map((title) => title.slice(0, LONGEST_TITLE));
   checkSizes(matrices, blocks, titles);
-  const [{ width, height, sample }] = matrices;
+  const [{ width, height, sample, values: first }] = matrices;
   const stated = statedUnit(titles, sample);
-  const decimals = matrices.some((matrix) => matrix.decimals) && !doubtsCelsius(titles);
+  const decimals = matrices.some((matrix) => matrix.decimals);
   const numbers = (index: number) => matrices[index].values;
   const frames = matrices.length;
-  return numberContents({ width, height, frames, decimals, stated, numbers, warnings }, options);
+  return numberContents({ width, height, frames, decimals, stated, first, numbers, warnings }, options);
 }
 
 /** The text of the rows outside the matrices, and of any words in the corner of one. */

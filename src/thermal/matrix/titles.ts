@@ -1,6 +1,4 @@
-import type { StatedUnit } from "../number-grid.js";
-import { readUnitNote } from "../unit-note.js";
-import { kelvinTimes, TO_CELSIUS } from "../units.js";
+import { kelvinTimes, readUnitNote, type StatedUnit, TO_CELSIUS } from "../units.js";
 
 const DEGREE = String.raw`(?:[°º\ufffd]|\bdeg\w*)[ _]?`;
 const UNIT_WORD = String.raw`(?:\b|temp\w*)(?:unit(?:s|é|à)?|einheit|unidad)(?![a-z])`;
@@ -43,13 +41,6 @@ export function statedUnit(titles: readonly string[], cell: string): StatedUnit 
   const lines = titles.filter((line) => !PATH.test(line)).map((line) => line.replace(READINGS, "#"));
   const explicit = lines.filter((line) => NAMES_THE_UNIT.test(line));
   return [...explicit, ...lines.filter((line) => !OTHER_QUANTITY.test(line))].map(unitIn).find(Boolean);
-}
-
-/** Whether the titles speak against taking bare decimals as °C, without saying what they are. */
-export function doubtsCelsius(titles: readonly string[]): boolean {
-  return titles.some(
-    (line) => NOT_TEMPERATURE.test(line) || (!PATH.test(line) && unitIn(line) === TO_CELSIUS.fahrenheit),
-  );
 }
 
 /** InfraTec's software gives the size by name, and Optris's as a first line of two numbers. */

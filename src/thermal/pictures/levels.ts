@@ -41,7 +41,10 @@ export function paletteLevels(
 }
 
 /** In place. */
-function withoutTransparent(levels: Float32Array, { bytes, channels }: Colours): Float32Array {
+function withoutTransparent(
+  levels: Float32Array,
+  { bytes, channels }: Pick<Colours, "bytes" | "channels">,
+): Float32Array {
   if (channels === 3) return levels;
   for (let i = 0; i < levels.length; i++) if (bytes[4 * i + 3] === 0) levels[i] = Number.NaN;
   return levels;

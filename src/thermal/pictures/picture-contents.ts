@@ -1,8 +1,9 @@
-import { coloursOf, type Raster } from "../../io/raster.js";
+import { coloursOf, type Raster, type Samples } from "../../io/raster.js";
 import type { Contents } from "../format.js";
 import type { PaletteName } from "../palettes.js";
+import type { RasterSource } from "../raster-contents.js";
 import type { ReadOptions } from "../read-options.js";
-import { scaledConversion, toCelsius } from "../units.js";
+import { convert, scaledConversion, TO_CELSIUS } from "../units.js";
 import { findPalette } from "./find-palette.js";
 import { brightnessLevels, paletteLevels } from "./levels.js";
 
@@ -29,17 +30,14 @@ const PIXEL_TOLERANCE = 40;
 
 const UNKNOWN_PALETTE =
   "The colours fit no known palette, so brightness stands in for warmth. If this is a thermal image, " +
-  "name the nearest palette with --picture-palette.";
+  "name the nearest palette with `palette`.";
 const NO_DEGREES =
   "The colours fit no known palette closely, so the range is not applied and the values are relative. " +
-  "Name the palette with --picture-palette to apply it anyway.";
+  "Name the palette with `palette` to apply it anyway.";
 
 /** Turns pictures back into one ordered level, or with `range` into estimated degrees. The first sets the palette. */
-export function pictureContents(
-  first: Raster,
-  options: ReadOptions,
-  later?: (index: number) => Promise<Raster>,
-): Contents {
+export function pictureContents(source: RasterSource, options: ReadOptions): Contents {
+  const { width, height, frames, first, raster: later, part } = source;
   const firstColours = isPlainGrey(first) ? undefined : coloursOf(first);
   const { name, misfit } =
     options.palette || !firstColours
@@ -49,11 +47,11 @@ export function pictureContents(
   const { range, unit = "celsius" } = options;
   const conversion =
     range && unit !== "relative" && misfit <= MISFIT_FOR_DEGREES
-      ? scaledConversion((range[1] - range[0]) / 255, range[0], unit)
+      ? scaledConversion((range[1] - range[0]) / 255, range[0], TO_CELSIUS[unit])
       : undefined;
   const doubt = misfit > MISFIT_FOR_DEGREES && (range ? NO_DEGREES : doubtOfOrder(palette));
 
-  function levelsOf(raster: Raster): Float32Array {
+  function levelsOf(raster: Raster<Samples>): Float32Array {
     if (isPlainGrey(raster) && palette === "white-hot") return new Float32Array(raster.samples);
     const colours = (raster === first && firstColours) || coloursOf(raster);
     if (conversion) return paletteLevels(colours, name, PIXEL_TOLERANCE);
@@ -62,17 +60,21 @@ export function pictureContents(
       : paletteLevels(colours, palette);
   }
 
+  function toData(raster: Raster<Samples>) {
+    return { values: conversion ? convert(levelsOf(raster), conversion) : levelsOf(raster) };
+  }
+
   return {
-    width: first.width,
-    height: first.height,
+    width,
+    height,
+    frames,
+    applied: range ? ["palette", "range", "unit"] : ["palette"],
     picture: true,
     palette,
     basis: conversion && "estimated",
     warnings: doubt ? [doubt] : [],
-    async read(index) {
-      const levels = levelsOf(index > 0 && later ? await later(index) : first);
-      return { values: conversion ? toCelsius(levels, conversion) : levels };
-    },
+    read: async (index) => toData(later && (index > 0 || first.height < height) ? await later(index) : first),
+    readPart: part && ((box) => part(box).then(toData)),
   };
 }
 
@@ -86,6 +88,6 @@ function doubtOfOrder(nearest: PaletteName | undefined): string | undefined {
   );
 }
 
-function isPlainGrey({ channels, depth, palette }: Raster): boolean {
-  return channels === 1 && depth === 8 && !palette;
+function isPlainGrey({ channels, depth, palette, transparentColour }: Raster<Samples>): boolean {
+  return channels === 1 && depth === 8 && !palette && !transparentColour;
 }

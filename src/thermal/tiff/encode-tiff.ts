@@ -1,41 +1,72 @@
+import {
+  ASCII,
+  BYTE,
+  encodeTiff as encode,
+  RATIONAL,
+  type TiffField,
+  UNDEFINED,
+} from "../../io/codecs/tiff/encode.js";
 import type { Frame } from "../frame.js";
+import type { Position, RecordingFacts } from "../recording.js";
+import { unitNote } from "../units.js";
 
-const [ASCII, SHORT, LONG] = [2, 3, 4];
-const DIRECTORY_AT = 8;
-const FIELDS = 11;
-const TEXT_AT = DIRECTORY_AT + 2 + 12 * FIELDS + 4;
+const [EXIF_DIRECTORY, GPS_DIRECTORY] = [34_665, 34_853];
 
 /**
- * One uncompressed page of little-endian float32. Written here because geotiff's writer adds map coordinates,
- * and those of utif2 and image-in-browser write only 8-bit pixels.
+ * A frame as uncompressed float32. The file says what its numbers are, and keeps its place on a map and the EXIF
+ * that photogrammetry programs read: camera, lens, time and position.
  */
-export function encodeTiff({ width, height, values }: Frame, description: string): Uint8Array {
-  const text = new TextEncoder().encode(`${description}\0`);
-  const pixelsAt = 4 * Math.ceil((TEXT_AT + text.length) / 4);
-  const fields = [
-    [256, LONG, 1, width],
-    [257, LONG, 1, height],
-    [258, SHORT, 1, 32], // bits a sample
-    [259, SHORT, 1, 1], // no compression
-    [262, SHORT, 1, 1], // black is zero
-    [270, ASCII, text.length, TEXT_AT],
-    [273, LONG, 1, pixelsAt],
-    [277, SHORT, 1, 1], // samples a pixel
-    [278, LONG, 1, height], // rows in the one strip
-    [279, LONG, 1, values.byteLength],
-    [339, SHORT, 1, 3], // floating point
+export function encodeFrameTiff(frame: Frame, facts: Partial<RecordingFacts> = {}): Uint8Array {
+  const { width, height, values, time } = frame;
+  const { basis = frame.unit === "celsius" ? "stated" : undefined, georeference, gps, focalLength } = facts;
+  const [make, ...model] = facts.camera?.split(" ") ?? [];
+  const [, day, clock, fraction, zone] = /^(.{10})T(.{8})(?:\.(\d+))?([-+].{5})?/.exec(time ?? "") ?? [];
+  const taken = day && `${day.replaceAll("-", ":")} ${clock}`;
+  const exif: TiffField[] = [
+    [36_864, UNDEFINED, [...new TextEncoder().encode("0232")]], // version
+    [36_867, ASCII, taken],
+    [36_881, ASCII, zone],
+    [37_386, RATIONAL, focalLength ? rational(focalLength, 1000) : undefined],
+    [37_521, ASCII, fraction],
   ];
-  const bytes = new Uint8Array(pixelsAt + values.byteLength);
-  const view = new DataView(bytes.buffer);
-  bytes.set([0x49, 0x49, 42, 0, DIRECTORY_AT, 0, 0, 0, FIELDS]);
-  for (const [index, [tag, type, count, value]] of fields.entries()) {
-    const at = DIRECTORY_AT + 2 + 12 * index;
-    view.setUint16(at, tag, true);
-    view.setUint16(at + 2, type, true);
-    view.setUint32(at + 4, count, true);
-    view.setUint32(at + 8, value, true);
-  }
-  bytes.set(text, TEXT_AT);
-  new Float32Array(bytes.buffer, pixelsAt).set(values);
-  return bytes;
+  const image = {
+    ...{ width, height, georeference, noData: georeference && Number.NaN },
+    description: `${unitNote(basis)}\n${JSON.stringify({ time, ...facts.settings })}`,
+    fields: [
+      [271, ASCII, make],
+      [272, ASCII, model.join(" ") || make],
+      [306, ASCII, taken],
+    ] as const,
+    directories: {
+      ...((taken || focalLength) && { [EXIF_DIRECTORY]: exif }),
+      ...(gps && { [GPS_DIRECTORY]: gpsFields(gps) }),
+    },
+  };
+  return encode(image, values);
+}
+
+function gpsFields({ latitude, longitude, altitude }: Position): TiffField[] {
+  const position: TiffField[] = [
+    [0, BYTE, [2, 3, 0, 0]], // version
+    [1, ASCII, latitude < 0 ? "S" : "N"],
+    [2, RATIONAL, sexagesimal(latitude)],
+    [3, ASCII, longitude < 0 ? "W" : "E"],
+    [4, RATIONAL, sexagesimal(longitude)],
+  ];
+  if (altitude === undefined) return position;
+  return [...position, [5, BYTE, [Number(altitude < 0)]], [6, RATIONAL, rational(Math.abs(altitude), 1000)]];
+}
+
+/** Degrees, minutes and seconds, to a millionth of a second. */
+function sexagesimal(degrees: number): number[] {
+  const millionths = Math.round(3600e6 * Math.abs(degrees));
+  return [Math.floor(millionths / 3600e6), 1, Math.floor(millionths / 60e6) % 60, 1, millionths % 60e6, 1e6];
+}
+
+function rational(value: number, denominator: number): number[] {
+  return [Math.round(value * denominator), denominator];
+}
+
+export function encodeTiff({ width, height, values }: Frame, description: string): Uint8Array {
+  return encode({ width, height, description }, values);
 }

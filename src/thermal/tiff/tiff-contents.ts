@@ -1,137 +1,120 @@
-import type { GeoTIFFImage } from "geotiff";
-import { damaged, undecodable, unsupported } from "../../io/faults.js";
-import type { Raster } from "../../io/raster.js";
-import { exifProvenance } from "../exif.js";
+import { InputError } from "../../core/input-error.js";
+import { quoteList } from "../../core/wording.js";
+import { toByteSource } from "../../io/byte-source.js";
+import { openTiff, type TiffPage } from "../../io/codecs/tiff/pages.js";
+import { damaged } from "../../io/faults.js";
+import type { Box, Raster, Samples } from "../../io/raster.js";
+import { checkedOrientation, exifProvenance } from "../exif.js";
 import type { Contents, ThermalFile } from "../format.js";
-import { numberContents, type StatedUnit } from "../number-grid.js";
-import { pictureContents } from "../pictures/picture-contents.js";
+import { rasterContents } from "../raster-contents.js";
 import type { ReadOptions } from "../read-options.js";
-import { readUnitNote } from "../unit-note.js";
-import { kelvinTimes } from "../units.js";
-import { openTiffPages } from "./pages.js";
-import { FLOAT, readSamples, UNSIGNED } from "./samples.js";
+import { bandNames, descriptionOf, readNotes } from "./tiff-notes.js";
 
-const [WHITE_IS_ZERO, RGB, PALETTE] = [0, 2, 3];
-const XMP = 700;
+const ORIENTATION = 274;
 /** The model, and the pointers to EXIF and GPS data. */
 const EXIF_TAGS = [272, 34_665, 34_853];
-/** Larger files are stacks, whose EXIF is not worth reading them whole. */
-const MOST_BYTES_FOR_EXIF = 16 * 2 ** 20;
+/** Larger files are stacks or maps. They are read in parts, and their EXIF is not worth reading them whole. */
+const MOST_BYTES_AT_ONCE = 16 * 2 ** 20;
+/** Of a larger page, only rows from the middle are read to see what it holds. */
+const MOST_PIXELS_TO_OPEN = 2 ** 22;
+const THERMAL_BAND = /lwir|mwir|therm|temp|(?<![a-z])(tir|lst)(?![a-z])/i;
 /** The capture time in the description that `convert` writes. */
 const CONVERTED_TIME = /^\{"time":"(\d{4}-\d\d-\d\dT[\d:.+-]{8,24})"/m;
 /** Past 4 GB, ImageJ writes a page for the first image alone. */
 const IMAGEJ_FRAMES = /^ImageJ=.*\nimages=(\d+)/;
 
 export async function tiffContents(file: ThermalFile, options: ReadOptions): Promise<Contents> {
-  const pages = await openTiffPages(file);
-  const first = await pages.page(0);
+  const whole = file.size <= MOST_BYTES_AT_ONCE ? await file.whole() : undefined;
+  const pages = await openTiff(whole ? toByteSource(whole) : file);
+  const page = await pages.page(0);
+  const { width, height, georeference } = page;
   // Some cameras add their photo as a second page.
-  const hasOddPage = pages.count === 2 && kindOf(await pages.page(1)) !== kindOf(first);
+  const hasOddPage = pages.count === 2 && kindOf(await pages.page(1).catch(() => undefined)) !== kindOf(page);
   const frames = hasOddPage ? 1 : pages.count;
-  const samplesOf = async (index: number) => {
-    const page = index === 0 ? first : await pages.page(index).catch(undecodable);
-    if (kindOf(page) !== kindOf(first)) throw damaged("this page is of another size or kind than the first");
-    return readSamples(page).catch(undecodable);
+  const bands = chooseBands(page, options.band);
+  const { shift, ...notes } = readNotes(page, bands[0]);
+  const part = (box: Box) => readRaster(page, bands, box, shift);
+  const rows = Math.min(height, Math.ceil(MOST_PIXELS_TO_OPEN / width));
+  const source = {
+    ...{ width, height, frames, part, ...notes },
+    first: await part({ left: 0, top: (height - rows) >> 1, width, height: rows }),
+    async raster(index: number) {
+      const later = await pages.page(index);
+      if (kindOf(later) !== kindOf(page))
+        throw damaged("this page is of another size or kind than the first");
+      return readRaster(later, bands, { left: 0, top: 0, width, height }, shift);
+    },
   };
-  const contents = await interpret(first, frames, samplesOf, options);
-  const hasExif =
-    file.size <= MOST_BYTES_FOR_EXIF && EXIF_TAGS.some((tag) => first.fileDirectory.hasTag(tag));
-  const notes = hasOddPage ? ["The second page is of another kind, and is left out."] : [];
+  const contents = rasterContents(source, options);
+  const exif = whole && EXIF_TAGS.some(page.field) ? await exifProvenance(whole) : {};
+  const announced = Number(IMAGEJ_FRAMES.exec(descriptionOf(page))?.[1]);
+  const losses = [
+    hasOddPage && "The second page is of another kind, and is left out.",
+    announced > frames &&
+      `This ImageJ stack announces ${announced} images, but has pages for only ${frames}. The others are not read.`,
+  ];
   return {
     ...contents,
-    ...(hasExif && (await exifProvenance(await file.whole()))),
-    warnings: [...(contents.warnings ?? []), ...notes],
+    ...exif,
+    time: CONVERTED_TIME.exec(descriptionOf(page))?.[1] ?? exif.time,
+    orientation: checkedOrientation(page.field(ORIENTATION)),
+    georeference,
+    applied: [...(contents.applied ?? []), "band"],
+    warnings: [...(contents.warnings ?? []), ...losses.filter((loss) => loss !== false)],
   };
 }
 
-/** Pages of up to 8 bits, or in colour, are pictures. All others hold numbers. */
-async function interpret(
-  first: GeoTIFFImage,
-  frames: number,
-  samplesOf: (index: number) => Promise<ArrayLike<number>>,
-  options: ReadOptions,
-): Promise<Contents> {
-  const [channels, format] = [first.getSamplesPerPixel(), first.getSampleFormat()];
-  const colours = first.fileDirectory.getValue("PhotometricInterpretation") ?? 1;
-  const isPicture = format === UNSIGNED && first.getBitsPerSample() <= (colours === RGB ? 16 : 8);
-  const isMasked = channels === 2 && first.fileDirectory.hasTag("ExtraSamples");
-  if (colours > PALETTE || (isPicture ? channels > 4 : channels > 1 && !isMasked)) {
-    throw unsupported(
-      `this TIFF's ${channels} channels are neither temperatures nor RGB`,
-      "Save the thermal band alone.",
-    );
+function kindOf(page: TiffPage | undefined): string {
+  return [page?.width, page?.height, page?.bands, page?.depth, page?.type].join();
+}
+
+/** The one band that holds the values, or the three of a picture. Counted from 0, where users count from 1. */
+function chooseBands(page: TiffPage, wanted: ReadOptions["band"]): number[] {
+  const names = bandNames(page);
+  const all = [...names.keys()].filter((band) => band !== page.alpha);
+  const isChosen = (band: number) =>
+    wanted === undefined
+      ? all.length === 1 || THERMAL_BAND.test(names[band])
+      : wanted === band + 1 || String(wanted).toLowerCase() === names[band].toLowerCase();
+  const chosen = all.filter(isChosen);
+  if (chosen.length === 1) return chosen;
+  const isColour =
+    page.colours === "rgb" ? all.length === 3 || page.depth <= 8 : page.depth === 8 && !names[0];
+  if (wanted === undefined && isColour && [3, 4].includes(all.length)) return all.slice(0, 3);
+  const named = names.some(Boolean) ? `, or a name: ${quoteList(names.filter(Boolean))}` : "";
+  throw new InputError("no-such-band", {
+    problem:
+      wanted === undefined
+        ? `it is unclear which of its ${all.length} bands is thermal`
+        : `there is no band ${wanted}`,
+    remedy: `Set \`band\` to a number from 1 to ${all.length}${named}.`,
+  });
+}
+
+/** The chosen bands, and after them an alpha channel if the page has one or a mask. */
+async function readRaster(
+  page: TiffPage,
+  bands: number[],
+  box: Box,
+  shift?: number,
+): Promise<Raster<Samples>> {
+  const { depth, mask, palette, noData } = page;
+  // With a mask, a band is read once more to make room for it.
+  const alpha = page.alpha ?? (mask && bands[0]);
+  const channels = bands.length + Number(alpha !== undefined);
+  const stored = await page.window(box, alpha === undefined ? bands : [...bands, alpha]);
+  const samples = shift ? new Int32Array(stored).map((sample) => sample + shift) : stored;
+  const opaque = await mask?.window(box);
+  for (let pixel = 0; opaque && pixel < opaque.length; pixel++) {
+    if (page.alpha === undefined || opaque[pixel] === 0) samples[channels * (pixel + 1) - 1] = opaque[pixel];
   }
-  if (isPicture) {
-    const raster = async (index: number) => toRaster(first, await samplesOf(index));
-    return { ...pictureContents(await raster(0), options, raster), frames };
-  }
-  const noData = first.getGDALNoData();
-  const numbers = async (index: number) => withGaps(await samplesOf(index), isMasked, noData);
-  const grid = { width: first.getWidth(), height: first.getHeight(), frames, numbers };
-  const description = await textOf(first, "ImageDescription");
-  const stated = (await linearGain(first)) ?? readUnitNote(description);
-  const announced = Number(IMAGEJ_FRAMES.exec(description)?.[1]);
-  const warnings =
-    announced > frames
-      ? [
-          `This ImageJ stack announces ${announced} images, but has pages for only ${frames}. The others are not read.`,
-        ]
-      : [];
-  const contents = await numberContents({ ...grid, decimals: format === FLOAT, stated, warnings }, options);
-  return { ...contents, time: CONVERTED_TIME.exec(description)?.[1] };
-}
-
-function kindOf(page: GeoTIFFImage): string {
-  return [
-    page.getWidth(),
-    page.getHeight(),
-    page.getSamplesPerPixel(),
-    page.getBitsPerSample(),
-    page.getSampleFormat(),
-  ].join();
-}
-
-async function textOf(page: GeoTIFFImage, tag: number | "ImageDescription"): Promise<string> {
-  const value: unknown = await page.fileDirectory.loadValue(tag);
-  return ArrayBuffer.isView(value) ? new TextDecoder().decode(value) : String(value);
-}
-
-async function linearGain(page: GeoTIFFImage): Promise<StatedUnit | undefined> {
-  // A float file may have been converted from T-linear integers with their XMP left on.
-  const xmp = page.getSampleFormat() === UNSIGNED ? await textOf(page, XMP) : "";
-  const gain = Number(/TlinearGain(?:>|=["'])\s*([\d.]+)/i.exec(xmp)?.[1]);
-  return gain > 0 ? { ...kelvinTimes(gain), basis: "measured" } : undefined;
-}
-
-/** Mosaics mark the pixels outside the survey with a no-data value, or with a second, alpha channel. */
-function withGaps(samples: ArrayLike<number>, isMasked: boolean, noData: number | null): ArrayLike<number> {
-  if (!isMasked && noData === null) return samples;
-  const step = isMasked ? 2 : 1;
-  const values = new Float32Array(samples.length / step);
-  for (let i = 0; i < values.length; i++) {
-    const value = samples[step * i];
-    const isGap =
-      (noData !== null && Math.fround(value) === Math.fround(noData)) ||
-      (isMasked && samples[2 * i + 1] === 0);
-    values[i] = isGap ? Number.NaN : value;
-  }
-  return values;
-}
-
-async function toRaster(page: GeoTIFFImage, numbers: ArrayLike<number>): Promise<Raster> {
-  const [channels, depth] = [page.getSamplesPerPixel(), page.getBitsPerSample()];
-  const samples = depth > 8 ? new Uint16Array(numbers) : new Uint8Array(numbers);
-  const raster = { width: page.getWidth(), height: page.getHeight(), channels, depth, samples };
-  const colours = page.fileDirectory.getValue("PhotometricInterpretation");
-  if (colours === WHITE_IS_ZERO)
-    for (let i = 0; i < samples.length; i += channels) samples[i] = 2 ** depth - 1 - samples[i];
-  if (colours !== PALETTE || channels > 1) return raster;
-  // All reds, then all greens, then all blues, in 16 bits.
-  // They are fetched one by one, because the library misreads a whole big-endian list.
-  const palette = new Uint8Array(4 * 2 ** depth).fill(255);
-  for (let at = 0; at < 3 * 2 ** depth; at++) {
-    palette[4 * (at % 2 ** depth) + (at >> depth)] =
-      Number(await page.fileDirectory.loadValueIndexed("ColorMap", at)) >> 8;
-  }
-  return { ...raster, palette };
+  const isInverted = page.colours === "inverted" && page.type === "unsigned" && depth <= 8;
+  const greys = new Uint8Array(isInverted ? 4 << depth : 0).map((_, at) =>
+    at % 4 < 3 ? 255 - (255 * (at >> 2)) / (2 ** depth - 1) : 255,
+  );
+  return {
+    ...{ width: box.width, height: box.height, channels, depth, samples },
+    palette: isInverted ? greys : depth <= 8 ? palette : undefined,
+    transparentColour: noData === undefined ? undefined : bands.map(() => noData),
+  };
 }

@@ -1,4 +1,4 @@
-import { damaged } from "../../io/faults.js";
+import { damaged } from "../../faults.js";
 
 const [CLEAR, END, FIRST_CODE, CODES] = [256, 257, 258, 4096];
 

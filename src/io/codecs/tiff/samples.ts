@@ -1,0 +1,182 @@
+// geotiff reads the directory, and lends its PackBits, Zstandard and predictor. Its own way through the pixels takes
+// 30 ns a sample, unpacks without a limit, and misreads big-endian files with a predictor or with 12 bits.
+import { BaseDecoder, type GeoTIFFImage, getDecoder } from "geotiff";
+import type { ByteSource } from "../../byte-source.js";
+import { checkByteCount, checkGrid, cutShort, damaged, unsupported } from "../../faults.js";
+import { fieldsOf, joinBytes, swapBytes } from "../../fields.js";
+import { type Box, type Samples, unpackBits } from "../../raster.js";
+import { jpegLayout } from "../jpeg-segments.js";
+import { inflate } from "../zlib.js";
+import { unpackLzw } from "./lzw.js";
+
+/** The rows of a strip or a tile. */
+interface Block {
+  readonly width: number;
+  readonly height: number;
+  readonly bands: number;
+  readonly bytes: number;
+}
+
+type Unpack = (packed: Uint8Array, block: Block, image: GeoTIFFImage) => Uint8Array | Promise<Uint8Array>;
+
+const NONE = 1;
+const UNPACKERS: Readonly<Record<number, Unpack>> = {
+  [NONE]: (packed) => packed,
+  5: (packed, { bytes }) => unpackLzw(packed, bytes),
+  7: unpackJpeg,
+  8: (packed, { bytes }) => inflate(packed, bytes),
+  32773: (packed) => unpackByLibrary(32_773, packed),
+  32946: (packed, { bytes }) => inflate(packed, bytes),
+  50000: (packed) => unpackByLibrary(50_000, packed),
+};
+const FLOAT = 3;
+const FLOAT_PREDICTOR = 3;
+
+/** The samples of some bands within a box, interleaved. Only the strips or tiles under the box are read. */
+export async function readSamples(
+  image: GeoTIFFImage,
+  file: ByteSource,
+  box: Box,
+  bands: readonly number[],
+): Promise<Samples> {
+  checkLayout(image, file);
+  checkGrid(box.width, box.height);
+  checkByteCount(box.width * box.height * bands.length);
+  const [blockWidth, blockHeight] = [image.getTileWidth(), image.getTileHeight()];
+  const [across, down] = [
+    Math.ceil(image.getWidth() / blockWidth),
+    Math.ceil(image.getHeight() / blockHeight),
+  ];
+  const isPlanar = image.planarConfiguration === 2;
+  const step = isPlanar ? 1 : image.getSamplesPerPixel();
+  const samples = image.getArrayForSample(0, box.width * box.height * bands.length);
+  const [right, bottom] = [box.left + box.width, box.top + box.height];
+  for (let top = box.top - (box.top % blockHeight); top < bottom; top += blockHeight) {
+    const [firstRow, endRow] = [Math.max(top, box.top), Math.min(top + blockHeight, bottom)];
+    for (let left = box.left - (box.left % blockWidth); left < right; left += blockWidth) {
+      const firstColumn = Math.max(left, box.left);
+      const columns = Math.min(left + blockWidth, right) - firstColumn;
+      let rows: Samples | undefined;
+      for (const [place, band] of bands.entries()) {
+        const index = ((isPlanar ? band * down : 0) + top / blockHeight) * across + left / blockWidth;
+        if (isPlanar || !rows) rows = await readRows(image, file, index, firstRow - top, endRow - firstRow);
+        for (let y = firstRow; y < endRow; y++) {
+          const from = ((y - firstRow) * blockWidth + firstColumn - left) * step + (isPlanar ? 0 : band);
+          const to = ((y - box.top) * box.width + firstColumn - box.left) * bands.length + place;
+          if (step === 1 && bands.length === 1) samples.set(rows.subarray(from, from + columns), to);
+          else for (let x = 0; x < columns; x++) samples[to + x * bands.length] = rows[from + x * step];
+        }
+      }
+    }
+  }
+  return samples;
+}
+
+function checkLayout(image: GeoTIFFImage, file: ByteSource): void {
+  const compression = image.fileDirectory.getValue("Compression") ?? NONE;
+  if (!UNPACKERS[compression]) {
+    throw unsupported(
+      `this TIFF uses compression ${compression}, which cannot be read`,
+      "Save it uncompressed, or with LZW, deflate or Zstandard.",
+    );
+  }
+  const [format, depth] = [image.getSampleFormat(), depthOf(image)];
+  const depths = Array.from(image.fileDirectory.getValue("BitsPerSample") ?? []);
+  const isKnown =
+    [16, 32].includes(depth) || (format === FLOAT ? depth === 64 : format === 1 ? depth < 16 : depth === 8);
+  if (!isKnown || depths.some((other) => other !== depth)) {
+    throw unsupported(
+      `this TIFF holds ${[...new Set(depths)].slice(0, 4).join(" and ")}-bit ${format === FLOAT ? "floats" : "integers"}, which cannot be read`,
+      "Save it with 16-bit or 32-bit numbers.",
+    );
+  }
+  if (!(image.getTileWidth() > 0 && image.getTileHeight() > 0 && image.getSamplesPerPixel() > 0))
+    throw damaged("its pixels have no samples");
+  // Every strip or tile takes a few bytes of the directory, even an empty one.
+  if ((image.getWidth() / image.getTileWidth()) * (image.getHeight() / image.getTileHeight()) > file.size)
+    throw cutShort();
+}
+
+function depthOf(image: GeoTIFFImage): number {
+  return image.getBitsPerSample() || 1;
+}
+
+/** `count` rows of a strip or a tile, from its `first`. */
+async function readRows(image: GeoTIFFImage, file: ByteSource, index: number, first: number, count: number) {
+  const { fileDirectory, isTiled } = image;
+  const offset = Number(
+    await fileDirectory.loadValueIndexed(isTiled ? "TileOffsets" : "StripOffsets", index),
+  );
+  const length = Number(
+    await fileDirectory.loadValueIndexed(isTiled ? "TileByteCounts" : "StripByteCounts", index),
+  );
+  const [width, height] = [image.getTileWidth(), image.getTileHeight()];
+  const bands = image.planarConfiguration === 2 ? 1 : image.getSamplesPerPixel();
+  const rowBytes = Math.ceil((width * bands * depthOf(image)) / 8);
+  checkByteCount(count * rowBytes);
+  // GDAL may leave out the blocks of a map that hold nothing.
+  if (offset === 0 && length === 0)
+    return image.getArrayForSample(0, count * width * bands).fill(image.getGDALNoData() ?? 0);
+  if (!(length > 0)) throw damaged("a part of its image is missing");
+  if (!(offset + length <= file.size)) throw cutShort();
+
+  const compression = fileDirectory.getValue("Compression") ?? NONE;
+  // An uncompressed map may be one strip of gigabytes.
+  const skipped = compression === NONE ? first * rowBytes : 0;
+  const wanted = compression === NONE ? Math.min(count * rowBytes, length - skipped) : length;
+  if (compression !== NONE) checkByteCount(height * rowBytes);
+  const block = { width, height, bands, bytes: height * rowBytes };
+  const unpacked = await UNPACKERS[compression](await file.read(offset + skipped, wanted), block, image);
+  const bytes = new Uint8Array(fieldsOf(unpacked).part(first * rowBytes - skipped, count * rowBytes));
+  return toSamples(image, bytes, { width, height: count, bands, bytes: bytes.length });
+}
+
+async function toSamples(
+  image: GeoTIFFImage,
+  bytes: Uint8Array<ArrayBuffer>,
+  block: Block,
+): Promise<Samples> {
+  const depth = depthOf(image);
+  if (depth % 8 !== 0) return unpackBits(bytes, block.width * block.bands, block.height, depth);
+  const predictor = (await image.fileDirectory.loadValue("Predictor")) ?? 1;
+  // The float predictor has one order of bytes, whatever the file's.
+  if (!image.littleEndian && predictor !== FLOAT_PREDICTOR) swapBytes(bytes, depth / 8);
+  const plain = await new PredictorDecoder({
+    tileWidth: block.width,
+    tileHeight: block.height,
+    planarConfiguration: 1,
+    bitsPerSample: Array(block.bands).fill(depth),
+    predictor,
+  }).decode(bytes.buffer);
+  if (image.getSampleFormat() !== FLOAT || depth > 16)
+    return image.getArrayForSample(0, plain as ArrayBuffer);
+  const [view, readHalf] = [new DataView(plain), image.getReaderForSample(0)];
+  return new Float32Array(bytes.length / 2).map((_, i) => readHalf.call(view, 2 * i, true));
+}
+
+/** Undoes the predictor of bytes that are already unpacked. */
+class PredictorDecoder extends BaseDecoder {
+  override decodeBlock(bytes: ArrayBufferLike): ArrayBufferLike {
+    return bytes;
+  }
+}
+
+async function unpackByLibrary(compression: number, packed: Uint8Array): Promise<Uint8Array> {
+  const decoder = await getDecoder(compression, {} as BaseDecoder["parameters"]);
+  return new Uint8Array(await decoder.decodeBlock(new Uint8Array(packed).buffer));
+}
+
+/** Each block is a JPEG whose tables the directory may hold for all (TIFF technical note 2). */
+async function unpackJpeg(packed: Uint8Array, block: Block, image: GeoTIFFImage): Promise<Uint8Array> {
+  const tables = Uint8Array.from(image.fileDirectory.getValue("JPEGTables") ?? []);
+  const whole = tables.length > 4 ? joinBytes([tables.subarray(0, -2), packed.subarray(2)]) : packed;
+  const { decodeJpeg } = await import("../jpeg.js");
+  const { width, height, samples } = await decodeJpeg(jpegLayout(whole));
+  if (width !== block.width || block.bands > 3)
+    throw damaged("its packed pixels do not match its stated size");
+  const bytes = new Uint8Array(width * height * block.bands);
+  for (let from = 0, to = 0; to < bytes.length; from += 4) {
+    for (let band = 0; band < block.bands; band++) bytes[to++] = samples[from + band];
+  }
+  return bytes;
+}

@@ -1,0 +1,51 @@
+import { InputError } from "../core/input-error.js";
+import { type Box, isGrey, type Raster, type Samples, transparentPixels } from "../io/raster.js";
+import type { Contents } from "./format.js";
+import { type NumberGrid, numberContents } from "./number-grid.js";
+import { pictureContents } from "./pictures/picture-contents.js";
+import type { ReadOptions } from "./read-options.js";
+
+/** The images of a format that may hold either numbers or a picture. */
+export interface RasterSource
+  extends Pick<NumberGrid, "width" | "height" | "frames" | "calibration" | "stated"> {
+  /** The first frame, or only a part of it if it is a large map. */
+  readonly first: Raster<Samples>;
+  /** Any frame. Absent if `first` is all that there is. */
+  readonly raster?: (index: number) => Promise<Raster<Samples>>;
+  readonly part?: (box: Box) => Promise<Raster<Samples>>;
+}
+
+export function singleRaster(first: Raster<Samples>): RasterSource {
+  return { width: first.width, height: first.height, first };
+}
+
+/** Grey of over 8 bits holds a sensor's numbers, and so does 8-bit grey that has a scale. All else is a picture. */
+export function rasterContents(source: RasterSource, options: ReadOptions): Contents {
+  const { first, raster, part, ...grid } = source;
+  const isBytes = first.samples instanceof Uint8Array;
+  const hasScale = (options.scale ?? options.offset ?? grid.calibration ?? grid.stated) !== undefined;
+  if ((!isBytes || hasScale) && isGrey(first)) {
+    const numbers = {
+      decimals: first.samples instanceof Float32Array || first.samples instanceof Float64Array,
+      first: numbersOf(first),
+      numbers: raster && ((index: number) => raster(index).then(numbersOf)),
+      part: part && ((box: Box) => part(box).then(numbersOf)),
+    };
+    return numberContents({ ...grid, ...numbers }, options);
+  }
+  if (isBytes || first.samples instanceof Uint16Array) return pictureContents(source, options);
+  throw new InputError("no-such-band", {
+    problem: "it is unclear which of its three bands is thermal",
+    remedy: "Set `band` to a number from 1 to 3.",
+  });
+}
+
+/** The first channel, with NaN where the pixel is transparent. */
+function numbersOf(raster: Raster<Samples>): ArrayLike<number> {
+  const { samples, channels, transparentColour } = raster;
+  if (channels === 1 && !transparentColour) return samples;
+  const numbers = new Float32Array(samples.length / channels);
+  const hidden = transparentPixels(raster);
+  for (let i = 0; i < numbers.length; i++) numbers[i] = hidden[i] ? Number.NaN : samples[channels * i];
+  return numbers;
+}
