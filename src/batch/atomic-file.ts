@@ -1,11 +1,28 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { threadId } from "node:worker_threads";
 import { atFile, errorCode } from "./file-errors.js";
 
 export type Piece = string | Uint8Array;
 /** A file's contents, whole or as pieces that need not all be in memory. */
 export type Contents = Piece | Iterable<Piece>;
+
+const DRAFT = /^\.(.*)\.(\d+)-\d+\.part$/;
+/** A draft this old is no longer being written, not even by another machine. */
+const ABANDONED_MILLISECONDS = 3_600_000;
 
 export function piecesOf(contents: Contents): Iterable<Piece> {
   return typeof contents === "string" || contents instanceof Uint8Array ? [contents] : contents;
@@ -18,6 +35,8 @@ export function piecesOf(contents: Contents): Iterable<Piece> {
 export function writeAtomically(path: string, contents: Contents): void {
   const draft = join(dirname(path), `.${basename(path)}.${process.pid}-${threadId}.part`);
   atFile(path, () => {
+    makeFolder(dirname(path));
+    removeAbandonedDrafts(path);
     try {
       writePieces(draft, contents, { durable: true });
       renameSync(draft, path);
@@ -28,9 +47,34 @@ export function writeAtomically(path: string, contents: Contents): void {
   });
 }
 
+/** Clears away what killed processes left beside a file. */
+function removeAbandonedDrafts(path: string): void {
+  for (const entry of readdirSync(dirname(path))) {
+    const [, name, pid] = DRAFT.exec(entry) ?? [];
+    if (!pid || isRunning(Number(pid))) continue;
+    const draft = join(dirname(path), entry);
+    const age = Date.now() - (statSync(draft, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    if (name === basename(path) || age > ABANDONED_MILLISECONDS) rmSync(draft, { force: true });
+  }
+}
+
+/** Throws if a file could not be made in this folder, which need not exist yet, or if it is no folder. */
+export function checkWritable(folder: string): void {
+  const parent = dirname(resolve(folder));
+  if (existsSync(folder) || parent === resolve(folder)) accessSync(`${folder}/.`, constants.W_OK);
+  else checkWritable(parent);
+}
+
+export function makeFolder(path: string): void {
+  if (existsSync(path)) return;
+  // On a read-only disk, `mkdir` would report a missing parent.
+  checkWritable(path);
+  mkdirSync(path, { recursive: true });
+}
+
 /** Writes a file and its folder. A `durable` write waits for the disk, so that it outlives a power cut. */
 export function writePieces(path: string, contents: Contents, { durable = false } = {}): void {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   const descriptor = openSync(path, "w");
   try {
     for (const piece of piecesOf(contents)) writeFileSync(descriptor, piece);

@@ -6,6 +6,11 @@ const DENIED: Explanation = ["permission is denied", "Check the permissions, or 
 const FULL: Explanation = ["there is no room left on the disk", "Free some space and run the command again."];
 const NOT_A_FOLDER: Explanation = ["a file stands where a folder is needed", "Check the path."];
 
+const UNREADABLE_NAME: Explanation = [
+  "its name is not in UTF-8, as happens when files come from an older Windows or a ZIP file",
+  "Rename it, or mend all such names with: convmv -f latin1 -t utf8 -r --notest FOLDER",
+];
+
 const EXPLANATIONS: Readonly<Record<string, Explanation>> = {
   ENOENT: ["there is no such file or folder", "Check the path and its spelling."],
   EACCES: DENIED,
@@ -33,8 +38,10 @@ export function errorCode(error: unknown): string | undefined {
 export function explainFileError(error: unknown, file?: string): unknown {
   const code = errorCode(error) ?? "";
   if (error instanceof InputError || !Object.hasOwn(EXPLANATIONS, code)) return error;
-  const [problem, remedy] = EXPLANATIONS[code];
   const at = { file: file ?? (error as NodeJS.ErrnoException).path };
+  // Node puts U+FFFD for each byte of a name that it cannot decode, and then finds no such file.
+  const [problem, remedy] =
+    code === "ENOENT" && at.file?.includes("\ufffd") ? UNREADABLE_NAME : EXPLANATIONS[code];
   return new InputError(code, { at, problem, remedy, cause: error });
 }
 

@@ -1,28 +1,29 @@
-import { accessSync, constants, existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { hash } from "node:crypto";
+import { appendFileSync, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import envPaths from "env-paths";
 import { InputError } from "../core/input-error.js";
-import { type Contents, piecesOf, writeAtomically } from "./atomic-file.js";
-import { atFile } from "./file-errors.js";
-import { readHead } from "./file-pieces.js";
+import { type Contents, checkWritable, piecesOf, writeAtomically, writePieces } from "./atomic-file.js";
+import { atFile, errorCode } from "./file-errors.js";
+import { readHead, readPieces } from "./file-pieces.js";
+import { stampOf } from "./stamps.js";
 
 export interface OutputRules {
   /** The files that the command reads. None is ever replaced, under any name or link. */
   readonly inputs: readonly string[];
-  /**
-   * Whether an existing file that starts with this text is an earlier output of the same kind, and so may be
-   * replaced. Default: JSON whose `format`, or HTML whose `generator`, starts with "thermologit".
-   */
+  /** For the changeover; ignored. */
   readonly isEarlierOutput?: (start: string) => boolean;
 }
 
+/** How our models and reports start. */
 const SIGNED = /^\s*\{\s*"format":\s*"thermologit|<meta name="generator" content="thermologit/;
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Refuses a path that `writeOutput` would refuse. Call it before long work, so that none is wasted. */
-export function checkOutput(path: string, rules: OutputRules): void {
-  const { inputs, isEarlierOutput = (start) => SIGNED.test(start) } = rules;
+export function checkOutput(path: string, { inputs }: OutputRules): void {
   atFile(path, () => {
     const existing = statSync(path, { bigint: true, throwIfNoEntry: false });
-    if (!existing) return accessSync(nearestFolder(path), constants.W_OK);
+    if (!existing) return checkWritable(dirname(path));
     if (!existing.isFile() && !existing.isDirectory()) return;
     for (const input of inputs) {
       const other = statSync(input, { bigint: true, throwIfNoEntry: false });
@@ -33,21 +34,57 @@ export function checkOutput(path: string, rules: OutputRules): void {
         remedy: "Give the output another name.",
       });
     }
-    const start = readHead(path).toString();
-    if (start !== "" && !isEarlierOutput(start)) throw foreignFileError(path);
+    if (!isUneditedOutput(path)) throw foreignFileError(path);
+    checkWritable(dirname(realpathSync(path)));
   });
 }
 
-/** Writes a file that the user named, atomically, and never over an input or somebody else's file. */
+/** Writes a file that the user named, atomically, and never over an input or a file that holds their own work. */
 export function writeOutput(path: string, contents: Contents, rules: OutputRules): void {
-  checkOutput(path, rules);
+  try {
+    checkOutput(path, rules);
+  } catch (error) {
+    // An earlier output that there is no record of is still known if nothing would change.
+    if (errorCode(error) === "output-exists" && stampOf(contents) === stampOf(readPieces(path))) return;
+    throw error;
+  }
   const existing = statSync(path, { throwIfNoEntry: false });
-  if (!existing || existing.isFile()) {
-    writeAtomically(existing ? realpathSync(path) : path, contents);
+  if (existing && !existing.isFile()) {
+    // A device or a pipe takes the bytes; it must not be replaced by a file.
+    for (const piece of piecesOf(contents)) atFile(path, () => appendFileSync(path, piece));
     return;
   }
-  // A device or a pipe takes the bytes; it must not be replaced by a file.
-  for (const piece of piecesOf(contents)) atFile(path, () => writeFileSync(path, piece, { flag: "a" }));
+  deferSignals();
+  writeAtomically(existing ? realpathSync(path) : path, contents);
+  try {
+    writePieces(recordPath(path), `${stampOf(readPieces(path))}`);
+  } catch {
+    // Without a home folder to keep the record in, the output is written all the same.
+  }
+}
+
+/** A file with no record was written elsewhere or by release 0.1.0, so only a model or a report is known as ours. */
+function isUneditedOutput(path: string): boolean {
+  const start = readHead(path).toString();
+  if (start === "") return true;
+  const record = recordPath(path);
+  if (!existsSync(record)) return SIGNED.test(start);
+  return readFileSync(record, "utf8") === `${stampOf(readPieces(path))}`;
+}
+
+/** Where the stamp of what was last written to a path is kept: among the user's own state, not beside their files. */
+function recordPath(path: string): string {
+  return join(envPaths("thermologit", { suffix: "" }).log, "outputs", hash("sha1", realpathSync(path)));
+}
+
+/** Makes Ctrl-C and the like wait for the synchronous work that follows, so that they leave no draft behind. */
+function deferSignals(): void {
+  for (const signal of STOP_SIGNALS.filter((name) => process.listenerCount(name) === 0)) {
+    const raise = () => process.kill(process.pid, signal);
+    process.once(signal, raise);
+    // A signal that came meanwhile is handled between these two.
+    setImmediate(() => setImmediate(() => process.off(signal, raise)));
+  }
 }
 
 export function foreignFileError(file: string): InputError {
@@ -56,9 +93,4 @@ export function foreignFileError(file: string): InputError {
     problem: "this file is in the way, and it is not one that thermologit wrote, or it was edited since",
     remedy: "Move it or delete it, or choose another place for the output.",
   });
-}
-
-function nearestFolder(path: string): string {
-  const parent = dirname(resolve(path));
-  return existsSync(parent) || parent === dirname(parent) ? parent : nearestFolder(parent);
 }

@@ -1,7 +1,7 @@
 import { createHash, type Hash, hash } from "node:crypto";
-import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Contents, type Piece, piecesOf, writePieces } from "./atomic-file.js";
+import { type Contents, makeFolder, type Piece, piecesOf, writePieces } from "./atomic-file.js";
 import { atFile } from "./file-errors.js";
 import { readPieces } from "./file-pieces.js";
 import { appendToJournal, journalPath, type Outputs, readJournal, statePath } from "./journal.js";
@@ -40,7 +40,7 @@ function firstReleaseStamps(folder: string): Float64Array {
 /** Makes a folder ready for `writeInto`. */
 export function openOutputFolder(path: string): OutputFolder {
   atFile(path, () => {
-    mkdirSync(statePath(path, "drafts"), { recursive: true });
+    makeFolder(statePath(path, "drafts"));
     // This ends any half line that a crash has left.
     appendFileSync(journalPath(path), "\n");
   });
@@ -106,7 +106,7 @@ export function publish(folder: OutputFolder, outputs: Outputs): void {
     checkReplaceable(folder, { [name]: stamp });
     const path = join(folder.path, name);
     atFile(path, () => {
-      mkdirSync(dirname(path), { recursive: true });
+      makeFolder(dirname(path));
       renameSync(staged, path);
     });
   }

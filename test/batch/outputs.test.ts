@@ -1,9 +1,10 @@
-import { appendFileSync, linkSync, readdirSync, readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { appendFileSync, linkSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeAtomically } from "../../src/batch/atomic-file.js";
 import { journalPath } from "../../src/batch/journal.js";
-import { writeOutput } from "../../src/batch/output-file.js";
+import { checkOutput, writeOutput } from "../../src/batch/output-file.js";
 import { openOutputFolder, writeInto } from "../../src/batch/output-folder.js";
 import { formatColumns } from "../../src/cli/terminal.js";
 import { folderWith, writeFiles } from "./study.js";
@@ -35,6 +36,38 @@ test("a named output replaces an earlier one, but no input under any name and no
   expect(write(".")).toThrow(fails("EISDIR"));
   write("model.json")();
   expect(readFileSync(join(folder, "model.json"), "utf8")).toBe("new");
+});
+
+test("an output that was edited since is kept, whatever its format", () => {
+  for (const text of ["probability\n0.5\n", '{"format":"thermologit-segmenter"}']) {
+    const path = join(folderWith({}), "output");
+    for (const version of [`${text} `, text]) writeOutput(path, version, { inputs: [] });
+    appendFileSync(path, "checked by hand");
+    expect(() => writeOutput(path, text, { inputs: [] })).toThrow(fails("output-exists"));
+    expect(readFileSync(path, "utf8")).toBe(`${text}checked by hand`);
+  }
+});
+
+test("a table that there is no record of may be written again only if it stays the same", () => {
+  const path = join(folderWith({ "a.csv": "probability\n0.5\n" }), "a.csv");
+  writeOutput(path, ["probability\n", "0.5\n"], { inputs: [] });
+  expect(() => writeOutput(path, "probability\n0.6\n", { inputs: [] })).toThrow(fails("output-exists"));
+});
+
+test("a file where the output's folder should be is noticed before the work", () => {
+  const folder = folderWith({ "a.txt": "text" });
+  expect(() => checkOutput(join(folder, "a.txt", "model.json"), { inputs: [] })).toThrow(fails("ENOTDIR"));
+});
+
+test("a write clears away the drafts of dead processes, and leaves those of live ones", () => {
+  const { pid: dead } = spawnSync(process.execPath, ["--version"]);
+  const live = `.a.txt.${process.ppid}-0.part`;
+  const [recent, old] = [`.b.txt.${dead}-0.part`, `.c.txt.${dead}-0.part`];
+  const folder = folderWith({ [`.a.txt.${dead}-0.part`]: "", [live]: "", [recent]: "", [old]: "" });
+  utimesSync(join(folder, old), 1000, 1000);
+  writeAtomically(join(folder, "a.txt"), "new");
+  // Another machine may still be writing the recent one.
+  expect(readdirSync(folder).sort()).toEqual([live, recent, "a.txt"]);
 });
 
 test("an output folder replaces only its own unedited files, even after its journal was cut short", () => {

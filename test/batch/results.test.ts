@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { listInputs, mergeShards, readResults } from "../../src/batch/index.js";
@@ -239,4 +239,12 @@ test("a frame without any value does not pass in silence as one with nothing in 
 test("masks in another format than PNG are named as the cause", async () => {
   const folder = folderWith({ "study/a.npy": npy(square(30)), "labels/a.tif": "II*" });
   await expect(runStudy(folder, { labels: join(folder, "labels") })).rejects.toThrow(/PNG.*a\.tif/);
+});
+
+// Only Linux lets a file have such a name.
+test.runIf(process.platform === "linux")("a name in Latin-1 is given as the cause", async () => {
+  const folder = twoFiles();
+  writeFileSync(Buffer.from(join(folder, "study", "caf\xe9.npy"), "latin1"), npy(square(30)));
+  const { frames, problems } = await runStudy(folder);
+  expect([frames, problems.at(-1).reason]).toEqual([2, expect.stringContaining("not in UTF-8")]);
 });

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/input-error.js";
-import { writeAtomically } from "../atomic-file.js";
+import { makeFolder, writeAtomically, writePieces } from "../atomic-file.js";
 import { atFile } from "../file-errors.js";
 import { walk } from "../inputs/walk.js";
 import { appendToJournal, journalPath, readJournal, statePath } from "../journal.js";
@@ -35,14 +35,13 @@ export async function writeResults(
   run: RunRecord,
   entriesFor: (folder: OutputFolder) => AsyncIterable<Entry>,
 ): Promise<FolderSummary> {
-  atFile(path, () => mkdirSync(statePath(path), { recursive: true }));
+  atFile(path, () => makeFolder(statePath(path)));
   return withFolderLock(path, async () => {
     const folder = openOutputFolder(path);
     claim(path, run);
     checkSummariesReplaceable(folder, run);
     const nextJournal = stagingPath(path, "journal");
-    mkdirSync(stagingPath(path), { recursive: true });
-    writeFileSync(nextJournal, "");
+    writePieces(nextJournal, "");
     for await (const entry of entriesFor(folder)) appendToJournal(path, entry, nextJournal);
     const removed = replaceResults(folder, nextJournal);
     const summary = await writeSummaries(folder, run);

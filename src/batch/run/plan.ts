@@ -65,7 +65,7 @@ async function findMasks(inputs: readonly InputFile[], { labels, corrections, on
   const place = labels ?? corrections;
   if (place === undefined) return undefined;
   const { checkSomeLabels, findLabels } = await import("../labels/label-files.js");
-  const found = findLabels(LazyList.of(inputs), place);
+  const found = await findLabels(LazyList.of(inputs), place);
   const hint = " To use one mask for every frame, give its file instead of the folder.";
   if (labels !== undefined) checkSomeLabels(found, LazyList.of(inputs), place, hint);
   const { unmatched } = found;

@@ -46,7 +46,7 @@ async function processFrame(
 ): Promise<FrameResult> {
   const { frames, width, height, camera, gps, basis, settings } = recording;
   const name = frameName(input.stem, job.frame, frames);
-  const own = usersMask(setup, recording, job);
+  const own = await usersMask(setup, recording, job);
   const frame = await recording.frame(job.frame);
   const { mask, confidence, probabilities }: Partial<Segmentation> & { mask: LabelMap } = own
     ? { mask: own }
@@ -69,12 +69,12 @@ async function processFrame(
 }
 
 /** The mask to be measured or, in `segment`, a correction. Strokes correct nothing: they are for training. */
-function usersMask(
+async function usersMask(
   { run: { command }, labels }: FrameSetup,
   recording: Recording,
   { label }: Job,
-): LabelMap | undefined {
-  const map = label && labels && renumber(readLabels(label, labels.legend, recording), labels.indexes);
+): Promise<LabelMap | undefined> {
+  const map = label && labels && renumber(await readLabels(label, labels.legend, recording), labels.indexes);
   if (command === "segment") return map?.indexes.includes(UNLABELLED) ? undefined : map;
   if (map) return map;
   throw new InputError("no-mask", {
