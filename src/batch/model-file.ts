@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { ensureString } from "ensure-string";
+import { decodeText } from "../io/text.js";
 import { checkModelSize, parseSegmenter } from "../segment/model-file.js";
 import type { Segmenter } from "../segment/segmenter.js";
 import { atFile } from "./file-errors.js";
@@ -11,5 +11,5 @@ export function readModelFile(path: string): Segmenter {
     atFile(path, () => statSync(path).size),
     path,
   );
-  return parseSegmenter(ensureString(readBytes(path)), path);
+  return parseSegmenter(decodeText(readBytes(path)), path);
 }

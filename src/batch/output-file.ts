@@ -11,7 +11,7 @@ import { stampOf } from "./stamps.js";
 export interface OutputRules {
   /** The files that the command reads. None is ever replaced, under any name or link. */
   readonly inputs: readonly string[];
-  /** For the changeover; ignored. */
+  /** Whether a file that starts with this text is of the kind to be written. No other kind is replaced. */
   readonly isEarlierOutput?: (start: string) => boolean;
 }
 
@@ -20,7 +20,7 @@ const SIGNED = /^\s*\{\s*"format":\s*"thermologit|<meta name="generator" content
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Refuses a path that `writeOutput` would refuse. Call it before long work, so that none is wasted. */
-export function checkOutput(path: string, { inputs }: OutputRules): void {
+export function checkOutput(path: string, { inputs, isEarlierOutput }: OutputRules): void {
   atFile(path, () => {
     const existing = statSync(path, { bigint: true, throwIfNoEntry: false });
     if (!existing) return checkWritable(dirname(path));
@@ -34,7 +34,7 @@ export function checkOutput(path: string, { inputs }: OutputRules): void {
         remedy: "Give the output another name.",
       });
     }
-    if (!isUneditedOutput(path)) throw foreignFileError(path);
+    if (!isUneditedOutput(path, isEarlierOutput)) throw foreignFileError(path);
     checkWritable(dirname(realpathSync(path)));
   });
 }
@@ -64,9 +64,10 @@ export function writeOutput(path: string, contents: Contents, rules: OutputRules
 }
 
 /** A file with no record was written elsewhere or by release 0.1.0, so only a model or a report is known as ours. */
-function isUneditedOutput(path: string): boolean {
+function isUneditedOutput(path: string, isSameKind = (_start: string) => true): boolean {
   const start = readHead(path).toString();
   if (start === "") return true;
+  if (!isSameKind(start)) return false;
   const record = recordPath(path);
   if (!existsSync(record)) return SIGNED.test(start);
   return readFileSync(record, "utf8") === `${stampOf(readPieces(path))}`;

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/input-error.js";
-import { formatCsv } from "../../io/cells/write-cells.js";
+import { csvPieces } from "../../io/cells/write-cells.js";
 import { formatClassNames } from "../../labels/class-list.js";
 import { type CocoImage, formatCoco } from "../../labels/write-outlines.js";
 import { errorCode } from "../file-errors.js";
@@ -25,7 +25,6 @@ export interface RunSummary {
 }
 
 const PROBLEMS_KEPT = 1000;
-const ROWS_A_PIECE = 200;
 
 /** With a run's entries in order in the journal, writes the files that cover all its frames. */
 export async function writeSummaries(folder: OutputFolder, run: RunRecord): Promise<RunSummary> {
@@ -64,12 +63,6 @@ function countEntries(path: string): Omit<RunSummary, "run"> {
     if (++counts[problem.kind] <= PROBLEMS_KEPT) problems.push(problem);
   }
   return { ...tally, counts, problems };
-}
-
-function* csvPieces(rows: Iterable<Row>): Generator<string> {
-  const piece: Row[] = [];
-  for (const row of rows) if (piece.push(row) === ROWS_A_PIECE) yield formatCsv(piece.splice(0));
-  if (piece.length > 0) yield formatCsv(piece);
 }
 
 async function writeWorkbook(folder: OutputFolder, rows: Iterable<Row>): Promise<void> {
