@@ -1,7 +1,7 @@
 import { InputError } from "../core/input-error.js";
-import { checkSameSize } from "../labels/grid.js";
-import type { ClassNames, LabelMap } from "../labels/label-map.js";
-import type { Frame } from "../thermal/frame.js";
+import type { ClassNames, LabelMap } from "../labels/index.js";
+import { checkSameSize } from "../labels/index.js";
+import type { Frame } from "../thermal/index.js";
 
 /** A frame with its labels, full or only strokes. */
 export interface Example {

@@ -1,8 +1,8 @@
 import { sum } from "../core/sum.js";
 import { allocate, withScratch } from "../kernels/memory.js";
-import { type Canvas, type Plane, planeAt } from "./features/canvas.js";
-import { distance, scaleSpace } from "./features/filters.js";
-import type { Scene } from "./features/scene.js";
+import { type Canvas, type Plane, planeAt } from "./image/canvas.js";
+import { distance, scaleSpace } from "./image/filters.js";
+import type { WorkingImage } from "./image/working-image.js";
 
 /** The mean and standard deviation of each trait over the training images. */
 export interface Familiarity {
@@ -17,7 +17,7 @@ const USUAL_DISTANCE = 1.5;
 export const TRAIT_COUNT = 5;
 
 /** What kind of image this is: the logarithms of its mean level and of its detail at four scales. */
-export function traitsOf(canvas: Canvas, { level }: Scene): number[] {
+export function traitsOf(canvas: Canvas, { level }: WorkingImage): number[] {
   return withScratch(() => {
     const levels = [level, ...scaleSpace(canvas, level, TRAIT_COUNT - 1)];
     const details = levels.slice(1).map((plane, index) => distance(canvas, plane, levels[index]));
@@ -44,22 +44,22 @@ export function likeness({ means, deviations }: Familiarity, traits: readonly nu
 }
 
 /**
- * The IoU that the mask of `scores` would have if an opinion's probabilities were true. It is averaged over
- * classes and opinions, so it falls both when one opinion wavers and when they disagree.
+ * The IoU that the mask of `scores` would have if a member's probabilities were true. It is averaged over
+ * classes and members, so it falls both when one member wavers and when they disagree.
  */
 export function expectedIoU(
   canvas: Canvas,
   classes: number,
   scores: Plane,
-  opinions: readonly Plane[],
+  members: readonly Plane[],
 ): number {
   return withScratch(() => {
     const { kernels, width, height, pixels } = canvas;
     const mask = allocate(pixels);
     kernels.bestClass(mask, scores, pixels, classes);
     const scored = Array.from({ length: classes }, (_, k) => k).slice(classes === 2 ? 1 : 0);
-    const ratios = opinions.flatMap((opinion) =>
-      scored.map((k) => kernels.softIoU(mask, k, planeAt(canvas, opinion, k), width, height)),
+    const ratios = members.flatMap((member) =>
+      scored.map((k) => kernels.softIoU(mask, k, planeAt(canvas, member, k), width, height)),
     );
     return sum(ratios) / ratios.length;
   });

@@ -6,7 +6,7 @@ export { segmentFrame } from "./segment-frame.js";
 export type { Segmentation, SegmentOptions } from "./segmentation.js";
 export type { Segmenter } from "./segmenter.js";
 export { SIMULATED_CLASSES, simulateScenes } from "./simulated-scenes.js";
-export { type TrainOptions, trainSegmenter } from "./train.js";
+export { type TrainOptions, trainSegmenter } from "./training/train.js";
 export { isFeatureless } from "./unsupervised/featureless.js";
 export { FIND_CLASSES, type Find } from "./unsupervised/find-choices.js";
 export { type FindOptions, findRegion } from "./unsupervised/find-region.js";

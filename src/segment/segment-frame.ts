@@ -1,19 +1,20 @@
 import { InputError } from "../core/input-error.js";
 import { kernels } from "../kernels/instance.js";
 import { view, withScratch } from "../kernels/memory.js";
-import { BACKGROUND, type LabelMap, UNLABELLED } from "../labels/label-map.js";
-import type { Frame } from "../thermal/frame.js";
+import { BACKGROUND, type LabelMap, UNLABELLED } from "../labels/index.js";
+import type { Frame } from "../thermal/index.js";
 import { checkFrame } from "./checks.js";
-import { closeCalls } from "./close-calls.js";
+import { classify } from "./classifier.js";
 import { expectedIoU, likeness, traitsOf } from "./confidence.js";
-import { canvasOf, type Plane, roundUp } from "./features/canvas.js";
-import { maskOf, snappedAndBiased } from "./finish.js";
-import { scoreScene } from "./score-scene.js";
+import { canvasOf, type Plane, roundUp } from "./image/canvas.js";
+import { softmax } from "./image/filters.js";
+import { enlargeToFrame } from "./image/resample.js";
+import { workingImageOf } from "./image/working-image.js";
+import { shrinkFor } from "./image/working-scale.js";
+import { adjustScores, maskOf } from "./postprocess.js";
 import { type Segmentation, type SegmentOptions, uniformSegmentation } from "./segmentation.js";
 import type { Segmenter } from "./segmenter.js";
 import { isFeatureless } from "./unsupervised/featureless.js";
-import { enlargeToFrame, sceneOf } from "./working-image.js";
-import { shrinkFor } from "./working-scale.js";
 
 /** Gives every pixel of a frame one of the model's classes. It uses one thread. */
 export function segmentFrame(model: Segmenter, frame: Frame, options: SegmentOptions = {}): Segmentation {
@@ -32,17 +33,17 @@ export function segmentFrame(model: Segmenter, frame: Frame, options: SegmentOpt
 
   return withScratch(() => {
     const classes = model.seenClasses.length;
-    const scene = sceneOf(frame, model.scale);
-    const canvas = canvasOf(kernels(), scene);
-    const { scores, opinions } = scoreScene(canvas, scene, classes, model, (learned, decision) =>
-      closeCalls(canvas, learned, decision, model.finish.biases),
-    );
-    const biased = snappedAndBiased(canvas, scores, scene.level, model.finish);
+    const image = workingImageOf(frame, model.scale);
+    const canvas = canvasOf(kernels(), image);
+    const members: Plane[] = [];
+    const scores = classify({ canvas, image, classes, members }, model);
+    if (members.length === 0) members.push(softmax(canvas, scores, classes));
+    const biased = adjustScores(canvas, scores, image.level, model.postprocessing);
     const enlarged = enlargeToFrame(biased, classes, frame, shrinkFor(model.scale, frame));
     return {
-      mask: withClassIndexes(maskOf(enlarged, frame, model.finish), model.seenClasses),
+      mask: withClassIndexes(maskOf(enlarged, frame, model.postprocessing), model.seenClasses),
       confidence:
-        expectedIoU(canvas, classes, biased, opinions) * likeness(model.familiarity, traitsOf(canvas, scene)),
+        expectedIoU(canvas, classes, biased, members) * likeness(model.familiarity, traitsOf(canvas, image)),
       ...(options.probabilities && { probabilities: probabilitiesOf(enlarged, frame, model) }),
     };
   });

@@ -1,5 +1,4 @@
-import type { Size } from "../labels/grid.js";
-import type { LabelMap } from "../labels/label-map.js";
+import type { LabelMap, Size } from "../labels/index.js";
 
 /** What the segmenter says of one frame. */
 export interface Segmentation {

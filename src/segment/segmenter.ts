@@ -1,30 +1,16 @@
-import type { ClassNames } from "../labels/label-map.js";
-import type { Unit } from "../thermal/frame.js";
-import type { Stage } from "./cascade/stage.js";
+import type { ClassNames } from "../labels/index.js";
+import type { Unit } from "../thermal/index.js";
+import type { Classifier } from "./classifier.js";
 import type { Familiarity } from "./confidence.js";
-import type { Decision } from "./decision.js";
-import type { Finish } from "./finish.js";
-import type { StoredNetworks } from "./network/stored.js";
-import type { WorkingScale } from "./working-scale.js";
+import type { WorkingScale } from "./image/working-scale.js";
+import type { Postprocessing } from "./postprocess.js";
 
 export const SEGMENTER_FORMAT = "thermologit-segmenter";
-/** The version fixes the feature recipe as well as the fields: a change to either needs a new one. */
-export const SEGMENTER_VERSION = 1;
-
-/** With under half of the pixels labelled, the labels are strokes, which keep to the easy places. */
-export function hasOnlyStrokes({ labelledShare }: Pick<Segmenter, "labelledShare">): boolean {
-  return labelledShare < 0.5;
-}
-
-/** What turns a scene into log-odds. */
-export interface Scorer {
-  readonly cascade: readonly Stage[];
-  /** The learned filters, and the regression that weighs them against the cascade. Absent from a quick model. */
-  readonly learned?: { readonly networks: StoredNetworks; readonly decision: Decision };
-}
+/** A source's name fixes its planes as well: changing them needs a new name or a new version. */
+export const SEGMENTER_VERSION = 2;
 
 /** A trained model, as plain JSON data. */
-export interface Segmenter extends Scorer {
+export interface Segmenter extends Classifier {
   readonly format: typeof SEGMENTER_FORMAT;
   readonly version: typeof SEGMENTER_VERSION;
   readonly classes: ClassNames;
@@ -36,11 +22,16 @@ export interface Segmenter extends Scorer {
   readonly unit: Unit;
   /** Whether any training frame was a plain picture. */
   readonly pictures: boolean;
-  /** Pooled IoU on training images that the model had not seen. `null` with one image, or for a live model. */
+  /** Pooled IoU on training images that the model had not seen. `null` if there were none, or only strokes. */
   readonly heldOutIoU: number | null;
-  /** The share of the training pixels that had a label. From strokes, `heldOutIoU` covers only those. */
+  /** The share of the training pixels that had a label. */
   readonly labelledShare: number;
   readonly scale: WorkingScale;
-  readonly finish: Finish;
+  readonly postprocessing: Postprocessing;
   readonly familiarity: Familiarity;
+}
+
+/** With under half of the pixels labelled, the labels are strokes, which keep to the easy places. */
+export function hasOnlyStrokes({ labelledShare }: Pick<Segmenter, "labelledShare">): boolean {
+  return labelledShare < 0.5;
 }

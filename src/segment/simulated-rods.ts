@@ -1,4 +1,4 @@
-import type { Frame } from "../thermal/frame.js";
+import type { Frame } from "../thermal/index.js";
 
 /** Lengths are in frame widths, from the top left. */
 export type Point = readonly [x: number, y: number];

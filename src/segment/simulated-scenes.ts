@@ -1,6 +1,6 @@
 import { type Random, seededRandom, standardNormal, uniform } from "../core/random.js";
-import { BACKGROUND, type ClassNames, type LabelMap } from "../labels/label-map.js";
-import type { Frame } from "../thermal/frame.js";
+import { BACKGROUND, type ClassNames, type LabelMap } from "../labels/index.js";
+import type { Frame } from "../thermal/index.js";
 import { type Point, paintRods, type Rod } from "./simulated-rods.js";
 
 export const SIMULATED_CLASSES: ClassNames = [BACKGROUND, "hand"];

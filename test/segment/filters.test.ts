@@ -1,12 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { kernels } from "../../src/kernels/instance.js";
 import { allocate, allocateCopy } from "../../src/kernels/memory.js";
-import { expandHinges, stageOf } from "../../src/segment/cascade/hinge-design.js";
-import { scoreStage } from "../../src/segment/cascade/stage.js";
-import { canvasOf, newPlanes, planeAt } from "../../src/segment/features/canvas.js";
-import { featureTable } from "../../src/segment/features/feature.js";
-import { derivatives, extreme, guided, smooth, softmax } from "../../src/segment/features/filters.js";
-import { enlargeToFrame, sceneOf, sharesOf } from "../../src/segment/working-image.js";
+import { canvasOf, newPlanes, planeAt } from "../../src/segment/image/canvas.js";
+import { derivatives, dilate, erode, guided, smooth, softmax } from "../../src/segment/image/filters.js";
+import { enlargeToFrame, sharesOf } from "../../src/segment/image/resample.js";
+import { workingImageOf } from "../../src/segment/image/working-image.js";
+import { applyRegression } from "../../src/segment/regression.js";
+import { featureTable } from "../../src/segment/sources/feature.js";
+import { expandHinges, unstandardised } from "../../src/segment/training/fit-regression.js";
 import { expectClose, noise, pixelsOf, read, stored, tabulate } from "./planes.js";
 
 const canvas = canvasOf(kernels(), { width: 20, height: 13 });
@@ -31,8 +32,8 @@ describe.each([1, 3, 16])("with taps %i pixels apart", (step) => {
 
   test("dilation and erosion take the extremes of nine taps", () => {
     const nine = (x, y) => [-step, 0, step].flatMap((i) => [-step, 0, step].map((j) => at(x + i, y + j)));
-    expectPlane(extreme(canvas, plane, 1, step), (x, y) => Math.max(...nine(x, y)));
-    expectPlane(extreme(canvas, plane, -1, step), (x, y) => Math.min(...nine(x, y)));
+    expectPlane(dilate(canvas, plane, step), (x, y) => Math.max(...nine(x, y)));
+    expectPlane(erode(canvas, plane, step), (x, y) => Math.min(...nine(x, y)));
   });
 
   test("derivatives are softened central differences", () => {
@@ -96,7 +97,7 @@ test("at full size, a frame of any width comes back pixel for pixel", () => {
     );
 });
 
-test("a stage scores each pixel as the regression scores that pixel's row", () => {
+test("a regression scores each pixel as its fit scores that pixel's row", () => {
   const features = [
     [plane, 0, 0],
     [plane, -7, 2],
@@ -122,7 +123,12 @@ test("a stage scores each pixel as the regression scores that pixel's row", () =
   );
   const intercepts = [0.5, -1, 2];
   const scores = newPlanes(canvas, 3);
-  scoreStage(canvas, stageOf({ coefficients, intercepts }, basis), features, scores);
+  applyRegression(
+    canvas,
+    { knots: basis.knots, ...unstandardised({ coefficients, intercepts }, basis) },
+    features,
+    scores,
+  );
   const linear = (k, row) =>
     intercepts[k] + sum(coefficients[k].map((weight, j) => weight * data[9 * row + j]));
   for (const k of [0, 1, 2])
@@ -132,9 +138,9 @@ test("a stage scores each pixel as the regression scores that pixel's row", () =
 test("shrinking takes the mean of the area under a pixel, and a missing value counts as the coldest", () => {
   const size = { width: 30, height: 15 };
   const source = noise(450, 7).fill(0, 0, 1).fill(1, 1, 2).fill(NaN, 40, 42);
-  const scene = sceneOf(
+  const scene = workingImageOf(
     { ...size, values: source, unit: "relative" },
-    { pixels: 72, enlarge: true, extremes: true, leastRange: 0 },
+    { leastPixels: 72, mostPixels: 72, fence: null, extremes: true, leastRange: 0 },
   );
   const sourceAt = pixelsOf(source, size);
   // A working pixel is 2.5 wide, so it covers 5 × 5 half pixels.

@@ -2,13 +2,13 @@ import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
 import { kernels } from "../../src/kernels/instance.js";
 import { allocateZeros, view } from "../../src/kernels/memory.js";
-import { canvasOf } from "../../src/segment/features/canvas.js";
+import { canvasOf } from "../../src/segment/image/canvas.js";
 import { addLossGradient, allocateTransposed, transposeLayer } from "../../src/segment/network/backward.js";
-import { runNetwork } from "../../src/segment/network/encoder-decoder.js";
 import { architectureOf } from "../../src/segment/network/layers.js";
 import { descend } from "../../src/segment/network/optimiser.js";
 import { convolved, planesOfTensor, tensorOfPlanes } from "../../src/segment/network/tensor.js";
-import { newNetwork } from "../../src/segment/network/train-network.js";
+import { runNetwork } from "../../src/segment/network/u-net.js";
+import { newNetwork } from "../../src/segment/training/train-network.js";
 import { plainConvolution, plainNetwork } from "./plain-network.js";
 import { expectClose, noise, read, stored } from "./planes.js";
 

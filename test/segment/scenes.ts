@@ -1,5 +1,5 @@
 import { seededRandom, standardNormal } from "../../src/core/random.js";
-import { scoreMasks } from "../../src/labels/score.js";
+import { scoreMasks } from "../../src/labels/index.js";
 import { segmentFrame } from "../../src/segment/segment-frame.js";
 
 /** A noisy frame in °C, where `paint(x, y)` gives each pixel's degrees above 20 and its class. */

@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { limitThreads } from "../../src/kernels/threads.js";
-import { UNLABELLED } from "../../src/labels/label-map.js";
-import { maskOf } from "../../src/segment/finish.js";
+import { UNLABELLED } from "../../src/labels/index.js";
 import { parseSegmenter, segmentFrame, trainSegmenter } from "../../src/segment/index.js";
-import { trainWithEffort } from "../../src/segment/train.js";
-import { LIVE } from "../../src/segment/training/efforts.js";
+import { maskOf } from "../../src/segment/postprocess.js";
+import { LIVE, trainWithEffort } from "../../src/segment/training/train.js";
 import { stored } from "./planes.js";
 import { iouOn, paintScene, pairScene, several, spotScene } from "./scenes.js";
 
@@ -26,7 +25,7 @@ test("the same scene with more pixels gets the same mask, at its own size", () =
 
 test("targets of a few pixels are worked on at full size", () => {
   const trained = trainSegmenter(several(8, 1, spotScene), live);
-  expect(trained.scale.enlarge).toBe(false);
+  expect(trained.scale.mostPixels).toBeGreaterThanOrEqual(200 * 150);
   expect(iouOn(trained, several(4, 20, spotScene))).toBeGreaterThan(0.8);
 });
 
@@ -132,11 +131,11 @@ test("clean-up drops small parts and fills small holes, but never another class"
   expect(mask.indexes.join("")).toBe(["11111000", "11121000", "11111000"].join(""));
 });
 
-describe("with learned filters", () => {
+describe("with a network", () => {
   const effort = {
     ...LIVE,
     cascade: { ...LIVE.cascade, folds: 3, pixels: 60_000, rows: 2_000 },
-    networkPixels: 3e6,
+    networkSteps: 200,
   };
   const leftOnly = (seed) => pairScene(seed, { right: 0 });
   const train = (options = {}) => trainWithEffort(several(6, 1, leftOnly), options, effort);
@@ -155,13 +154,12 @@ describe("with learned filters", () => {
       })),
     ];
     expect(
-      iouOn(trainWithEffort(examples, {}, { ...effort, networkPixels: 1.5e6 }), several(3, 100, pairScene)),
+      iouOn(trainWithEffort(examples, {}, { ...effort, networkSteps: 100 }), several(3, 100, pairScene)),
     ).toBeGreaterThan(0.8);
   });
 
   test("mirrored views do not teach it the wrong side, and the held-out IoU foretells the real one", () => {
     const iou = iouOn(full, several(4, 100, leftOnly));
-    expect(full.learned.networks.weights).toHaveLength(3);
     expect(iou).toBeGreaterThan(0.9);
     expect(Math.abs(full.heldOutIoU - iou)).toBeLessThan(0.1);
   });
@@ -176,8 +174,8 @@ describe("with learned filters", () => {
   );
 
   test("tiny targets get a slim network, and are found", () => {
-    const trained = trainWithEffort(several(9, 1, spotScene), {}, { ...effort, networkPixels: 2e6 });
-    expect(trained.learned.networks.widths).toEqual([1, 1, 1, 2]);
+    const trained = trainWithEffort(several(9, 1, spotScene), {}, { ...effort, networkSteps: 200 });
+    expect(trained.sources.at(-1).widths).toEqual([1, 1, 1, 2]);
     expect(iouOn(trained, several(4, 20, spotScene))).toBeGreaterThan(0.8);
   });
 
@@ -196,7 +194,7 @@ describe("with learned filters", () => {
 });
 
 test("another seed makes another model", () => {
-  expect(trainSegmenter(pairs, { ...live, seed: 2 }).cascade).not.toEqual(model.cascade);
+  expect(trainSegmenter(pairs, { ...live, seed: 2 }).regression).not.toEqual(model.regression);
 });
 
 describe("bad input", () => {
@@ -228,12 +226,12 @@ describe("bad input", () => {
     ["not-a-model", "[1, 2]"],
     ["not-a-model", saved({}).slice(0, 500)],
     ["not-a-model", saved({ format: "thermologit-table-model" })],
-    ["model-too-new", saved({ version: 2 })],
+    ["model-too-new", saved({ version: 3 })],
     ["model-too-large", " ".repeat(2 ** 25 + 1)],
     ["bad-model", saved({ seenClasses: [0, 1, 7] })],
-    ["bad-model", saved({ cascade: model.cascade.slice(1) })],
-    ["bad-model", saved({ scale: { ...model.scale, pixels: 1e12 } })],
-    ["bad-model", saved({ learned: { networks: { widths: [1], weights: ["AAAA"] }, decision: [1, 1] } })],
+    ["bad-model", saved({ sources: model.sources.slice(1) })],
+    ["bad-model", saved({ scale: { ...model.scale, mostPixels: 1e12 } })],
+    ["bad-model", saved({ sources: [{ name: "network", widths: [1], weights: ["AAAA"] }] })],
   ])("model file %# is refused with %s, by name", (code, text) => {
     expect(() => parseSegmenter(text, "m.json")).toThrow(
       expect.objectContaining({ code, at: { file: "m.json" } }),

@@ -1,10 +1,10 @@
 import type { Kernels } from "../../kernels/instance.js";
 import { allocateZeros, type Pointer } from "../../kernels/memory.js";
-import { type Canvas, eachPlane, type Plane } from "../features/canvas.js";
-import { mix, product, softmax } from "../features/filters.js";
-import { type Backward, type Network, runNetwork } from "./encoder-decoder.js";
+import { type Canvas, eachPlane, type Plane } from "../image/canvas.js";
+import { mix, product, softmax } from "../image/filters.js";
 import { type Architecture, BIAS_ROWS, type Layer } from "./layers.js";
 import { planesOfTensor, type Tensor, tensorOfPlanes } from "./tensor.js";
+import { type Backward, type Network, runNetwork } from "./u-net.js";
 
 /** Adds to `backward.gradient` that of the log-loss −Σ share·log p, which is p·Σ share − share at the scores. */
 export function addLossGradient(

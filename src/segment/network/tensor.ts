@@ -1,7 +1,7 @@
 import type { Kernels } from "../../kernels/instance.js";
 import { allocate, type Pointer, withScratch } from "../../kernels/memory.js";
-import type { Size } from "../../labels/grid.js";
-import { type Canvas, eachPlane, newPlanes, type Plane, roundUp } from "../features/canvas.js";
+import type { Size } from "../../labels/index.js";
+import { type Canvas, eachPlane, newPlanes, type Plane, roundUp } from "../image/canvas.js";
 import type { Layer } from "./layers.js";
 
 /** An image with channels in blocks of eight, laid out as kernels/assembly/network/tensor.ts says. */

@@ -1,30 +1,30 @@
 import type { Random } from "../../core/random.js";
 import { sum } from "../../core/sum.js";
-import { view } from "../../kernels/memory.js";
-import { eachPlane } from "../features/canvas.js";
-import type { LabelledScene } from "../features/scene.js";
+import { eachPlane, type Plane, valuesOf } from "../image/canvas.js";
+import type { WorkingImage } from "../image/working-image.js";
 
 const ANCHORS_PER_CLASS = 256;
+/** The fold of an image that every model learns from. */
+export const NEVER_HELD_OUT = -1;
 
-/** A labelled scene, with labelled pixels on which to place views. */
-export interface AnchoredScene extends LabelledScene {
-  /** For each class: how many working pixels have it, and an even sample of their indexes. */
+export interface LabelledImage extends WorkingImage {
+  /** A plane for each class, holding the share of the pixel that has that label. */
+  readonly shares: Plane;
+  /** The fold in which the image is held out. */
+  readonly fold: number;
+}
+
+export interface TrainingImage extends LabelledImage {
+  /** For each class: how many working pixels have it, and an even sample of their indexes, on which views are placed. */
   readonly areas: readonly number[];
   readonly anchors: readonly (readonly number[])[];
 }
 
-/** `fold` is the one in which it is held out, or `NEVER_HELD_OUT`. */
-export interface TrainingImage extends AnchoredScene {
-  readonly fold: number;
-}
-
-export function withAnchors(scene: LabelledScene, classes: number): AnchoredScene {
-  const planes = eachPlane(scene, scene.shares, classes).map((plane) =>
-    view(Float32Array, plane, scene.width * scene.height),
-  );
+export function withAnchors<T extends LabelledImage>(image: T, classes: number): T & TrainingImage {
+  const planes = eachPlane(image, image.shares, classes).map((plane) => valuesOf(image, plane));
   const areas = planes.map(sum);
   return {
-    ...scene,
+    ...image,
     areas,
     anchors: planes.map((shares, k) => evenSample(shares, areas[k] / ANCHORS_PER_CLASS)),
   };
@@ -52,4 +52,9 @@ export function drawAnchor({ areas, anchors }: TrainingImage, random: Random): n
 /** The labelled working pixels of each class in all the images, plus one so that each has a logarithm. */
 export function classAreas(images: readonly TrainingImage[]): number[] {
   return images[0].areas.map((_, k) => 1 + sum(images.map(({ areas }) => areas[k])));
+}
+
+/** The model that has not seen an image. For one that all have seen, any will do. */
+export function modelFor<T>(models: readonly T[], { fold }: LabelledImage): T {
+  return models[Math.max(0, fold)];
 }

@@ -1,28 +1,33 @@
 import { sum } from "../../core/sum.js";
-import { completeClassNames } from "../../labels/class-names.js";
-import { BACKGROUND, type ClassNames, type LabelMap, UNLABELLED } from "../../labels/label-map.js";
-import { countPixels, runsByClass } from "../../regions/runs.js";
+import {
+  BACKGROUND,
+  type ClassNames,
+  completeClassNames,
+  type LabelMap,
+  UNLABELLED,
+} from "../../labels/index.js";
+import { countPixels, runsByClass } from "../../regions/index.js";
 import { checkExample, checkSeenClasses, type Example } from "../checks.js";
+import { sharesOf } from "../image/resample.js";
+import { spanOf } from "../image/span.js";
+import { workingImageOf } from "../image/working-image.js";
+import { chooseScale, shrinkFor } from "../image/working-scale.js";
 import type { Segmenter } from "../segmenter.js";
-import { spanOf } from "../span.js";
-import { sceneOf, sharesOf } from "../working-image.js";
-import { chooseScale, shrinkFor } from "../working-scale.js";
-import type { Effort } from "./efforts.js";
-import { dealFolds } from "./folds.js";
-import { type TrainingImage, withAnchors } from "./training-image.js";
+import { NEVER_HELD_OUT, type TrainingImage, withAnchors } from "./training-image.js";
 
 /** The fields of a model that are settled before anything is learned. */
-export type Blueprint = Pick<
+export type ModelSettings = Pick<
   Segmenter,
   "classes" | "seenClasses" | "unseenClasses" | "unit" | "pictures" | "labelledShare" | "scale"
 >;
 
 export interface TrainingSet {
-  readonly blueprint: Blueprint;
-  /** The examples that have any label, with classes numbered as the planes of scores are. */
-  readonly examples: readonly (Example & { readonly labelledShare: number })[];
-  /** The same at the working scale, in scratch memory. */
-  readonly images: readonly TrainingImage[];
+  readonly settings: ModelSettings;
+  /** How many planes of scores there are. */
+  readonly classes: number;
+  /** The examples that have any label, at the working scale and with classes numbered as the planes are. */
+  readonly images: readonly (TrainingImage & Example)[];
+  /** With one fold, nothing is held out. */
   readonly folds: number;
 }
 
@@ -32,14 +37,14 @@ const FAINTEST = 1 / 3;
 export const TINY_SHARE = 0.005;
 
 /** Whether the first plane of scores is the background's. */
-export function hasBackground({ classes, seenClasses }: Blueprint): boolean {
+export function hasBackground({ classes, seenClasses }: ModelSettings): boolean {
   return classes[seenClasses[0]] === BACKGROUND;
 }
 
 export function trainingSetOf(
   given: readonly Example[],
   names: ClassNames | undefined,
-  { mostPixels, cascade }: Effort,
+  limits: { readonly mostPixels: number; readonly folds: number },
 ): TrainingSet {
   for (const example of given) checkExample(example);
   const areas = given.map(({ labels }) => runsByClass(labels).map(countPixels));
@@ -48,12 +53,8 @@ export function trainingSetOf(
   checkSeenClasses(seenClasses, classes, given);
 
   const examples = given
-    .map((example, i) => ({
-      ...example,
-      labels: renumbered(example.labels, seenClasses),
-      labelledShare: sum(areas[i]) / example.frame.values.length,
-    }))
-    .filter(({ labelledShare }) => labelledShare > 0);
+    .filter((_, i) => sum(areas[i]) > 0)
+    .map((example) => ({ ...example, labels: renumbered(example.labels, seenClasses) }));
   const frames = examples.map(({ frame }) => frame);
   const degrees = frames.every(({ unit }) => unit === "celsius");
   const classAreas = seenClasses.map((index) => sum(areas.map((area) => area[index] ?? 0)));
@@ -62,31 +63,50 @@ export function trainingSetOf(
     extremes,
     ...chooseScale(
       examples.map(({ labels }) => labels),
-      mostPixels,
+      limits.mostPixels,
     ),
     leastRange: degrees
       ? FAINTEST * Math.min(...frames.map((frame) => spanOf(frame, { extremes }).range))
       : 0,
   };
-  const blueprint: Blueprint = {
+  const settings: ModelSettings = {
     classes,
     seenClasses,
     unseenClasses: classes.filter((_, index) => !seenClasses.includes(index)),
     unit: degrees ? "celsius" : "relative",
     pictures: frames.some(({ picture }) => picture),
-    labelledShare: sum(areas.map(sum)) / sum(frames.map(({ values }) => values.length)),
+    labelledShare: sum(classAreas) / sum(frames.map(({ values }) => values.length)),
     scale,
   };
-  const scenes = examples.map(({ frame, labels }) => {
-    const shares = sharesOf(labels, shrinkFor(scale, frame), seenClasses.length);
-    return withAnchors({ ...sceneOf(frame, scale), shares }, seenClasses.length);
+  const images = examples.map((example) => {
+    const shares = sharesOf(example.labels, shrinkFor(scale, example.frame), seenClasses.length);
+    const image = { ...example, ...workingImageOf(example.frame, scale), shares, fold: NEVER_HELD_OUT };
+    return withAnchors(image, seenClasses.length);
   });
-  const folds = dealFolds(
-    scenes.map((scene) => scene.areas),
-    cascade.folds,
-  );
-  const images = scenes.map((scene, index) => ({ ...scene, fold: folds.ofImage[index] }));
-  return { blueprint, examples, images, folds: folds.count };
+  const folds = dealFolds(images, limits.folds);
+  return {
+    settings,
+    classes: seenClasses.length,
+    images: images.map((image, index) => ({ ...image, fold: folds.ofImage[index] })),
+    folds: folds.count,
+  };
+}
+
+/**
+ * Deals the images into folds in turn. An image is never held out if a class would go with its fold, since a
+ * model cannot be asked for what it has not been shown.
+ */
+function dealFolds(images: readonly TrainingImage[], most: number): { count: number; ofImage: number[] } {
+  for (let count = Math.min(most, images.length); count > 1; count--) {
+    const dealt = images.map((_, index) => index % count);
+    const foldsWith = (k: number) => new Set(dealt.filter((_, index) => images[index].areas[k] > 0));
+    const confined = [...images[0].areas.keys()].filter((k) => foldsWith(k).size < 2);
+    const ofImage = images.map(({ areas }, index) =>
+      confined.some((k) => areas[k] > 0) ? NEVER_HELD_OUT : dealt[index],
+    );
+    if (new Set(ofImage.filter((fold) => fold !== NEVER_HELD_OUT)).size === count) return { count, ofImage };
+  }
+  return { count: 1, ofImage: images.map(() => NEVER_HELD_OUT) };
 }
 
 function renumbered(labels: LabelMap, seenClasses: readonly number[]): LabelMap {

@@ -1,10 +1,17 @@
-import { type Random, standardNormal, uniform } from "../../core/random.js";
+import { type Random, shuffledIndexes, standardNormal, uniform } from "../../core/random.js";
 import type { Kernels } from "../../kernels/instance.js";
 import { allocate, allocateCopy } from "../../kernels/memory.js";
-import { type Canvas, canvasOf, type Grid, newPlanes, type Plane, planeAt } from "../features/canvas.js";
-import { mix, product, ramp } from "../features/filters.js";
-import type { LabelledScene } from "../features/scene.js";
-import { drawAnchor, type TrainingImage } from "./training-image.js";
+import {
+  type Canvas,
+  canvasOf,
+  forEachImage,
+  type Grid,
+  newPlanes,
+  type Plane,
+  planeAt,
+} from "../image/canvas.js";
+import { mix, product, ramp } from "../image/filters.js";
+import { classAreas, drawAnchor, type LabelledImage, type TrainingImage } from "./training-image.js";
 
 /** A turn or mirroring of the square, as the matrix [a b; c d]. */
 export type Orientation = readonly [a: number, b: number, c: number, d: number];
@@ -18,7 +25,7 @@ export const EVERY_ORIENTATION: readonly Orientation[] = [1, -1].flatMap((a) =>
 );
 
 /** How views of the training images may differ from them. */
-export interface Variation {
+export interface Augmentation {
   readonly classes: number;
   /** Those under which the labels mean the same. */
   readonly orientations: readonly Orientation[];
@@ -26,20 +33,18 @@ export interface Variation {
   readonly strength: number;
 }
 
-/** A regression cannot follow the distortions that a network needs. */
-export const CASCADE_STRENGTH = 0.5;
-/** With less, a network learns the images by heart. */
-export const NETWORK_STRENGTH = 1.4;
-
 /** Control points a side of the smooth random fields that bend and shade a view. */
 const KNOTS = 5;
+/** Wide enough for most of what the filters look at. */
+const SCORED_VIEW_SIDE = 160;
+const MOST_VIEWS_PER_IMAGE = 24;
 
 export function viewSize(image: Grid, side: number): Grid {
   return { width: Math.min(image.width, side), height: Math.min(image.height, side) };
 }
 
 /** A window on a training image, still to be painted. */
-export interface View extends LabelledScene {
+export interface View extends LabelledImage {
   readonly image: TrainingImage;
   readonly orientation: Orientation;
 }
@@ -48,7 +53,7 @@ export interface View extends LabelledScene {
 export function placeView(
   image: TrainingImage,
   size: Grid,
-  { classes, orientations }: Variation,
+  { classes, orientations }: Augmentation,
   random: Random,
 ): View {
   const orientation = orientations[Math.floor(random() * orientations.length)];
@@ -63,30 +68,60 @@ export function placeView(
     left: place(anchor % image.width, size.width, image.width),
     top: place(Math.floor(anchor / image.width), size.height, image.height),
     whole: image.whole,
+    fold: image.fold,
     level: newPlanes(size),
     shares: newPlanes(size, classes),
   };
 }
 
 /** Fills a view with the image as another camera, pose or day might have shown it. */
-export function paintView(kernels: Kernels, view: View, variation: Variation, random: Random): void {
+export function paintView(kernels: Kernels, view: View, augmentation: Augmentation, random: Random): void {
   const { image } = view;
   const canvas = canvasOf(kernels, view);
-  const [xs, ys] = sourceCoordinates(canvas, view, variation, random);
+  const [xs, ys] = sourceCoordinates(canvas, view, augmentation, random);
   const warp = (target: Plane, source: Plane, outside: number) =>
     kernels.warpPlane(target, canvas.pixels, xs, ys, source, image.width, image.height, outside);
-  for (let k = 0; k < variation.classes; k++)
+  for (let k = 0; k < augmentation.classes; k++)
     warp(planeAt(view, view.shares, k), planeAt(image, image.shares, k), 0);
   warp(view.level, image.level, 1);
 
-  const vary = (amount: number) => variation.strength * uniform(random, -amount, amount);
+  const vary = (amount: number) => augmentation.strength * uniform(random, -amount, amount);
   kernels.bendPlane(view.level, canvas.pixels, Math.exp(vary(1)));
-  const shading = randomField(canvas, Math.exp(vary(0.3)), 0.1 * variation.strength, random);
-  const drift = randomField(canvas, vary(0.1), 0.03 * variation.strength, random);
+  const shading = randomField(canvas, Math.exp(vary(0.3)), 0.1 * augmentation.strength, random);
+  const drift = randomField(canvas, vary(0.1), 0.03 * augmentation.strength, random);
   kernels.mixPlanes(view.level, canvas.pixels, product(canvas, view.level, shading), 1, drift, 1, 0);
 }
 
-function sourceCoordinates(canvas: Canvas, view: View, { strength }: Variation, random: Random): Plane[] {
+/** A view with the log-odds that the model so far gives it. */
+export interface ScoredView extends View {
+  readonly scores: Plane;
+}
+
+/** Views of every image in turn until they hold `pixels`, each scored by the classes' frequencies alone. */
+export function drawScoredViews(
+  images: readonly TrainingImage[],
+  augmentation: Augmentation,
+  pixels: number,
+  random: Random,
+): ScoredView[] {
+  const order = shuffledIndexes(images.length, random);
+  const views: ScoredView[] = [];
+  for (let drawn = 0; drawn < pixels && views.length < MOST_VIEWS_PER_IMAGE * images.length; ) {
+    const image = images[order[views.length % images.length]];
+    const view = placeView(image, viewSize(image, SCORED_VIEW_SIDE), augmentation, random);
+    views.push({ ...view, scores: newPlanes(view, augmentation.classes) });
+    drawn += view.width * view.height;
+  }
+  const logAreas = classAreas(images).map(Math.log);
+  forEachImage(views, ({ kernels }, view) => {
+    paintView(kernels, view, augmentation, random);
+    for (const [k, logArea] of logAreas.entries())
+      kernels.rampPlane(planeAt(view, view.scores, k), view.width, view.height, logArea, 0, 0);
+  });
+  return views;
+}
+
+function sourceCoordinates(canvas: Canvas, view: View, { strength }: Augmentation, random: Random): Plane[] {
   // Interpolation blurs, so a third of the views keep their pixels whole.
   const bending = random() < 1 / 3 ? 0 : strength;
   const vary = (amount: number) => bending * uniform(random, -amount, amount);

@@ -48,21 +48,8 @@ export function bestClass(target: usize, scores: usize, pixels: i32, classes: i3
       best = v128.bitselect(i32x4.splat(k), best, f32x4.gt(score, largest));
       largest = f32x4.pmax(largest, score);
     }
-    storeLowBytes(target + i, best);
-  }
-}
-
-/** A byte for each pixel: 1 where its highest score leads the next by less than `lead`, else 0. */
-export function markCloseCalls(target: usize, scores: usize, pixels: i32, classes: i32, lead: f32): void {
-  for (let i = 0; i < pixels; i += 4) {
-    let largest = v128.load(scores + <usize>i * 4);
-    let next = f32x4.splat(f32.NEGATIVE_INFINITY);
-    for (let k = 1; k < classes; k++) {
-      const score = v128.load(scores + (<usize>k * pixels + i) * 4);
-      next = f32x4.pmax(next, f32x4.pmin(largest, score));
-      largest = f32x4.pmax(largest, score);
-    }
-    storeLowBytes(target + i, i32x4.shr_u(f32x4.lt(f32x4.sub(largest, next), f32x4.splat(lead)), 31));
+    const halves = i16x8.narrow_i32x4_u(best, best);
+    v128.store32_lane(target + i, i8x16.narrow_i16x8_u(halves, halves), 0);
   }
 }
 
@@ -85,9 +72,4 @@ export function softIoU(mask: usize, index: i32, probabilities: usize, width: i3
     union += sumOfLanes(rowUnion);
   }
   return shared / union;
-}
-
-function storeLowBytes(target: usize, four: v128): void {
-  const halves = i16x8.narrow_i32x4_u(four, four);
-  v128.store32_lane(target, i8x16.narrow_i16x8_u(halves, halves), 0);
 }
