@@ -1,10 +1,9 @@
 import { chmodSync, rmSync } from "node:fs";
-import { builtinModules } from "node:module";
 import { basename, dirname } from "node:path";
-import { build } from "esbuild";
+import { fileURLToPath } from "node:url";
+import { build, type Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
 import manifest from "../package.json";
-import { codecGlue } from "./codec-glue.js";
 import { compileKernels } from "./compile-kernels.js";
 import { embedOnnxRuntime } from "./onnx-runtime.js";
 import { writeThirdPartyNotices } from "./third-party-notices.js";
@@ -16,6 +15,17 @@ const libraries = globSync("src/*/index.ts")
   .map((path) => ({ in: path, out: basename(dirname(path)) }))
   .filter(({ out }) => `./${out}` in manifest.exports);
 const workers = globSync("src/**/*.worker.ts").map((path) => ({ in: path, out: basename(path, ".ts") }));
+
+const embeddedCodecs: Plugin = {
+  name: "embedded-codecs",
+  setup({ onResolve, onLoad }) {
+    // A dependency's WebAssembly is embedded, though its script is imported.
+    onResolve({ filter: /\.wasm$/ }, ({ path }) => ({ path: fileURLToPath(import.meta.resolve(path)) }));
+    // The JPEG-LS decoder would use these to find its WebAssembly, but is handed the bytes.
+    onResolve({ filter: /^(fs|path)$/ }, ({ path }) => ({ path, namespace: "unused" }));
+    onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
+  },
+};
 
 for (const path of globSync("dist/*.js")) rmSync(path);
 
@@ -35,9 +45,10 @@ const main = await build({
   format: "esm",
   platform: "browser",
   target: "es2023",
-  external: ["node:*", ...builtinModules, ...Object.keys(manifest.dependencies)],
+  external: ["node:*", ...Object.keys(manifest.dependencies)],
   loader: { ".wasm": "binary", ".ttf": "binary" },
-  plugins: [codecGlue],
+  plugins: [embeddedCodecs],
+  define: { __dirname: '""' },
   logLevel: "warning",
 });
 chmodSync("dist/cli.js", 0o755);

@@ -19,7 +19,7 @@ export function writeThirdPartyNotices(
   );
   const packagesByText = new Map<string, string[]>();
   for (const folder of [...folders].sort()) {
-    const { name, version, license, author, repository } = JSON.parse(
+    const { name, version, license, repository } = JSON.parse(
       readFileSync(join(folder, "package.json"), "utf8"),
     );
     const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
@@ -28,7 +28,7 @@ export function writeThirdPartyNotices(
     const text =
       files.map((path) => readFileSync(join(folder, path), "utf8").trim()).join("\n\n") ||
       // Some packages name their licence without including it.
-      `By ${author?.name ?? author ?? `the authors of ${name}`}. Source: ${repository?.url ?? repository}\n\n${licences[license].licenseText}`;
+      `Copyright its authors, at ${repository?.url ?? repository}\n\n${licences[license].licenseText}`;
     packagesByText.set(text, [...(packagesByText.get(text) ?? []), `${name} ${version}`]);
   }
   const sections = Array.from(packagesByText, ([text, packages]) => `${packages.join("\n")}\n\n${text}\n`);

@@ -5,6 +5,7 @@ export type { Scores } from "./labels/index.js";
 export * from "./labels/index.js";
 export * from "./logistic/index.js";
 export * from "./plot/index.js";
+export * from "./pretrained/index.js";
 export * from "./regions/index.js";
 export * from "./segment/index.js";
 export * from "./table/index.js";

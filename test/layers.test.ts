@@ -7,8 +7,7 @@ const BOTTOM_UP =
   "core kernels io logistic score table thermal labels regions pretrained segment plot batch studio cli".split(
     " ",
   );
-const MAY_USE_NODE =
-  /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/thread-launcher|io\/codecs\/(zlib|native))/;
+const MAY_USE_NODE = /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/thread-launcher|io\/codecs\/zlib)/;
 
 const sources = globSync("src/*/**/*.{ts,tsx}").map((path) => ({ path, text: readFileSync(path, "utf8") }));
 const layerOf = (path) => BOTTOM_UP.indexOf(path.split("/")[1]);
@@ -28,7 +27,7 @@ test("a layer imports only from itself and the layers below it", () => {
   expect(imports.filter(({ path, target }) => layerOf(target) > layerOf(path))).toEqual([]);
 });
 
-test("only the command, the batch runner, the studio's server, the thread launcher and two codecs use Node", () => {
+test("only the command, the batch runner, the studio's server, the thread launcher and zlib use Node", () => {
   const users = sources.filter(({ text }) => text.includes('"node:')).map(({ path }) => path);
   expect(users.filter((path) => !MAY_USE_NODE.test(path))).toEqual([]);
 });

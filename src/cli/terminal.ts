@@ -2,7 +2,7 @@ import type { Command, Option } from "commander";
 import { shortList } from "../core/wording.js";
 
 /** The library's options whose flag has another name. */
-const FLAG_NAMES: Readonly<Record<string, string>> = { letterCase: "case" };
+const FLAG_NAMES: Readonly<Record<string, string>> = { letterCase: "case", palette: "picturePalette" };
 
 let flags: readonly Option[] = [];
 
