@@ -112,3 +112,9 @@ ${script && html`<script>${trusted(script)}</script>`}
 </html>
 `.markup;
 }
+
+/** A link that stays a relative path whatever the names hold, such as `#`, `%` or a colon. */
+export function relativeUrl(path: string): string {
+  const names = path.replace(/\p{Surrogate}/gu, "\uFFFD").split("/");
+  return names.filter(Boolean).map(encodeURIComponent).join("/");
+}

@@ -9,7 +9,13 @@ export {
   type OddsRatioTable,
   type TableFormat,
 } from "./manuscript-table.js";
-export { type FrameOptions, type OverlayOptions, renderFrame, renderOverlay } from "./overlay/render.js";
+export {
+  type FrameOptions,
+  numberOverlay,
+  type OverlayOptions,
+  renderFrame,
+  renderOverlay,
+} from "./overlay/render.js";
 export type { Chart, ChartOptions } from "./render/chart.js";
 export { type PngOptions, renderPng } from "./render/png.js";
 export { renderSvg } from "./render/svg.js";

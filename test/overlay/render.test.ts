@@ -1,7 +1,8 @@
 import { decode } from "fast-png";
 import { describe, expect, test } from "vitest";
 import { classRgb } from "../../src/labels/index.js";
-import { renderFrame, renderOverlay } from "../../src/plot/overlay/render.js";
+import { numberOverlay, renderFrame, renderOverlay } from "../../src/plot/index.js";
+import { measureRegions } from "../../src/regions/index.js";
 import { palettes } from "../../src/thermal/palettes.js";
 import { withCode } from "../labels/maps.js";
 import { frameOf } from "../unsupervised/scenes.js";
@@ -56,11 +57,11 @@ describe("renderFrame", () => {
     const units = [
       unitOf(ramp),
       unitOf(ramp, { fahrenheit: true }),
-      unitOf(ramp, { basis: "assumed" }),
+      unitOf(ramp, { basis: "estimated" }),
       unitOf(relative),
     ];
     expect(new Set(units).size).toBe(4);
-    expect(renderFrame(relative, { fahrenheit: true, basis: "assumed" })).toEqual(renderFrame(relative));
+    expect(renderFrame(relative, { fahrenheit: true, basis: "estimated" })).toEqual(renderFrame(relative));
   });
 
   test("one wild pixel does not flatten the scene", () => {
@@ -133,6 +134,49 @@ describe("renderOverlay", () => {
     expect(legendOf("вымя")).not.toBe(legendOf("class 1"));
     expect(legendOf("乳房")).toBe(legendOf("class 1"));
     expect(legendOf("x".repeat(500))).toBe(legendOf("x".repeat(100)));
+  });
+
+  test("drawn regions are outlined whole where they overlap, and the hottest pixel is marked but not hidden", () => {
+    const rois = [
+      {
+        name: "outer",
+        kind: "box",
+        points: [
+          [40, 60],
+          [200, 200],
+        ],
+      },
+      {
+        name: "inner",
+        kind: "box",
+        points: [
+          [100, 100],
+          [240, 160],
+        ],
+      },
+    ];
+    const frame = { ...ramp, values: ramp.values.with(130 * 321 + 150, 39) };
+    const regions = measureRegions(frame, undefined, { rois });
+    const plain = open(renderOverlay(frame, undefined));
+    const { at } = open(renderOverlay(frame, undefined, { rois, regions }));
+    expect([at(200, 120), at(99, 120)]).toEqual(regions.map(({ classIndex }) => classRgb(classIndex)));
+    expect(at(150, 130)).toEqual(plain.at(150, 130));
+    expect([at(144, 130), at(156, 130), at(150, 124)]).toEqual(new Array(3).fill([236, 239, 244]));
+  });
+
+  test("touching objects are parted, and each gets its own number", () => {
+    const mask = maskOf(ramp, (x, y) => Number(x >= 60 && x < 260 && y >= 60 && y < 180));
+    mask.objects = Uint16Array.from(mask.indexes, (index, at) => index * (at % 321 < 160 ? 1 : 2));
+    const overlay = renderOverlay(ramp, mask);
+    expect(open(overlay).at(160, 120)).toEqual(classRgb(1));
+    const regions = measureRegions(ramp, mask, { split: true });
+    const [straight, swapped] = [
+      regions,
+      regions.map((region) => ({ ...region, part: 3 - region.part })),
+    ].map((parts) => open(numberOverlay(overlay, ramp, parts)));
+    const [left, right] = [110, 210].map((x) => [x - 4, 114, x + 4, 126]);
+    expect(straight.patch(...left)).toBe(swapped.patch(...right));
+    expect(straight.patch(...left)).not.toBe(straight.patch(...right));
   });
 
   test("a mask of another size is refused", () => {

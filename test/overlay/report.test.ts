@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
+import { segmentationReport } from "../../src/plot/index.js";
 import { addPoint, createCurve } from "../../src/plot/segmentation-report/curve.js";
-import { segmentationReport } from "../../src/plot/segmentation-report/report.js";
 import { pngOf } from "../labels/maps.js";
 import { launchChromium, skipBrowserTests } from "../support/browser.js";
 import { temporaryFolder } from "../support/command.js";
@@ -37,7 +37,7 @@ function* video(count, more = {}) {
 test("the masks to check come before the charts, each of which says what it is of", async () => {
   const stills = ["a", "b"].map((file) => ({ file, confidence: 0.5, regions: [region(20)] }));
   const page = await segmentationReport({ frames: [...video(2), ...stills] });
-  expect(page).toMatch(/Masks to check first.*"timeline"><h3>run\.seq<.*"timeline"><h3>Single images</s);
+  expect(page).toMatch(/Masks to check first.*<figure><h3>run\.seq<.*<figure><h3>Single images</s);
 });
 
 test("doubtful frames come first, and corrected ones last", async () => {
@@ -77,10 +77,48 @@ test("it shows totals, settings, notes, downloads and problems", async () => {
   for (const part of parts) expect(page).toContain(part);
 });
 
-test("assumed and estimated degrees are marked, and relative values are never degrees", async () => {
-  for (const basis of ["assumed", "estimated"]) {
-    expect(await segmentationReport({ frames: video(1, { basis }) })).toContain(`<mark>Degrees are ${basis}`);
-  }
+test("doubtful and clipped temperatures are marked, on the frame and where they are the run's hottest", async () => {
+  const frames = [
+    { file: "a", confidence: 0.9, regions: [region(20)] },
+    { file: "b", confidence: 0.1, doubtful: true, regions: [region(149, { clipped: true })] },
+  ];
+  const page = await segmentationReport({ frames });
+  expect(page).toContain("<td>b <mark>Doubtful mask</mark> <mark>Clipped</mark></td>");
+  expect(page.match(/<li><mark>/g)).toHaveLength(2);
+});
+
+test("differences from the reference are totalled, the parts of a class by their pixels", async () => {
+  const over = (mean, reference, more) =>
+    region(mean, { difference: mean - reference, maxDifference: mean - reference - 1, ...more });
+  const frames = [
+    {
+      file: "a",
+      regions: [
+        over(30, 20, { part: 1, count: 2, pixels: 30 }),
+        over(38, 20, { part: 2, count: 2, pixels: 10 }),
+      ],
+    },
+    { file: "b", regions: [over(31, 25, { part: 1, count: 1 })] },
+  ];
+  // The means are 32 and 31, which lie 12 and 6 above their references.
+  expect(await segmentationReport({ frames })).toMatch(/>3<.*>31\.5 °C<.*>\+9\.0 °C<.*>\+17\.0 °C</);
+});
+
+test("each series has its own curve, and parts that do not last are drawn as one class", async () => {
+  const frames = [1, 2, 3, 4, 5, 6].map((part) => ({
+    file: `${part}.tif`,
+    series: part % 2 ? "cow 7" : "cow 9",
+    regions: [region(30, { part, time: `2024-05-0${part}T10:00:00` })],
+  }));
+  const page = await segmentationReport({ frames });
+  expect(page).toMatch(/<figure><h3>cow 7<.*from 2024-05-01.*<figure><h3>cow 9<.*from 2024-05-02/s);
+  expect(page.match(/<figcaption>.*?<\/figcaption>/g).join()).not.toMatch(/hand \d/);
+});
+
+test("estimated degrees are marked, and relative values are never degrees", async () => {
+  expect(await segmentationReport({ frames: video(1, { basis: "estimated" }) })).toContain(
+    "<mark>Degrees are estimated",
+  );
   const relative = await segmentationReport({
     frames: video(3, { regions: [region(5, { unit: "relative" })] }),
   });
@@ -165,5 +203,45 @@ test.skipIf(skipBrowserTests)(
     await page.fill("#search", "FRAME 4321");
     expect(await page.locator("#cards h3").allTextContents()).toEqual(["run.seq, frame 4321"]);
     expect(await page.title()).toBe("Segmentation report");
+  },
+);
+
+test.skipIf(skipBrowserTests)(
+  "in a browser, the report keeps its place, finds failed files, and fits a phone and a sheet",
+  async () => {
+    const folder = temporaryFolder();
+    writeFileSync(join(folder, "overlay.png"), pngOf([[0, 255]]));
+    const measured = (file, mean, unit) => ({
+      file,
+      overlay: "overlay.png",
+      regions: [region(mean, { unit, difference: 1, maxDifference: 2 })],
+    });
+    const frames = [
+      measured("pump-1", 30, "celsius"),
+      measured("pump-2", 9000, "relative"),
+      measured("pump-3", 40, "celsius"),
+      measured("fan", 20, "celsius"),
+    ];
+    const problems = [{ file: "cut.jpg", kind: "failed", reason: "cut short" }];
+    writeFileSync(join(folder, "report.html"), await segmentationReport({ frames, problems }));
+    const browser = await launchChromium();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage({ viewport: { width: 390, height: 800 } });
+    await page.goto(pathToFileURL(join(folder, "report.html")).href);
+
+    await page.fill("#search", "pump");
+    await page.selectOption("#order", "heat");
+    await page.locator("#cards a").first().click();
+    await page.waitForURL(/overlay/);
+    await page.goBack();
+    expect(await page.locator("#cards h3").allTextContents()).toEqual(["pump-3", "pump-1", "pump-2"]);
+    await page.fill("#search", "cut.");
+    expect(await page.textContent("#elsewhere")).toBe("cut.jpg (failed): cut short");
+
+    expect((await page.locator("svg:visible text").first().boundingBox()).height).toBeGreaterThan(11);
+    // The printable width of an A4 sheet.
+    await page.setViewportSize({ width: 700, height: 800 });
+    await page.emulateMedia({ media: "print" });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(700);
   },
 );

@@ -1,5 +1,5 @@
-import { encodePng } from "../../io/codecs/png.js";
-import type { Rgb } from "../../labels/class-colors.js";
+import { encodePng } from "../../io/codecs/index.js";
+import { classRgb, type Rgb } from "../../labels/index.js";
 
 /** A picture of palette indexes, which encodes three times as fast as one in RGB. */
 export interface Canvas {
@@ -17,6 +17,8 @@ export const INK = 15;
 export const NO_VALUE = 16;
 /** The indexes from here on are for the thermal palette and the classes. */
 export const FIRST_FREE = 17;
+/** The palette ends with this many class colours. Further classes are outlined in ink. */
+export const CLASS_COLORS = 47;
 
 const PAPER_COLOR: Rgb = [20, 23, 30];
 const INK_COLOR: Rgb = [236, 239, 244];
@@ -40,6 +42,13 @@ export function createCanvas(width: number, height: number): Canvas {
 
 export function setColor(canvas: Canvas, index: number, rgb: ArrayLike<number>): void {
   canvas.palette.set(rgb, 4 * index);
+}
+
+/** The index that draws a class. Class 0 is black in a mask, which would not show. */
+export function inkOf(canvas: Canvas, classIndex: number): number {
+  if (classIndex === 0 || classIndex > CLASS_COLORS) return INK;
+  setColor(canvas, 256 - classIndex, classRgb(classIndex));
+  return 256 - classIndex;
 }
 
 export function fillRectangle(

@@ -1,16 +1,37 @@
 import { InputError } from "../../core/input-error.js";
-import { completeClassNames } from "../../labels/class-names.js";
-import { checkSameSize } from "../../labels/grid.js";
-import type { ClassNames, LabelMap } from "../../labels/label-map.js";
-import { toFahrenheit } from "../../regions/measure.js";
-import { runsByClass } from "../../regions/runs.js";
+import { decodePng } from "../../io/codecs/index.js";
+import {
+  boxOf,
+  type ClassNames,
+  checkSameSize,
+  completeClassNames,
+  type LabelMap,
+  type Roi,
+  runsByClass,
+  type Size,
+  shapeRuns,
+} from "../../labels/index.js";
+import { type Point, type Region, toFahrenheit } from "../../regions/index.js";
 import type { Frame } from "../../thermal/frame.js";
 import { PALETTE_NAMES, type PaletteName, palettes } from "../../thermal/palettes.js";
-import { doubtOf } from "../../thermal/unit-note.js";
-import { type Canvas, createCanvas, encodeCanvas, FIRST_FREE, NO_VALUE, setColor } from "./canvas.js";
-import { CLASS_COLORS, drawLegend, drawOutlines, layOutLegend, zoomRuns } from "./class-marks.js";
+import { formatTemperature } from "../format-regions.js";
+import { drawCross, drawTags, type Tag } from "./annotations.js";
+import {
+  type Canvas,
+  CLASS_COLORS,
+  createCanvas,
+  encodeCanvas,
+  FIRST_FREE,
+  INK,
+  inkOf,
+  NO_VALUE,
+  setColor,
+} from "./canvas.js";
 import { type ColorBar, colorBarWidth, drawColorBar } from "./color-bar.js";
 import { displayRange, type Range, valueRange } from "./color-scale.js";
+import { drawLegend, layOutLegend } from "./legend.js";
+import { drawClassOutlines, drawObjectBorders, drawShapeOutline, zoomRuns } from "./outlines.js";
+import { LINE_HEIGHT } from "./text.js";
 
 export interface PictureOptions {
   /** Default `iron`. */
@@ -19,7 +40,7 @@ export interface PictureOptions {
   readonly range?: Range;
   /** Label the colour bar in °F. Relative values stay as they are. Default false. */
   readonly fahrenheit?: boolean;
-  /** Where the degrees come from. `assumed` and `estimated` are marked on the colour bar. */
+  /** Where the degrees come from. `estimated` is marked on the colour bar. */
   readonly basis?: string;
 }
 
@@ -30,11 +51,17 @@ export interface FrameOptions extends PictureOptions {
 
 export interface OverlayOptions extends PictureOptions {
   readonly classes?: ClassNames;
+  /** Drawn regions, to outline and name. */
+  readonly rois?: readonly Roi[];
+  /** What was measured. The hottest pixel of these is marked with its value. */
+  readonly regions?: readonly Region[];
 }
 
 /** A smaller grid is enlarged by a whole factor, to be legible beside the colour bar. */
 const SMALLEST_SIDE = 300;
 const SHORTEST_BAR = 160;
+/** The names of more drawn regions would hide the picture. */
+const MOST_NAMES = 60;
 
 /** A frame in false colour with its colour bar, as a PNG. */
 export function renderFrame(frame: Frame, options: FrameOptions = {}): Uint8Array {
@@ -49,13 +76,18 @@ export function renderFrame(frame: Frame, options: FrameOptions = {}): Uint8Arra
   return encodeCanvas(canvas);
 }
 
-/** A frame in false colour with the outlines of its mask, a colour bar and a legend, as a PNG. */
-export function renderOverlay(frame: Frame, mask: LabelMap, options: OverlayOptions = {}): Uint8Array {
-  checkSameSize(mask, frame);
+/** A frame in false colour with the outlines of its mask and drawn regions, a colour bar and a legend, as a PNG. */
+export function renderOverlay(
+  frame: Frame,
+  mask: LabelMap | undefined,
+  options: OverlayOptions = {},
+): Uint8Array {
+  const { rois = [], regions = [] } = options;
+  if (mask) checkSameSize(mask, frame);
   const zoom = zoomFor(frame);
   const size = { width: frame.width * zoom, height: frame.height * zoom };
-  const runs = runsByClass(mask).map((area) => zoomRuns(area, zoom));
-  const classes = completeClassNames(options.classes, runs.length);
+  const runs = mask ? runsByClass(mask).map((area) => zoomRuns(area, zoom)) : [];
+  const classes = mask ? completeClassNames(options.classes, runs.length) : [];
   const scale = colorScale(frame, options, 256 - FIRST_FREE - CLASS_COLORS);
   const bar = colorBar(frame, scale, zoom, options);
   const width = size.width + colorBarWidth(bar);
@@ -63,10 +95,63 @@ export function renderOverlay(frame: Frame, mask: LabelMap, options: OverlayOpti
 
   const canvas = createCanvas(width, bar.height + legend.height);
   drawFrame(canvas, frame, scale, zoom);
-  drawOutlines(canvas, runs, classes, size);
+  if (mask) {
+    drawClassOutlines(canvas, runs, classes, size);
+    drawObjectBorders(canvas, mask, zoom);
+  }
+  const classIndexes = new Map(regions.map((region) => [region.class, region.classIndex]));
+  const names = rois.flatMap((roi): Tag[] => {
+    const area = zoomRuns(shapeRuns(roi, frame), zoom);
+    if (area.length === 0) return [];
+    const classIndex = classIndexes.get(roi.name);
+    drawShapeOutline(canvas, area, classIndex === undefined ? INK : inkOf(canvas, classIndex), size);
+    const box = boxOf(area);
+    return [{ text: roi.name, x: box.x + box.width / 2, y: box.y - LINE_HEIGHT / 2 - 2 }];
+  });
+  drawTags(
+    canvas,
+    [...markHottest(canvas, regions, zoom, size), ...(rois.length <= MOST_NAMES ? names : [])],
+    size,
+  );
   drawColorBar(canvas, bar, size.width);
   drawLegend(canvas, legend, bar.height);
   return encodeCanvas(canvas);
+}
+
+/** The same overlay with each part's number. It is a step of its own because a series settles its numbers last. */
+export function numberOverlay(overlay: Uint8Array, frame: Size, regions: readonly Region[]): Uint8Array {
+  const { width, height, samples, palette = new Uint8Array() } = decodePng(overlay);
+  const canvas = { width, height, indexes: Uint8Array.from(samples), palette };
+  const zoom = zoomFor(frame);
+  const tags = regions.flatMap(({ part, centroid, box }): Tag[] => {
+    if (part === undefined || !centroid || !box) return [];
+    const middle = zoomed(centroid, zoom);
+    // A number would hide a small part, so it stands above that.
+    const isSmall = Math.min(box.width, box.height) * zoom < 2 * LINE_HEIGHT;
+    return [{ text: String(part), x: middle.x, y: isSmall ? box.y * zoom - LINE_HEIGHT / 2 - 2 : middle.y }];
+  });
+  drawTags(canvas, tags, { width: frame.width * zoom, height: frame.height * zoom });
+  return encodeCanvas(canvas);
+}
+
+/** Draws the cross on the hottest pixel of all regions, and returns the tag with its value. */
+function markHottest(canvas: Canvas, regions: readonly Region[], zoom: number, size: Size): Tag[] {
+  const [region] = regions.toSorted((a, b) => (b.max ?? -Number.MAX_VALUE) - (a.max ?? -Number.MAX_VALUE));
+  if (!region?.hottest || region.max === undefined) return [];
+  const { x, y } = zoomed(region.hottest, zoom);
+  drawCross(canvas, { x, y }, size);
+  const offset = y + 2 * LINE_HEIGHT < size.height ? 1.25 * LINE_HEIGHT : -1.25 * LINE_HEIGHT;
+  return [
+    {
+      text: `${region.clipped ? "clipped, " : ""}${formatTemperature(region.max, region.unit)}`,
+      x,
+      y: y + offset,
+    },
+  ];
+}
+
+function zoomed({ x, y }: Point, zoom: number): Point {
+  return { x: (x + 0.5) * zoom - 0.5, y: (y + 0.5) * zoom - 0.5 };
 }
 
 interface ColorScale extends Pick<ColorBar, "range" | "levels" | "exceeded"> {
@@ -92,14 +177,14 @@ function colorScale(frame: Frame, { palette = "iron", range }: PictureOptions, l
   };
 }
 
-function zoomFor({ width, height }: Frame): number {
+function zoomFor({ width, height }: Size): number {
   return Math.ceil(SMALLEST_SIDE / Math.max(width, height));
 }
 
 function colorBar(frame: Frame, scale: ColorScale, zoom: number, options: PictureOptions): ColorBar {
   const bar = { ...scale, height: Math.max(frame.height * zoom, SHORTEST_BAR) };
   if (frame.unit !== "celsius") return { ...bar, unit: "relative" };
-  const doubt = doubtOf(options.basis) ? ` ${options.basis}` : "";
+  const doubt = options.basis === "estimated" ? " estimated" : "";
   if (!options.fahrenheit) return { ...bar, unit: `°C${doubt}` };
   return { ...bar, unit: `°F${doubt}`, range: [toFahrenheit(bar.range[0]), toFahrenheit(bar.range[1])] };
 }
@@ -114,8 +199,8 @@ function drawFrame(canvas: Canvas, frame: Frame, scale: ColorScale, zoom: number
   const row = new Uint8Array(frame.width);
   for (let y = 0; y < frame.height; y++) {
     toLevels(frame.values.subarray(y * frame.width, (y + 1) * frame.width), scale, row);
-    const zoomed = zoom === 1 ? row : stretch(row, zoom);
-    for (let copy = 0; copy < zoom; copy++) indexes.set(zoomed, (y * zoom + copy) * canvas.width);
+    const stretched = zoom === 1 ? row : stretch(row, zoom);
+    for (let copy = 0; copy < zoom; copy++) indexes.set(stretched, (y * zoom + copy) * canvas.width);
   }
 }
 

@@ -1,5 +1,5 @@
 import { fromBase64 } from "../../core/base64.js";
-import { decodePng } from "../../io/codecs/png-decoder.js";
+import { decodePng } from "../../io/codecs/index.js";
 import type { Canvas } from "./canvas.js";
 import glyphs from "./glyphs.json";
 
@@ -36,7 +36,8 @@ export function drawText(canvas: Canvas, text: string, x: number, y: number): vo
     for (let row = 0; row < cell; row++) {
       for (let column = 0; column < cell; column++) {
         const at = (y + row) * canvas.width + left + column;
-        canvas.indexes[at] = Math.max(canvas.indexes[at], coverage[(glyph * cell + row) * cell + column]);
+        const shade = coverage[(glyph * cell + row) * cell + column];
+        if (shade > canvas.indexes[at]) canvas.indexes[at] = shade;
       }
     }
     left += advanceOf(glyph);

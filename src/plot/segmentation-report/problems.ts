@@ -1,8 +1,9 @@
+import { formatCount } from "../../core/wording.js";
+import { frameTitle } from "../format-regions.js";
 import { type Html, html, htmlTable } from "../html.js";
 import type { ReportProblem } from "./input.js";
-import { formatCount, frameTitle } from "./wording.js";
 
-const MOST_LISTED = 500;
+const MOST_LISTED = 2000;
 const OPEN_UP_TO = 10;
 const HEADINGS = { failed: "Failed", skipped: "Skipped", warning: "Warnings" } as const;
 
@@ -27,9 +28,9 @@ export function groupProblems(problems: Iterable<ReportProblem>): ProblemGroup[]
 export function problemsSection(groups: readonly ProblemGroup[]): Html | false {
   const lists = groups.map(({ kind, heading, listed, count }) => {
     const rows = listed.map((problem) => [frameTitle(problem), problem.reason]);
-    return html`<details id="${kind}"${count <= OPEN_UP_TO && html` open`}><summary>${heading} (${formatCount(count)})</summary>
+    return html`<details class="problems" id="${kind}"${count <= OPEN_UP_TO && html` open`}><summary>${heading} (${formatCount(count)})</summary>
 ${htmlTable(["File", "Reason"], rows, 2)}
-${count > listed.length && html`<p class="muted">The first ${MOST_LISTED} are listed.</p>`}</details>`;
+${count > listed.length && html`<p class="muted">The first ${formatCount(MOST_LISTED)} are listed.</p>`}</details>`;
   });
   return lists.length > 0 && html`<h2>Problems</h2>${lists}`;
 }

@@ -1,19 +1,12 @@
 import { VERSION } from "../../core/version.js";
-import { html, htmlFacts, htmlPage } from "../html.js";
-import {
-  addCard,
-  GALLERY_SCRIPT,
-  GALLERY_STYLE,
-  type Gallery,
-  gallerySection,
-  WAITING_CARDS,
-  waitingCards,
-} from "./gallery.js";
-import type { ReportInput } from "./input.js";
+import { formatCount } from "../../core/wording.js";
+import { html, htmlFacts, htmlPage, relativeUrl } from "../html.js";
+import { addCard, type Gallery, gallerySection, WAITING_CARDS, waitingCards } from "./gallery.js";
+import { GALLERY_SCRIPT, GALLERY_STYLE } from "./gallery-page.js";
+import { classesIn, type ReportInput } from "./input.js";
 import { groupProblems, problemsSection } from "./problems.js";
 import { addToTimelines, type Timelines, timelinesSection } from "./timelines.js";
 import { addToTotals, describeRemarks, type Totals, totalsSection } from "./totals.js";
-import { formatCount, relativeUrl } from "./wording.js";
 
 export type { ReportFrame, ReportInput, ReportProblem } from "./input.js";
 
@@ -21,14 +14,13 @@ const STYLE = `
 a { color: #1d5fc2; }
 a[href="#failed"] { color: #b3261e; font-weight: 600; }
 table { width: 100%; }
-td:not(.number) { min-width: 8rem; overflow-wrap: anywhere; vertical-align: top; }
+td:not(.number) { min-width: 6rem; overflow-wrap: anywhere; vertical-align: top; }
+th.number { white-space: normal; }
 #settings th { width: 12rem; font-weight: normal; color: #5a6575; border-bottom-color: #e3e7ed; vertical-align: top; }
 details { margin: .5rem 0; }
 summary { font-weight: 600; cursor: pointer; }
 dd a + a { margin-left: .75rem; }
-.timeline { margin-bottom: 1rem; }
-.timeline h3 { margin: 0; font-size: .95rem; overflow-wrap: anywhere; }
-.timeline figcaption span { margin-right: 1.25rem; color: #1c2430; overflow-wrap: anywhere; }
+figcaption span { margin-right: 1.25rem; color: #1c2430; overflow-wrap: anywhere; }
 `;
 
 /** One page that says what a run found and which masks to check. Its size and memory are bounded. */
@@ -44,8 +36,9 @@ export async function segmentationReportPieces(input: ReportInput): Promise<Iter
   const totals: Totals = { classes: new Map(), remarks: new Map() };
   for (const frame of input.frames) {
     addCard(gallery, frame);
-    addToTimelines(timelines, frame);
-    addToTotals(totals, frame);
+    const classes = classesIn(frame);
+    addToTimelines(timelines, frame, classes);
+    addToTotals(totals, frame, classes);
   }
   const problems = groupProblems(input.problems ?? []);
   const links = downloads.map((path) => html`<a href="${relativeUrl(path)}">${path}</a>`);

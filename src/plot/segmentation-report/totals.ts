@@ -1,17 +1,26 @@
-import { classColor } from "../../labels/class-colors.js";
-import type { Region } from "../../regions/measure.js";
-import { type Html, html, htmlTable } from "../html.js";
-import type { ReportFrame } from "./input.js";
-import { formatCount, formatLevel, frameTitle, UNIT_NAMES } from "./wording.js";
+import { formatCount } from "../../core/wording.js";
+import { classColor } from "../../labels/index.js";
+import { formatDifference, formatTemperature, frameTitle, UNIT_NAMES } from "../format-regions.js";
+import { type Content, type Html, html, htmlTable } from "../html.js";
+import { type ClassInFrame, type ReportFrame, warningsOn } from "./input.js";
+
+/** A trial's thousands of plots belong in the table. */
+const MOST_ROWS = 200;
 
 interface ClassTotal {
-  readonly region: Region;
+  readonly first: ClassInFrame;
   frames: number;
   found: number;
+  objects: number;
   sumOfMeans: number;
+  /** The frames in which both the class and the reference were found. */
+  compared: number;
+  sumOfDifferences: number;
+  maxDifference: number;
   min: number;
   max: number;
-  hottestIn: string;
+  /** The frame that has `max`, and any reason to doubt it. */
+  hottestIn: Content;
   /** The one file that all its frames are from, if there is such. */
   onlyFile?: string;
 }
@@ -23,45 +32,56 @@ export interface Totals {
   readonly remarks: Map<string, number>;
 }
 
-export function addToTotals(totals: Totals, frame: ReportFrame): void {
+export function addToTotals(totals: Totals, frame: ReportFrame, classes: readonly ClassInFrame[]): void {
   for (const remark of remarksOn(frame)) totals.remarks.set(remark, (totals.remarks.get(remark) ?? 0) + 1);
-  for (const classIndex of new Set(frame.regions.map((region) => region.classIndex))) {
-    const parts = frame.regions.filter((region) => region.classIndex === classIndex);
-    const key = `${classIndex} ${parts[0].unit}`;
-    const empty = { frames: 0, found: 0, sumOfMeans: 0, min: Infinity, max: -Infinity, hottestIn: "" };
-    const total = totals.classes.get(key) ?? { region: parts[0], onlyFile: frame.file, ...empty };
+  for (const measured of classes) {
+    const key = `${measured.unit} ${measured.class}`;
+    const total = totals.classes.get(key) ?? emptyTotal(measured, frame.file);
     totals.classes.set(key, total);
-    addParts(total, parts, frame);
+    addClass(total, measured, frame);
   }
 }
 
-function remarksOn({ basis, regions }: ReportFrame): string[] {
-  const remarks = regions.some(({ leftOut }) => leftOut > 0)
-    ? ["Some of a region's pixels have no temperature, and are left out of its statistics."]
-    : [];
-  if (regions[0]?.unit === "relative") {
-    remarks.push("Values are relative. They order the pixels from cold to warm, and are not degrees.");
-  } else if (basis === "assumed") {
-    remarks.push("Degrees are assumed. The file states no unit, so its numbers were taken as °C.");
-  } else if (basis === "estimated") {
-    remarks.push("Degrees are estimated from a picture's colours and the range that was given.");
-  }
-  return remarks;
+function emptyTotal(first: ClassInFrame, onlyFile: string): ClassTotal {
+  const sums = { frames: 0, found: 0, objects: 0, sumOfMeans: 0, compared: 0, sumOfDifferences: 0 };
+  return { first, onlyFile, ...sums, maxDifference: -Infinity, min: Infinity, max: -Infinity, hottestIn: "" };
 }
 
-function addParts(total: ClassTotal, parts: readonly Region[], frame: ReportFrame): void {
-  let [pixels, sum] = [0, 0];
-  for (const { mean = 0, min = Infinity, max = -Infinity, pixels: count } of parts) {
-    pixels += count;
-    sum += count * mean;
-    total.min = Math.min(total.min, min);
-    if (max > total.max) [total.max, total.hottestIn] = [max, frameTitle(frame)];
-  }
+function addClass(total: ClassTotal, { parts, mean }: ClassInFrame, frame: ReportFrame): void {
   total.frames++;
   if (total.onlyFile !== frame.file) total.onlyFile = undefined;
-  if (pixels === 0) return;
+  if (mean === undefined) return;
   total.found++;
-  total.sumOfMeans += sum / pixels;
+  total.objects += parts[0].count ?? 0;
+  total.sumOfMeans += mean;
+  for (const part of parts) {
+    total.min = Math.min(total.min, part.min ?? Infinity);
+    total.maxDifference = Math.max(total.maxDifference, part.maxDifference ?? -Infinity);
+    if (part.max === undefined || part.max <= total.max) continue;
+    total.max = part.max;
+    total.hottestIn = [
+      frameTitle(frame),
+      warningsOn(frame, [part]).map((text) => html` <mark>${text}</mark>`),
+    ];
+  }
+  const compared = parts.find(({ difference }) => difference !== undefined);
+  if (compared?.mean === undefined || compared.difference === undefined) return;
+  total.compared++;
+  total.sumOfDifferences += mean - (compared.mean - compared.difference);
+}
+
+function remarksOn({ basis, doubtful, corrected, regions }: ReportFrame): string[] {
+  return [
+    doubtful && !corrected && "The mask is doubtful. Look at it before you use its numbers.",
+    regions.some(({ clipped }) => clipped) &&
+      "Some pixels lie beyond the camera's range, so an extreme marked “clipped” is too mild.",
+    regions.some(({ leftOut }) => leftOut > 0) &&
+      "Some of a region's pixels have no temperature, and are left out of its statistics.",
+    regions[0]?.unit === "relative"
+      ? "Values are relative. They order the pixels from cold to warm, and are not degrees."
+      : basis === "estimated" &&
+        "Degrees are estimated from a picture's colours and the range that was given.",
+  ].filter((remark) => typeof remark === "string");
 }
 
 export function describeRemarks({ remarks }: Totals, frames: number): string[] {
@@ -70,27 +90,39 @@ export function describeRemarks({ remarks }: Totals, frames: number): string[] {
   );
 }
 
-export function totalsSection({ classes }: Totals): Html | false {
-  const rows = Array.from(classes.values(), (total) => {
-    const { region, frames, found, sumOfMeans, min, max, hottestIn, onlyFile } = total;
-    const level = (value: number) =>
-      found > 0 ? `${formatLevel(value, region.unit)} ${UNIT_NAMES[region.unit]}` : "–";
-    // The relative levels of two files may be on unrelated scales.
-    const hasMean = region.unit !== "relative" || onlyFile !== undefined;
-    return [
-      html`<i style="background:${classColor(region.classIndex)}"></i>${region.class}`,
-      hottestIn,
-      `${formatCount(found)} of ${formatCount(frames)}`,
-      ...[hasMean ? level(sumOfMeans / found) : "–", level(min), level(max)],
-    ];
-  });
-  const headings = [
-    "Class",
-    "Hottest pixel in",
-    "Frames with it",
+const level = ({ found, first }: ClassTotal, value: number) =>
+  found > 0 ? formatTemperature(value, first.unit) : "–";
+const difference = ({ compared, first }: ClassTotal, value: number) =>
+  compared > 0 && `${formatDifference(value, first.unit)} ${UNIT_NAMES[first.unit]}`;
+
+/** A column in which every cell is `false` is left out. */
+const COLUMNS: readonly [heading: string, cell: (total: ClassTotal) => Content][] = [
+  ["Region", ({ first }) => html`<i style="background:${classColor(first.classIndex)}"></i>${first.class}`],
+  ["Hottest pixel in", ({ hottestIn }) => hottestIn],
+  ["Frames with it", ({ found, frames }) => `${formatCount(found)} of ${formatCount(frames)}`],
+  ["Objects", ({ objects }) => objects > 0 && formatCount(objects)],
+  // The relative levels of two files may be on unrelated scales.
+  [
     "Mean of frames",
-    "Coldest pixel",
-    "Hottest pixel",
-  ];
-  return rows.length > 0 && html`<h2>Regions</h2>${htmlTable(headings, rows, 2)}`;
+    (total) =>
+      total.first.unit !== "relative" || total.onlyFile ? level(total, total.sumOfMeans / total.found) : "–",
+  ],
+  ["Coldest pixel", (total) => level(total, total.min)],
+  ["Hottest pixel", (total) => level(total, total.max)],
+  ["Mean over reference", (total) => difference(total, total.sumOfDifferences / total.compared)],
+  ["Maximum over reference", (total) => difference(total, total.maxDifference)],
+];
+
+export function totalsSection({ classes }: Totals): Html | false {
+  if (classes.size === 0) return false;
+  const totals = [...classes.values()].slice(0, MOST_ROWS);
+  const columns = COLUMNS.filter(([, cell]) => totals.some((total) => cell(total) !== false));
+  const rows = totals.map((total) => columns.map(([, cell]) => cell(total)));
+  return html`<h2>Regions</h2>${htmlTable(
+    columns.map(([heading]) => heading),
+    rows,
+    2,
+  )}
+${totals.some(({ compared }) => compared > 0) && html`<p class="muted">Each frame's mean is compared with the reference's mean, and its maximum with the reference's maximum. Shown are the average of the first and the largest of the second.</p>`}
+${classes.size > MOST_ROWS && html`<p class="muted">These are the first ${MOST_ROWS} of ${formatCount(classes.size)} regions. The table has them all.</p>`}`;
 }

@@ -1,0 +1,74 @@
+import {
+  BACKGROUND,
+  type ClassNames,
+  complement,
+  intersect,
+  type LabelMap,
+  paintRuns,
+  type Runs,
+  type Size,
+  shaveRuns,
+} from "../../labels/index.js";
+import { type Canvas, fillRectangle, inkOf, PAPER } from "./canvas.js";
+
+/**
+ * Against the background an outline is drawn outside the region, so that it hides no target however small, and
+ * has a dark rim to show on any palette. Between two classes, each has its line on its own side.
+ */
+export function drawClassOutlines(
+  canvas: Canvas,
+  runs: readonly Runs[],
+  classes: ClassNames,
+  size: Size,
+): void {
+  const first = classes[0] === BACKGROUND ? 1 : 0;
+  const background = first === 1 ? (runs[0] ?? []) : [];
+  const foreground = complement(background, size);
+  paintRuns(canvas, intersect(background, grow(foreground, 3, size)), PAPER);
+  for (let classIndex = first; classIndex < runs.length; classIndex++) {
+    const own = runs[classIndex];
+    const ink = inkOf(canvas, classIndex);
+    const others = intersect(foreground, complement(own, size));
+    paintRuns(canvas, intersect(background, grow(own, 2, size)), ink);
+    if (others.length > 0) paintRuns(canvas, intersect(own, grow(others, 1, size)), ink);
+  }
+}
+
+/** Parts the objects that touch, which their class's outline runs around together. */
+export function drawObjectBorders(
+  canvas: Canvas,
+  { width, height, indexes, objects }: LabelMap,
+  zoom: number,
+): void {
+  if (!objects) return;
+  const differs = (at: number, next: number) =>
+    objects[at] > 0 && objects[next] > 0 && objects[next] !== objects[at];
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at++) {
+      if (x > 0 && differs(at, at - 1))
+        fillRectangle(canvas, x * zoom, y * zoom, 1, zoom, inkOf(canvas, indexes[at]));
+      if (y > 0 && differs(at, at - width))
+        fillRectangle(canvas, x * zoom, y * zoom, zoom, 1, inkOf(canvas, indexes[at]));
+    }
+  }
+}
+
+/** A thin line just outside a drawn region. Such regions may overlap, so each is outlined whole. */
+export function drawShapeOutline(canvas: Canvas, runs: Runs, ink: number, size: Size): void {
+  const outside = complement(runs, size);
+  paintRuns(canvas, intersect(outside, grow(runs, 2, size)), PAPER);
+  paintRuns(canvas, intersect(outside, grow(runs, 1, size)), ink);
+}
+
+function grow(runs: Runs, pixels: number, size: Size): Runs {
+  return complement(shaveRuns(complement(runs, size), pixels, size), size);
+}
+
+/** The same pixels in a picture that is `zoom` times as wide and as high. */
+export function zoomRuns(runs: Runs, zoom: number): Runs {
+  if (zoom === 1) return runs;
+  const copies = runs.flatMap(({ y, start, end }) =>
+    Array.from({ length: zoom }, (_, row) => ({ y: y * zoom + row, start: start * zoom, end: end * zoom })),
+  );
+  return copies.sort((a, b) => a.y - b.y);
+}
