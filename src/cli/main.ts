@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { explainFileError } from "../batch/file-errors.js";
 import { InputError } from "../core/input-error.js";
 import { VERSION } from "../core/version.js";
+import { needsRelaunch, relaunch } from "./address-limit.js";
 import { COMMANDS } from "./commands.js";
 import { registerFlags, warn } from "./terminal.js";
 
@@ -26,7 +27,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program.parseAsync();
+  await (needsRelaunch() ? relaunch() : program.parseAsync());
 } catch (thrown) {
   const error = explainFileError(thrown);
   if (error instanceof CommanderError) {

@@ -1,4 +1,5 @@
 import { fromBase64 } from "../core/base64.js";
+import { InputError } from "../core/input-error.js";
 import { type Kernels, WASM_BASE64 } from "./generated/module.js";
 
 export type { Kernels };
@@ -22,10 +23,22 @@ let instance: KernelInstance | undefined;
 export function kernelInstance(): KernelInstance {
   if (instance) return instance;
   const module = new WebAssembly.Module(fromBase64(WASM_BASE64));
-  const memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: MAXIMUM_PAGES, shared: true });
+  const memory = createMemory();
   const kernels = new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Kernels;
   instance = { module, memory, kernels };
   return instance;
+}
+
+function createMemory(): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: MAXIMUM_PAGES, shared: true });
+  } catch (cause) {
+    throw new InputError("no-memory", {
+      problem: "WebAssembly could not reserve its memory",
+      remedy: "Under a limit such as `ulimit -v`, start Node with --disable-wasm-trap-handler.",
+      cause,
+    });
+  }
 }
 
 export function kernels(): Kernels {

@@ -36,15 +36,19 @@ export function reservedBytes(): number {
 function growTo(bytes: number): void {
   const { memory } = kernelInstance();
   const pages = Math.ceil(bytes / PAGE_BYTES);
-  if (pages > MAXIMUM_PAGES) {
+  const missing = pages - memory.buffer.byteLength / PAGE_BYTES;
+  try {
+    // Growing is slow, and pages cost nothing until they are touched, so some are taken in advance.
+    if (missing > 0) memory.grow(missing + Math.max(0, Math.min(SPARE_PAGES, MAXIMUM_PAGES - pages)));
+  } catch (cause) {
+    const limit =
+      pages > MAXIMUM_PAGES ? "and WebAssembly has 4 GiB" : "which is more than this process may have";
     throw new InputError("too-large", {
-      problem: `this needs ${(pages / 16_384).toFixed(1)} GiB of working memory, and WebAssembly has 4 GiB`,
+      problem: `this needs ${(pages / 16_384).toFixed(1)} GiB of working memory, ${limit}`,
       remedy: "Use fewer rows, columns or images.",
+      cause,
     });
   }
-  const missing = pages - memory.buffer.byteLength / PAGE_BYTES;
-  // Growing is slow, and pages cost nothing until they are touched, so some are taken in advance.
-  if (missing > 0) memory.grow(missing + Math.min(SPARE_PAGES, MAXIMUM_PAGES - pages));
   buffer = memory.buffer;
   buffers.add(buffer);
   capacity = buffer.byteLength;

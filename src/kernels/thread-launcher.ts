@@ -10,10 +10,13 @@ const SERVE_SOURCE = `({ state, memory, module }) => {
   for (;;) { queue.awaitWork(); queue.drain(); }
 }`;
 
-/** How many threads could run kernels here, the calling one included. */
+/** How many threads could run kernels here, the calling one included. `THERMOLOGIT_THREADS` overrides it. */
 export function availableThreads(): number {
   if (typeof SharedArrayBuffer === "undefined") return 1;
-  if (nodeProcess?.getBuiltinModule) return nodeProcess.getBuiltinModule("node:os").availableParallelism();
+  if (nodeProcess?.getBuiltinModule) {
+    const setting = Math.floor(Number(nodeProcess.env.THERMOLOGIT_THREADS));
+    return setting >= 1 ? setting : nodeProcess.getBuiltinModule("node:os").availableParallelism();
+  }
   // A page's main thread may not wait for others.
   return "WorkerGlobalScope" in globalThis && crossOriginIsolated ? navigator.hardwareConcurrency : 1;
 }
