@@ -1,5 +1,5 @@
-import { ensureString } from "ensure-string";
 import { InputError } from "../core/input-error.js";
+import { decodeText } from "../io/text.js";
 import {
   BACKGROUND,
   type ClassNames,
@@ -16,6 +16,8 @@ export interface ClassList {
   readonly names: (string | undefined)[];
   /** The class of each paint that the file ties to one. */
   readonly paints: Map<Paint, number>;
+  /** Numbers that are no class of their own, and stand for the background or for `UNLABELLED`. */
+  readonly aliases: Map<number, number>;
 }
 
 interface Line {
@@ -51,15 +53,23 @@ export function formatClassNames(classes: ClassNames, paints: readonly (Paint | 
 }
 
 export function parseClassList(contents: string | Uint8Array, file = "classes.txt"): ClassList {
-  const lines = numberLines(readLines(contents, file), file).sort((a, b) => a.number - b.number);
-  const list: ClassList = { names: [], paints: new Map() };
+  const all = numberLines(readLines(contents, file), file).sort((a, b) => a.number - b.number);
+  const list: ClassList = { names: [], paints: new Map(), aliases: new Map() };
+  // PASCAL VOC's word for 255 is "void". With any other number, that is a kind of defect.
+  const isIgnored = ({ number, name }: Line) =>
+    meansUnlabelled(name) || (number === 255 && /^void$/i.test(name));
+  // Where 0 is unlabelled, as in ilastik, the background has another number.
+  const isAlias = (line: Line) =>
+    isIgnored(line) ||
+    (line.number !== 0 && meansBackground(line.name) && all[0].number === 0 && isIgnored(all[0]));
+  for (const line of all.filter(isAlias)) {
+    list.aliases.set(line.number, isIgnored(line) ? UNLABELLED : 0);
+    list.paints.set(line.paint ?? greyPaint(line.number), isIgnored(line) ? UNLABELLED : 0);
+  }
+  const lines = all.filter((line) => !isAlias(line));
   for (const [order, { row, number, name, paint }] of lines.entries()) {
     if (number === lines[order - 1]?.number) refuse(file, row, `class ${number} is named twice`);
-    const isShade = number > HIGHEST_LIKELY_INDEX && number >= 2 * lines.length;
-    if (isShade && (meansUnlabelled(name) || (number === UNLABELLED && /^void$/i.test(name)))) {
-      list.paints.set(greyPaint(number), UNLABELLED);
-      continue;
-    }
+    const isShade = number > HIGHEST_LIKELY_INDEX && number >= 2 * all.length;
     const index = isShade ? Math.max(list.names.length, 1) : number;
     if (index >= UNLABELLED) refuse(file, row, `class ${index} is past the last one, ${UNLABELLED - 1}`);
     if (list.names.includes(name)) refuse(file, row, `two classes are named ${JSON.stringify(name)}`);
@@ -74,7 +84,7 @@ export function parseClassList(contents: string | Uint8Array, file = "classes.tx
 }
 
 function readLines(contents: string | Uint8Array, file: string): Line[] {
-  const rows = ensureString(contents).split(/\r\n?|\n/);
+  const rows = decodeText(contents).split(/\r\n?|\n/);
   const lines = rows.flatMap((row, at) => {
     const text = row.trim();
     if (text.length > LONGEST_LINE) refuse(file, at + 1, `the line has over ${LONGEST_LINE} characters`);

@@ -1,12 +1,10 @@
 import { InputError } from "../core/input-error.js";
-import { decodePng } from "../io/codecs/png-decoder.js";
 import type { Raster } from "../io/raster.js";
 import { hexColor } from "./class-colors.js";
-import { codeRuns } from "./code-runs.js";
 import type { Size } from "./label-map.js";
 import { greyPaint, type Paint } from "./paint.js";
 
-/** A label PNG before its paints have class numbers. */
+/** A mask before its paints have class numbers. */
 export interface LabelImage extends Size {
   /** Row-major. In a palette PNG, the palette index. */
   readonly codes: Uint8Array | Uint16Array;
@@ -16,19 +14,16 @@ export interface LabelImage extends Size {
   readonly paints: ReadonlyMap<number, Paint | null>;
   /** A `trimmed` palette has no unused entry, as when a program has packed an RGB picture. */
   readonly palette?: "trimmed" | "full";
-  /** True if the codes only count the colours of an RGB file, and are not the file's own numbers. */
-  readonly coloured?: boolean;
 }
 
-const MOST_COLORS = 20_000;
+export const MOST_COLORS = 20_000;
 
 type Look = readonly [paint: Paint, alpha: number];
 
-export function readLabelImage(bytes: Uint8Array, file?: string): LabelImage {
-  const raster = decodePng(bytes, file);
-  const { codes, runs, looks } = raster.channels === 1 ? codeSamples(raster, file) : codeColors(raster, file);
+export function labelImageOf(raster: Raster, file?: string): LabelImage {
+  const { codes, runs, looks } = raster.channels === 1 ? codeSamples(raster) : codeColors(raster, file);
   // Judged against the firmest pixel, strokes on a half-transparent layer count and their soft rims do not.
-  const firmest = Math.max(...Array.from(looks.values(), ([, alpha]) => alpha));
+  const firmest = [...looks.values()].reduce((most, [, alpha]) => Math.max(most, alpha), 0);
   const paints = new Map<number, Paint | null>();
   for (const [code, [paint, alpha]] of looks) paints.set(code, alpha > firmest / 2 ? paint : null);
   const palette = raster.palette && (raster.palette.length > 4 * looks.size ? "full" : "trimmed");
@@ -39,11 +34,10 @@ export function readLabelImage(bytes: Uint8Array, file?: string): LabelImage {
     runs,
     paints,
     palette,
-    coloured: raster.channels > 1,
   };
 }
 
-function codeSamples({ samples, depth, palette, transparentColour }: Raster, file?: string) {
+function codeSamples({ samples, depth, palette, transparentColour }: Raster) {
   const used = new Uint8Array(2 ** depth);
   const runs = codeRuns(samples);
   for (let run = 0; run < runs.length; run += 2) used[runs[run]] = 1;
@@ -54,7 +48,6 @@ function codeSamples({ samples, depth, palette, transparentColour }: Raster, fil
     const grey: Look = [greyPaint(level), code === transparentColour?.[0] ? 0 : 255];
     looks.set(code, palette ? [hexColor([red, green, blue]), alpha] : grey);
   }
-  if (looks.size > MOST_COLORS) throw notLabels(file);
   return { codes: samples, runs, looks };
 }
 
@@ -89,6 +82,24 @@ function lookAt({ samples, channels, depth, transparentColour }: Raster, at: num
   const alpha = keyedOut ? 0 : channels === 3 ? 1 : samples[at + channels - 1];
   if (red === green && green === blue) return [greyPaint(red), alpha];
   return [hexColor([red >> (depth - 8), green >> (depth - 8), blue >> (depth - 8)]), alpha];
+}
+
+const LONGEST_RUN = 0xffff;
+
+/** Pairs of a code and how many pixels in a row have it. Labels are flat areas, so these are few. */
+function codeRuns(codes: Uint8Array | Uint16Array): Uint16Array {
+  const size = codes.BYTES_PER_ELEMENT;
+  const words = new DataView(codes.buffer, codes.byteOffset, codes.byteLength);
+  const [codesAWord, repeat] = [4 / size, size === 1 ? 0x01010101 : 0x00010001];
+  const runs: number[] = [];
+  for (let start = 0, end = 0; start < codes.length; start = end) {
+    const [code, limit] = [codes[start], Math.min(codes.length, start + LONGEST_RUN)];
+    const allAlike = Math.imul(code, repeat);
+    while (end + codesAWord <= limit && words.getInt32(end * size, true) === allAlike) end += codesAWord;
+    while (end < limit && codes[end] === code) end++;
+    runs.push(code, end - start);
+  }
+  return new Uint16Array(runs);
 }
 
 export function notLabels(file?: string): InputError {

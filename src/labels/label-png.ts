@@ -1,12 +1,12 @@
 import { InputError } from "../core/input-error.js";
-import { encodePng } from "../io/codecs/png.js";
+import { encodePng } from "../io/codecs/index.js";
 import { classRgb } from "./class-colors.js";
 import { parseClassList } from "./class-list.js";
 import type { Size } from "./label-map.js";
 
 import { type LabelMap, UNLABELLED } from "./label-map.js";
 import { classesOfCodes, decideLegend, type Legend } from "./legend.js";
-import { packInstances, packLabels, unpackInstances, unpackLabels } from "./packed-labels.js";
+import { instanceClasses, packLabels, unpackLabels } from "./packed-labels.js";
 
 export interface DecodeLabelsOptions {
   /** The file's name, for messages. */
@@ -17,7 +17,7 @@ export interface DecodeLabelsOptions {
 
 /** Reads a label PNG: 0/255, class indexes, or one colour a class. A transparent pixel is `UNLABELLED`. */
 export function decodeLabels(bytes: Uint8Array, { name, legend }: DecodeLabelsOptions = {}): LabelMap {
-  const packed = packLabels(bytes, name);
+  const packed = packLabels(bytes, { name });
   const { survey } = packed;
   return unpackLabels(packed, classesOfCodes(survey, legend ?? decideLegend([survey], parseClassList(""))));
 }
@@ -44,7 +44,8 @@ export function encodeProbabilities(probabilities: Float32Array, { width, height
 
 /** Reads a PNG of 8 or 16 bits whose numbers, or colours, are objects of class 1. Black is the background. */
 export function decodeInstances(bytes: Uint8Array, { name }: { readonly name?: string } = {}): LabelMap {
-  return unpackInstances(packInstances(bytes, name));
+  const packed = packLabels(bytes, { name, instances: true });
+  return unpackLabels(packed, instanceClasses(packed));
 }
 
 /** Writes each pixel's object number as a grey PNG of 16 bits. */

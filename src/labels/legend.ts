@@ -19,6 +19,10 @@ export interface Legend {
   /** Whether a palette index is a class number. If not, the colour counts. */
   readonly byPaletteIndex: boolean;
   readonly classOfPaint: Readonly<Record<Paint, number | undefined>>;
+  /** Palette indexes that `classes.txt` says are the background or unlabelled. */
+  readonly aliases?: Readonly<Record<number, number | undefined>>;
+  /** True if the numbers in masks are objects of class 1. */
+  readonly instances?: boolean;
 }
 
 export interface LabelFile {
@@ -42,7 +46,7 @@ export function labelLegend(files: Iterable<LabelFile>, classesFile: string | Ui
 
 export function packIfLabels({ name, bytes }: LabelFile): PackedLabels | undefined {
   try {
-    return packLabels(bytes, name);
+    return packLabels(bytes, { name });
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -54,7 +58,8 @@ export function decideLegend(surveys: readonly Survey[], list: ClassList): Legen
   const indexed = new Set(byPaletteIndex ? surveys.filter(isIndexed) : []);
   const painted = surveys.filter((survey) => !indexed.has(survey));
   const { known, chosen } = numberPaints(painted, [...indexed], list);
-  const numbering = { byPaletteIndex, classOfPaint: Object.fromEntries([...known, ...chosen]) };
+  const aliases = Object.fromEntries(list.aliases);
+  const numbering = { byPaletteIndex, classOfPaint: Object.fromEntries([...known, ...chosen]), aliases };
 
   const names = [...list.names];
   for (const [paint, index] of chosen) {
@@ -75,12 +80,13 @@ export function decideLegend(surveys: readonly Survey[], list: ClassList): Legen
 /** The class of each code of one file. */
 export function classesOfCodes(
   survey: Survey,
-  legend: Pick<Legend, "byPaletteIndex" | "classOfPaint">,
+  legend: Pick<Legend, "byPaletteIndex" | "classOfPaint" | "aliases">,
 ): Map<number, number> {
   const indexed = isOurs(survey) || (legend.byPaletteIndex && isIndexed(survey));
+  const aliases = isOurs(survey) ? undefined : legend.aliases;
   const classOf = (code: number, paint: Paint | null): number => {
     if (paint === null) return UNLABELLED;
-    const index = indexed ? code : (legend.classOfPaint[paint] ?? classOfColor(paint));
+    const index = indexed ? (aliases?.[code] ?? code) : (legend.classOfPaint[paint] ?? classOfColor(paint));
     if (index !== undefined) return index;
     throw new InputError("unknown-label-color", {
       at: { file: survey.name },

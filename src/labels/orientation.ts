@@ -1,4 +1,4 @@
-import type { Size } from "./label-map.js";
+import type { LabelMap, Size } from "./label-map.js";
 import type { Vertex } from "./shapes.js";
 
 /** A frame's size as it is stored. */
@@ -20,4 +20,19 @@ export function turnedBack(shown: Size, { width, height, orientation = 1 }: Grid
     const [x, y] = isSideways ? [vertex[1], vertex[0]] : vertex;
     return [mirrorsX ? width - x : x, mirrorsY ? height - y : y];
   };
+}
+
+/** Labels of the picture as EXIF turns it, brought onto the grid. */
+export function turnLabels(shown: LabelMap, grid: Grid): LabelMap {
+  const move = turnedBack(shown, grid);
+  if (!move) return shown;
+  const indexes = shown.indexes.slice();
+  const objects = shown.objects?.slice();
+  for (let from = 0; from < indexes.length; from++) {
+    const [x, y] = move([(from % shown.width) + 0.5, Math.floor(from / shown.width) + 0.5]);
+    const to = Math.floor(y) * grid.width + Math.floor(x);
+    indexes[to] = shown.indexes[from];
+    if (objects && shown.objects) objects[to] = shown.objects[from];
+  }
+  return { width: grid.width, height: grid.height, indexes, ...(objects && { objects }) };
 }

@@ -25,7 +25,7 @@ export interface Outlines extends Size {
 
 /** A LabelMe file. `imagePath` leads from it to the picture that LabelMe is to show. */
 export function formatLabelMe(outlines: Outlines, imagePath: string): string {
-  const shapes = objectsOf(outlines).flatMap((pieces, object) =>
+  const shapes = [...objectsOf(outlines.parts)].flatMap((pieces, object) =>
     pieces.map(({ classIndex, rings }) => ({
       label: outlines.classes[classIndex],
       // Slits lie between an inset edge, at a quarter, and the pixel centres, at a half.
@@ -47,7 +47,15 @@ export interface GeoJsonOptions {
 }
 
 /** A GeoJSON feature for each object. */
-export function formatGeoJson(outlines: Outlines, { toMap, crs, properties }: GeoJsonOptions = {}): string {
+export function formatGeoJson(outlines: Outlines, options: GeoJsonOptions = {}): string {
+  return [...geoJsonPieces(outlines, options)].join("");
+}
+
+/** `formatGeoJson` in pieces of text, for more outlines than memory holds. */
+export function* geoJsonPieces(
+  outlines: Pick<Outlines, "classes"> & { readonly parts: Iterable<Outline> },
+  { toMap, crs, properties }: GeoJsonOptions = {},
+): Generator<string> {
   // RFC 7946 wants outer rings anticlockwise. They are with y upwards, unless the map mirrors the pixels.
   const [o, x, y] = (
     [
@@ -61,10 +69,13 @@ export function formatGeoJson(outlines: Outlines, { toMap, crs, properties }: Ge
     const path = [...ring, ring[0]].map((vertex) => toMap?.(vertex) ?? vertex);
     return mirrors ? path.reverse() : path;
   };
-  const features = objectsOf(outlines).map((pieces) => {
+  const system = crs ? `"crs":${JSON.stringify({ type: "name", properties: { name: crs } })},` : "";
+  yield `{"type":"FeatureCollection",${system}"features":[`;
+  let separator = "";
+  for (const pieces of objectsOf(outlines.parts)) {
     const { classIndex } = pieces[0];
     const polygons = pieces.map(({ rings }) => rings.map(closed));
-    return {
+    const feature = {
       type: "Feature",
       geometry:
         pieces.length > 1
@@ -77,9 +88,10 @@ export function formatGeoJson(outlines: Outlines, { toMap, crs, properties }: Ge
         ...properties?.(pieces[0]),
       },
     };
-  });
-  const system = crs && { crs: { type: "name", properties: { name: crs } } };
-  return `${JSON.stringify({ type: "FeatureCollection", ...system, features })}\n`;
+    yield separator + JSON.stringify(feature);
+    separator = ",\n";
+  }
+  yield "]}\n";
 }
 
 export interface CocoImage {
@@ -100,7 +112,7 @@ export function* formatCoco(images: Iterable<CocoImage>, classes: ClassNames): G
   for (const { file, outlines } of images) {
     const { width, height } = outlines;
     const image = listed.push(JSON.stringify({ id: listed.length + 1, file_name: file, width, height }));
-    const texts = objectsOf(outlines).map((pieces) =>
+    const texts = [...objectsOf(outlines.parts)].map((pieces) =>
       JSON.stringify({ id: ++id, image_id: image, ...cocoAnnotation(pieces) }),
     );
     if (texts.length > 0) yield `${id > texts.length ? "," : ""}\n${texts.join(",\n")}`;
@@ -127,14 +139,16 @@ function pixelsOf(pieces: readonly Outline[]): number {
 }
 
 /** The pieces of each object. */
-function objectsOf({ parts }: Outlines): Outline[][] {
-  const objects: Outline[][] = [];
-  for (const [i, part] of parts.entries()) {
-    if (part.object !== undefined && part.object === parts[i - 1]?.object)
-      objects[objects.length - 1].push(part);
-    else objects.push([part]);
+function* objectsOf(parts: Iterable<Outline>): Generator<Outline[]> {
+  let pieces: Outline[] = [];
+  for (const part of parts) {
+    if (pieces.length > 0 && (part.object === undefined || part.object !== pieces[0].object)) {
+      yield pieces;
+      pieces = [];
+    }
+    pieces.push(part);
   }
-  return objects;
+  if (pieces.length > 0) yield pieces;
 }
 
 /**

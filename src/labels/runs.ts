@@ -37,6 +37,39 @@ export function runsByClass({ width, height, indexes }: LabelMap): Runs[] {
   return classes;
 }
 
+/** A mask as runs, which is how one that is too large for memory is given. */
+export interface RunMask {
+  /** By class index. */
+  readonly classes: readonly Runs[];
+  /** The same pixels by object, where objects are told apart. Number 0 holds a class's pixels that are in none. */
+  readonly objects?: readonly MaskObject[];
+}
+
+export interface MaskObject {
+  readonly number: number;
+  readonly classIndex: number;
+  readonly runs: Runs;
+}
+
+export function runMaskOf(mask: LabelMap | RunMask): RunMask {
+  if (!("indexes" in mask)) return mask;
+  const classes = runsByClass(mask);
+  const { objects: numbers, width } = mask;
+  if (!numbers) return { classes };
+  const objects = classes.flatMap((runs, classIndex) => {
+    const byNumber = new Map<number, Run[]>();
+    for (const { y, start: first, end: last } of runs) {
+      for (let start = first, end = first; start < last; start = end) {
+        const number = numbers[y * width + start];
+        while (end < last && numbers[y * width + end] === number) end++;
+        if (!byNumber.get(number)?.push({ y, start, end })) byNumber.set(number, [{ y, start, end }]);
+      }
+    }
+    return Array.from(byNumber, ([number, runs]) => ({ number, classIndex, runs }));
+  });
+  return { classes, objects };
+}
+
 export function countPixels(runs: Runs): number {
   let count = 0;
   for (const { start, end } of runs) count += end - start;

@@ -1,6 +1,6 @@
 import { InputError } from "../core/input-error.js";
-import { codeRuns } from "./code-runs.js";
-import { type ClassNames, completeClassNames, type LabelMap, UNLABELLED } from "./label-map.js";
+import { type ClassNames, completeClassNames, type LabelMap } from "./label-map.js";
+import { countPixels, intersect, type Runs, runsByClass, unite } from "./runs.js";
 
 /** One class's pixels, counted only where there are labels. */
 export interface Overlap {
@@ -59,40 +59,21 @@ export function compareMask({ name, mask, labels }: MaskPair): Comparison {
       remedy: "Compare masks with labels of the same images, drawn on the thermal grid.",
     });
   }
-  return { name, overlaps: overlapsOf(countPairs(codeRuns(mask.indexes), codeRuns(labels.indexes))) };
+  return { name, overlaps: overlapsOf(runsByClass(mask), runsByClass(labels)) };
 }
 
-/** How many pixels have these values in a mask and in its labels. */
-export type PairCount = readonly [guess: number, label: number, pixels: number];
-
-/** From the `codeRuns` of a mask and of labels of the same size. */
-export function countPairs(said: Uint16Array, truth: Uint16Array): PairCount[] {
-  const counts = new Map<number, number>();
-  for (let i = 0, j = 0, saidLeft = said[1], truthLeft = truth[1]; i < said.length; ) {
-    const [pair, pixels] = [(said[i] << 16) | truth[j], Math.min(saidLeft, truthLeft)];
-    counts.set(pair, (counts.get(pair) ?? 0) + pixels);
-    saidLeft -= pixels;
-    truthLeft -= pixels;
-    if (saidLeft === 0) [i, saidLeft] = [i + 2, said[i + 3]];
-    if (truthLeft === 0) [j, truthLeft] = [j + 2, truth[j + 3]];
-  }
-  return Array.from(counts, ([pair, pixels]) => [pair >>> 16, pair & 0xffff, pixels]);
-}
-
-/** By class index, from the counts of pairs of classes. */
-export function overlapsOf(counts: readonly PairCount[]): Overlap[] {
-  const overlaps: Record<keyof Overlap, number>[] = [];
-  const overlapOf = (index: number) => {
-    while (overlaps.length <= index) overlaps.push({ predicted: 0, labelled: 0, shared: 0 });
-    return overlaps[index];
-  };
-  for (const [guess, label, pixels] of counts) {
-    if (label === UNLABELLED) continue;
-    overlapOf(label).labelled += pixels;
-    if (guess !== UNLABELLED) overlapOf(guess).predicted += pixels;
-    if (guess === label) overlapOf(label).shared += pixels;
-  }
-  return overlaps;
+/** From the pixels of each class in a mask and in its labels. */
+export function overlapsOf(mask: readonly Runs[], labels: readonly Runs[]): Overlap[] {
+  const known = unite(labels.flat());
+  const overlaps = Array.from({ length: Math.max(mask.length, labels.length) }, (_, index) => {
+    const [predicted = [], labelled = []] = [mask[index], labels[index]];
+    return {
+      predicted: countPixels(intersect(predicted, known)),
+      labelled: countPixels(labelled),
+      shared: countPixels(intersect(predicted, labelled)),
+    };
+  });
+  return overlaps.slice(0, overlaps.findLastIndex(({ predicted, labelled }) => predicted + labelled > 0) + 1);
 }
 
 /** The second half of `scoreMasks`. */

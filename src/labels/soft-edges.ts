@@ -1,5 +1,5 @@
 import { classOfColor } from "./class-colors.js";
-import { type LabelImage, notLabels } from "./label-image.js";
+import { type LabelImage, MOST_COLORS, notLabels } from "./label-image.js";
 import { channelsOf, type Paint } from "./paint.js";
 
 /** Distances are in RGB levels. Closer than this, two paints are one, roughened by lossy compression. */
@@ -30,6 +30,7 @@ interface Blend {
  */
 export function hardenEdges(image: LabelImage, file?: string): LabelImage {
   const paints = [...new Set(image.paints.values())].filter((paint) => paint !== null);
+  if (paints.length > MOST_COLORS) throw notLabels(file);
   if (paints.length < FEWEST_BLENDS + 2 || paints.filter(classOfColor).length >= paints.length - 1)
     return image;
   const isMany = paints.length > MANY_PAINTS;

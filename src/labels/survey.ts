@@ -2,7 +2,7 @@ import { classOfColor } from "./class-colors.js";
 import { type ClassList, HIGHEST_LIKELY_INDEX } from "./class-list.js";
 import type { LabelImage } from "./label-image.js";
 import { BACKGROUND, UNLABELLED } from "./label-map.js";
-import { BLACK, greyLevel, type Paint, WHITE } from "./paint.js";
+import { BLACK, greyLevel, greyPaint, type Paint, WHITE } from "./paint.js";
 
 /** The paints in use in a label file, without its pixels. */
 export type Survey = Pick<LabelImage, "paints" | "palette"> & { readonly name?: string };
@@ -67,7 +67,11 @@ export function palettesAgree(surveys: readonly Survey[], list: ClassList): bool
   const indexed = surveys.filter(isIndexed);
   if (indexed.some(repeatsColors)) return true;
   const allPaints = surveys.flatMap(paintsOf);
-  const entries = [...indexed.flatMap(entriesOf), ...list.paints];
+  const aliased = new Set(Array.from(list.aliases.keys(), greyPaint));
+  const entries = [
+    ...indexed.flatMap(entriesOf),
+    ...[...list.paints].filter(([paint]) => !aliased.has(paint)),
+  ];
   if (hasBackground(list) && allPaints.includes(BLACK)) entries.push([BLACK, 0]);
   const codeOfPaint = new Map(entries);
   if (entries.some(([paint, code]) => codeOfPaint.get(paint) !== code)) return false;

@@ -2,19 +2,18 @@ import { sum } from "../core/sum.js";
 import {
   BACKGROUND,
   type ClassNames,
-  complement,
   completeClassNames,
   countPixels,
   intersect,
   type LabelMap,
-  paintRuns,
+  type RunMask,
   type Runs,
+  runMaskOf,
   runsByClass,
-  UNLABELLED,
   unite,
 } from "../labels/index.js";
 import type { Frame, Unit } from "../thermal/frame.js";
-import { partsOf, type RunMask, runMaskOf } from "./areas.js";
+import { partsOf } from "./areas.js";
 import { measureRegions } from "./measure.js";
 import type { Region } from "./region.js";
 
@@ -38,12 +37,8 @@ export interface ObjectScore extends Omit<ObjectCounts, "classIndex"> {
 }
 
 /** Pairs a mask's objects with those of its labels. Where either tells none apart, its connected parts stand in. */
-export function matchObjects(mask: LabelMap, labels: LabelMap): ObjectCounts[] {
-  return matchRunObjects(runMaskOf(mask), runMaskOf(labels));
-}
-
-/** `matchObjects` on runs. Pixels without a label count for nothing. */
-export function matchRunObjects(mask: RunMask, labels: RunMask): ObjectCounts[] {
+export function matchObjects(found: LabelMap | RunMask, drawn: LabelMap | RunMask): ObjectCounts[] {
+  const [mask, labels] = [runMaskOf(found), runMaskOf(drawn)];
   const known = unite(labels.classes.flat());
   return Array.from({ length: Math.max(mask.classes.length, labels.classes.length) }, (_, classIndex) => {
     const predicted = partsOf(mask, classIndex)
@@ -149,15 +144,19 @@ export function compareTemperatures({
   mask: LabelMap;
   labels: LabelMap;
 }): TemperatureDifference[] {
-  const labelled = runsByClass(labels);
+  const [found, drawn] = [{ classes: runsByClass(mask) }, { classes: runsByClass(labels) }];
   // Class 0 is measured too, since it need not be the background.
-  const classes = completeClassNames(["class 0"], labelled.length);
-  const onLabels = { ...mask, indexes: new Uint8Array(mask.indexes) };
-  paintRuns(onLabels, complement(unite(labelled.flat()), labels), UNLABELLED);
+  const options = { classes: completeClassNames(["class 0"], drawn.classes.length) };
   return differencesOf(
-    measureRegions(frame, onLabels, { classes }),
-    measureRegions(frame, labels, { classes }),
+    measureRegions(frame, labelledPart(found, drawn), options),
+    measureRegions(frame, drawn, options),
   );
+}
+
+/** A mask's classes where there are labels. */
+export function labelledPart(mask: RunMask, labels: RunMask): RunMask {
+  const known = unite(labels.classes.flat());
+  return { classes: mask.classes.map((runs) => intersect(runs, known)) };
 }
 
 /** From the measurements of a mask and of its labels, with the same classes. */

@@ -3,13 +3,11 @@ import {
   type ClassNames,
   countPixels,
   intersect,
-  type LabelMap,
   type LinePixel,
   linePixels,
   type Roi,
-  type Run,
+  type RunMask,
   type Runs,
-  runsByClass,
   type Shape,
   type Size,
   shapeRuns,
@@ -18,20 +16,6 @@ import {
 } from "../labels/index.js";
 import { connectedParts } from "./components.js";
 import { findClass, type MeasureOptions } from "./options.js";
-
-/** A mask as runs, which is how one that is too large for memory is given. */
-export interface RunMask {
-  /** By class index. */
-  readonly classes: readonly Runs[];
-  /** The same pixels by object, where objects are told apart. Number 0 holds a class's pixels that are in none. */
-  readonly objects?: readonly MaskObject[];
-}
-
-export interface MaskObject {
-  readonly number: number;
-  readonly classIndex: number;
-  readonly runs: Runs;
-}
 
 /** What a row of results says of its region, besides what is measured. */
 export interface RegionName {
@@ -70,24 +54,6 @@ export interface Areas {
 interface Part {
   readonly number?: number;
   readonly runs: Runs;
-}
-
-export function runMaskOf(mask: LabelMap): RunMask {
-  const classes = runsByClass(mask);
-  const { objects: numbers, width } = mask;
-  if (!numbers) return { classes };
-  const objects = classes.flatMap((runs, classIndex) => {
-    const byNumber = new Map<number, Run[]>();
-    for (const { y, start: first, end: last } of runs) {
-      for (let start = first, end = first; start < last; start = end) {
-        const number = numbers[y * width + start];
-        while (end < last && numbers[y * width + end] === number) end++;
-        if (!byNumber.get(number)?.push({ y, start, end })) byNumber.set(number, [{ y, start, end }]);
-      }
-    }
-    return Array.from(byNumber, ([number, runs]) => ({ number, classIndex, runs }));
-  });
-  return { classes, objects };
 }
 
 /** A class's objects where the mask tells them apart, and else its connected parts. Only pixels `within` count. */

@@ -51,7 +51,7 @@ export function blackbodyOffset({ unit, mean, clipped }: Region, { roi, temperat
 }
 
 /** A copy of a frame that is warmer by `offset`. */
-export function offsetFrame(frame: Frame & { limits?: readonly [number, number] }, offset: number): Frame {
+export function offsetFrame(frame: Frame, offset: number): Frame {
   const values = new Float32Array(frame.values.length);
   for (let i = 0; i < values.length; i++) values[i] = frame.values[i] + offset;
   const limits = frame.limits?.map((limit) => Math.fround(limit + offset));

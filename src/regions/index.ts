@@ -1,10 +1,13 @@
 export {
   type Box,
   countPixels,
+  type MaskObject,
   type Point,
   paintRuns,
   type Run,
+  type RunMask,
   type Runs,
+  runMaskOf,
   runsByClass,
 } from "../labels/index.js";
 export {
@@ -19,7 +22,6 @@ export {
   type TemperatureErrors,
   temperatureErrors,
 } from "./agreement.js";
-export type { MaskObject, RunMask } from "./areas.js";
 export {
   type Blackbody,
   blackbodyOffset,

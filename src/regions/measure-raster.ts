@@ -1,7 +1,7 @@
 import { bisector } from "d3-array";
-import { boxOf, countPixels, type Run, type Runs, type Size } from "../labels/index.js";
+import { boxOf, countPixels, type Run, type RunMask, type Runs, type Size } from "../labels/index.js";
 import type { Frame } from "../thermal/frame.js";
-import type { Area, RunMask } from "./areas.js";
+import type { Area } from "./areas.js";
 import { LargeRanking } from "./large-ranking.js";
 import { type Measurement, measureAreas, planAreas } from "./measure.js";
 import { checkMeasureOptions, type MeasureOptions, wantedStatistics } from "./options.js";

@@ -8,12 +8,14 @@ import {
   countPixels,
   type LabelMap,
   paintRuns,
+  type RunMask,
   type Runs,
+  runMaskOf,
   type Size,
   UNLABELLED,
 } from "../labels/index.js";
 import type { Frame } from "../thermal/frame.js";
-import { type Area, type Areas, findAreas, type RegionName, type RunMask, runMaskOf } from "./areas.js";
+import { type Area, type Areas, findAreas, type RegionName } from "./areas.js";
 import { checkMeasureOptions, type MeasureOptions, wantedStatistics } from "./options.js";
 import { describeAreas, type Reading, type Region } from "./region.js";
 import { gather, noTotals, summarize, type WantedStatistics, type Window } from "./statistics.js";
@@ -35,7 +37,7 @@ export interface Measurement {
  */
 export function measureRegions(
   frame: Frame,
-  mask: LabelMap | undefined,
+  mask: LabelMap | RunMask | undefined,
   options: MeasureOptions = {},
 ): Region[] {
   return measure(frame, mask, options).regions;
@@ -58,11 +60,11 @@ export function measureFrame(
   return { ...measured, mask: kept };
 }
 
-function measure(frame: Frame, mask: LabelMap | undefined, options: MeasureOptions): Measurement {
+function measure(frame: Frame, mask: LabelMap | RunMask | undefined, options: MeasureOptions): Measurement {
   checkMeasureOptions(options);
   const { classFrames = {}, roiFrames = new Map<string, Frame>() } = options;
   for (const other of [mask, ...Object.values(classFrames), ...roiFrames.values()])
-    if (other) checkSameSize(other, frame);
+    if (other && "width" in other) checkSameSize(other, frame);
   const frameOf = (name: RegionName) =>
     (name.drawn ? roiFrames.get(name.class) : classFrames[name.classIndex]) ?? frame;
   const past = new Map<Frame, Runs>();

@@ -40,7 +40,7 @@ export interface ProfilePoint extends LinePixel {
 
 /** What was read from a frame for one area. */
 export interface Reading extends Summary {
-  readonly frame: Pick<Frame, "unit" | "time"> & { readonly limits?: readonly number[] };
+  readonly frame: Pick<Frame, "unit" | "time" | "limits">;
   /** The value at each pixel of the area's line. */
   readonly profile?: readonly number[];
 }

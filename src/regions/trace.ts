@@ -8,10 +8,11 @@ import {
   type Outlines,
   type Ring,
   type Runs,
+  runMaskOf,
   type Size,
   type Vertex,
 } from "../labels/index.js";
-import { partsOf, runMaskOf } from "./areas.js";
+import { partsOf } from "./areas.js";
 import { connectedParts } from "./components.js";
 import type { Region } from "./region.js";
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import { type Annotations, parseAnnotations } from "../../labels/index.js";
-import { readLabelImage } from "../../labels/label-image.js";
+import { packLabels } from "../../labels/packed-labels.js";
 import { isOurs } from "../../labels/survey.js";
 import { readBytes } from "../file-pieces.js";
 import { withoutExtension } from "../inputs/input-names.js";
@@ -52,7 +52,7 @@ function nameCocoImages({ path, file }: ListedFile, pictures: readonly string[])
 
 export function isOwnMask(path: string): boolean {
   try {
-    return isOurs(readLabelImage(readBytes(path)));
+    return isOurs(packLabels(readBytes(path)).survey);
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;

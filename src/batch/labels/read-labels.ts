@@ -32,7 +32,7 @@ export function readLabels(
   packed?: PackedLabels,
 ): LabelMap {
   if (image === undefined) {
-    const labels = packed ?? packLabels(readBytes(path), path);
+    const labels = packed ?? packLabels(readBytes(path), { name: path });
     checkSameSize(labels, grid, path);
     return unpackLabels(labels, classesOfCodes(labels.survey, legend));
   }

@@ -1,47 +1,98 @@
-import { codeRuns } from "../../labels/code-runs.js";
-import { checkSameSize, type Legend } from "../../labels/index.js";
-import { packLabels } from "../../labels/packed-labels.js";
-import { countPairs, type PairCount } from "../../labels/score.js";
-import type { Survey } from "../../labels/survey.js";
-import { readBytes } from "../file-pieces.js";
-import type { LabelFile } from "../labels/match-labels.js";
-import { readLabels } from "../labels/read-labels.js";
-import { type Fault, faultOf } from "../threads/faults.js";
+import { once } from "../../core/once.js";
+import { LIMITS } from "../../io/faults.js";
+import {
+  type ClassNames,
+  checkSameSize,
+  countPixels,
+  type Legend,
+  type RunMask,
+} from "../../labels/index.js";
+import { unpackRuns } from "../../labels/packed-labels.js";
+import { type Overlap, overlapsOf } from "../../labels/score.js";
+import { differencesOf, labelledPart } from "../../regions/agreement.js";
+import {
+  matchObjects,
+  measureRaster,
+  measureRegions,
+  type ObjectCounts,
+  type TemperatureDifference,
+} from "../../regions/index.js";
+import type { ReadOptions, Recording } from "../../thermal/index.js";
+import type { InputFile } from "../inputs/input-names.js";
+import { type LabelFile, readLabelRuns } from "../labels/index.js";
+import { classesOf, decodeMask } from "../labels/read.js";
+
+export interface ComparisonSetup {
+  /** Those of the masks, and after them any that only the labels have. */
+  readonly classes: ClassNames;
+  readonly maskLegend: Legend;
+  readonly legend: Legend;
+  /** By the labels' class index, the index in `classes`. */
+  readonly indexes: readonly number[];
+  readonly read?: ReadOptions;
+}
 
 export interface FilePair {
-  readonly mask: string;
+  readonly mask: LabelFile;
+  /** The file that numbers the mask's objects, if there is one beside it. */
+  readonly objects?: string;
   readonly label: LabelFile;
+  readonly image?: { readonly input: InputFile; readonly frame?: number };
+  /** The image's EXIF orientation, if it is known without the image. */
+  readonly orientation?: number;
 }
 
-/**
- * How often each of a mask's codes meets each of its labels'. Which class a code stands for depends on the whole
- * folder, so that is left for later, and no file has to be decoded twice.
- */
-export interface CodeComparison {
-  readonly mask: Survey;
-  /** Absent if the labels' codes are their classes already. */
-  readonly labels?: Survey;
-  readonly counts: readonly PairCount[];
+export interface FileComparison {
+  readonly overlaps: Overlap[];
+  readonly objects: ObjectCounts[];
+  readonly differences: TemperatureDifference[];
 }
 
-/** `legend` is that of the labels. It is needed if some of them are polygons. */
-export function fileComparer({
-  legend,
-}: {
-  readonly legend?: Legend;
-}): (pair: FilePair) => CodeComparison | Fault {
-  return (pair) => {
-    try {
-      const mask = packLabels(readBytes(pair.mask), pair.mask);
-      if (legend) {
-        const { indexes } = readLabels(pair.label, legend, mask);
-        return { mask: mask.survey, counts: countPairs(mask.runs, codeRuns(indexes)) };
-      }
-      const labels = packLabels(readBytes(pair.label.path), pair.label.path);
-      checkSameSize(labels, mask, pair.label.path);
-      return { mask: mask.survey, labels: labels.survey, counts: countPairs(mask.runs, labels.runs) };
-    } catch (error) {
-      return faultOf(error, pair.mask);
-    }
+export function fileComparer(setup: ComparisonSetup): (pair: FilePair) => Promise<FileComparison> {
+  const { classes, maskLegend, legend, indexes, read } = setup;
+  const opener = once(async () => (await import("../file-source.js")).recordingOpener(read));
+  return async ({ image, ...pair }) => {
+    const recording = image && (await (await opener())(image.input));
+    const packed = await decodeMask(pair.mask, maskLegend.instances);
+    const { width, height } = packed;
+    if (recording) checkSameSize(packed, recording, pair.mask.path);
+    const mask = unpackRuns(packed, classesOf(packed, maskLegend));
+    const grid = recording ?? { width, height, orientation: pair.orientation };
+    const labels = renumberRuns(await readLabelRuns(pair.label, legend, grid), indexes);
+    // Strokes do not show where an object ends.
+    const isFull = 2 * countPixels(labels.classes.flat()) > width * height;
+    const numbered =
+      pair.objects &&
+      (await readLabelRuns({ path: pair.objects }, { ...maskLegend, instances: true }, packed));
+    return {
+      overlaps: overlapsOf(mask.classes, labels.classes),
+      objects: isFull ? matchObjects(numbered || mask, labels) : [],
+      differences: recording ? await compareDegrees(recording, image.frame, mask, labels, classes) : [],
+    };
+  };
+}
+
+async function compareDegrees(
+  recording: Recording,
+  index: number | undefined,
+  mask: RunMask,
+  labels: RunMask,
+  classes: ClassNames,
+) {
+  const frame = recording.width * recording.height <= LIMITS.pixels && (await recording.frame(index));
+  const measure = async (runs: RunMask) =>
+    frame
+      ? measureRegions(frame, runs, { classes })
+      : (await measureRaster(recording, runs, { classes })).regions;
+  return differencesOf(await measure(labelledPart(mask, labels)), await measure(labels));
+}
+
+function renumberRuns({ classes, objects }: RunMask, indexes: readonly number[]): RunMask {
+  return {
+    classes: Array.from(
+      { length: Math.max(...indexes) + 1 },
+      (_, index) => classes[indexes.indexOf(index)] ?? [],
+    ),
+    objects: objects?.map((object) => ({ ...object, classIndex: indexes[object.classIndex] })),
   };
 }

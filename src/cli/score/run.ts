@@ -1,12 +1,21 @@
-import { scoreFolders } from "../../batch/score/score-folders.js";
-import { keepHeapsSmall } from "../../batch/threads/small-heaps.js";
+import { type FolderScores, scoreFolders } from "../../batch/score/score-folders.js";
 import { counted } from "../../core/wording.js";
-import type { Scores } from "../../labels/index.js";
+import { describeTemperatureErrors } from "../../regions/index.js";
+import { loadInputs } from "../find-inputs.js";
+import { type FrameFlags, readOptionsFrom } from "../frame-options.js";
 import { formatColumns, printable, someOf, warn } from "../terminal.js";
 
-export async function score(masks: string, flags: { labels: string; json?: boolean }): Promise<void> {
-  keepHeapsSmall();
-  const { notes, ...scores } = await scoreFolders(masks, flags.labels);
+interface ScoreFlags extends FrameFlags {
+  readonly labels: string;
+  readonly images?: string;
+  readonly instances?: boolean;
+  readonly json?: boolean;
+}
+
+export async function score(masks: string, flags: ScoreFlags): Promise<void> {
+  const images = flags.images === undefined ? undefined : await loadInputs([flags.images], flags);
+  const options = { images, read: readOptionsFrom(flags), instances: flags.instances };
+  const { notes, ...scores } = await scoreFolders(masks, flags.labels, options);
   for (const note of notes) warn(note);
   for (const [names, noun, lack] of [
     [scores.masksWithoutLabels, "mask", "labels"],
@@ -20,7 +29,14 @@ export async function score(masks: string, flags: { labels: string; json?: boole
 
 const figure = (value: number | null) => value?.toFixed(3) ?? "–";
 
-function describe({ iou, dice, classes, images }: Scores): string {
+function describe({
+  iou,
+  dice,
+  classes,
+  images,
+  objects,
+  temperatures = [],
+}: Omit<FolderScores, "notes">): string {
   // With two classes an image's own scores are those of the second, so more columns would only repeat them.
   const shown = classes.length > 2 ? classes : [];
   const byImage = [
@@ -45,5 +61,13 @@ function describe({ iou, dice, classes, images }: Scores): string {
   ];
   const subject = classes.length > 2 ? "mean of the classes" : printable(classes[1].class);
   const headline = `Pooled over ${counted(images.length, "image")} (${subject}): IoU ${figure(iou)}, Dice ${figure(dice)}`;
-  return [formatColumns(byImage), formatColumns(byClass), headline].join("\n\n");
+  const { f1, matched, labelled, predicted } = objects;
+  const counts = `${matched} matched of ${labelled} labelled and ${predicted} predicted`;
+  return [
+    formatColumns(byImage),
+    formatColumns(byClass),
+    ...(temperatures.length > 0 ? [formatColumns(describeTemperatureErrors(temperatures))] : []),
+    ...(f1 === null ? [] : [`Objects at half overlap: F1 ${figure(f1)} (${counts})`]),
+    headline,
+  ].join("\n\n");
 }

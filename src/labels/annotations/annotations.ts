@@ -47,7 +47,10 @@ export function roisAsLabels(format: string, file?: string): InputError {
  * Numbers the classes of all annotation files of a folder. Those in `known` keep their numbers. Others keep their
  * COCO ids where these are free, and else take the free numbers in order of id, then of name.
  */
-export function annotationClasses(files: Iterable<Annotations>, known: ClassNames = []): ClassNames {
+export function annotationClasses(
+  files: Iterable<Pick<Annotations, "classes">>,
+  known: ClassNames = [],
+): ClassNames {
   const defaults = completeClassNames([], known.length);
   const names = known.map((name, index) => (name === defaults[index] ? undefined : name));
   const listed = [...files].flatMap(({ classes }) => classes).filter(({ name }) => !hasFixedIndex(name));

@@ -1,6 +1,6 @@
-import { ensureString } from "ensure-string";
 import * as v from "valibot";
 import { InputError } from "../../core/input-error.js";
+import { decodeText } from "../../io/text.js";
 import type { Size } from "../label-map.js";
 import type { Roi } from "../shapes.js";
 
@@ -32,7 +32,7 @@ export const path = v.pipe(
 
 export function parseJson(contents: string | Uint8Array, file?: string): unknown {
   try {
-    return JSON.parse(ensureString(contents).trim());
+    return JSON.parse(decodeText(contents).trim());
   } catch (error) {
     throw badAnnotations("this is not complete JSON", file, error);
   }

@@ -1,0 +1,4 @@
+import { serve } from "../pool-worker.js";
+import { maskDecoder } from "./read.js";
+
+export default serve(maskDecoder);
