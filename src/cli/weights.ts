@@ -11,13 +11,13 @@ export function addModelsOption(command: Command): Command {
 }
 
 /** Downloads a network's weights unless they are there, saying what it fetches and under which licence. */
-export async function ensureWeights(name: NetworkName, models?: string): Promise<void> {
+export async function ensureWeights(name: NetworkName, models?: string): Promise<string> {
   // Commands are defined with the option above, so these would otherwise load on every start.
   const { downloadWeights } = await import("../batch/weights/index.js");
   const { startProgress } = await import("./progress.js");
   let progress: Progress | undefined;
   try {
-    await downloadWeights(name, {
+    return await downloadWeights(name, {
       models,
       onStart({ title, bytes, licence, url, path }) {
         warn(

@@ -9,8 +9,8 @@ export interface Picture {
   readonly values: Float32Array;
 }
 
-/** [1, planes, height, width] */
-export function pictureTensor({ width, height, values }: Picture): Tensor {
+/** Gives how many planes there are. */
+export function checkPlanes({ width, height, values }: Picture): number {
   const planes = values?.length / (width * height);
   const whole = [width, height].every((side) => Number.isInteger(side) && side > 0);
   if (!(values instanceof Float32Array) || !whole || (planes !== 1 && planes !== 3)) {
@@ -19,6 +19,13 @@ export function pictureTensor({ width, height, values }: Picture): Tensor {
       remedy: "Give a Float32Array with the grey levels, or with all of red, then green, then blue.",
     });
   }
+  return planes;
+}
+
+/** [1, planes, height, width] */
+export function pictureTensor(picture: Picture): Tensor {
+  const { width, height, values } = picture;
+  const planes = checkPlanes(picture);
   // Resampling overshoots a little; degrees or bytes lie far outside.
   const stray = values.find((value) => !(value >= -0.5 && value <= 1.5));
   if (stray !== undefined) {

@@ -7,3 +7,29 @@ export function wavyPicture(width, height, planes = 1) {
   });
   return { width, height, values };
 }
+
+export function inEllipse([left, top, right, bottom], x, y) {
+  return (
+    ((2 * x + 1 - left - right) / (right - left)) ** 2 + ((2 * y + 1 - top - bottom) / (bottom - top)) ** 2 <
+    1
+  );
+}
+
+/** A frame at about 20 °C with an ellipse at 30 °C in each box. */
+export function warmEllipses(width, height, boxes) {
+  const values = new Float32Array(width * height);
+  for (let i = 0; i < values.length; i++) {
+    const [x, y] = [i % width, Math.floor(i / width)];
+    values[i] = (boxes.some((box) => inEllipse(box, x, y)) ? 30 : 20) + Math.sin(x / 90) * Math.cos(y / 70);
+  }
+  return { width, height, values, unit: "celsius" };
+}
+
+export function iou(mask, isTrue) {
+  let [both, either] = [0, 0];
+  for (let i = 0; i < mask.length; i++) {
+    both += mask[i] && isTrue(i) ? 1 : 0;
+    either += mask[i] || isTrue(i) ? 1 : 0;
+  }
+  return both / either;
+}

@@ -4,9 +4,11 @@ import { InputError } from "../../core/input-error.js";
 import {
   type Backbone,
   loadBackbone,
+  loadOutliner,
   type NetworkName,
   type NetworkOptions,
   type OnnxRuntime,
+  type Outliner,
   WEIGHTS,
   weightsUrl,
 } from "../../pretrained/index.js";
@@ -30,6 +32,11 @@ export function downloadWeights(name: NetworkName, options: DownloadOptions = {}
 /** DINOv2 from the folder of weights. It never downloads. */
 export function openBackbone(options: OpenOptions = {}): Promise<Backbone> {
   return open("backbone", loadBackbone, options);
+}
+
+/** SAM 2.1 from the folder of weights. It never downloads. */
+export function openOutliner(options: OpenOptions = {}): Promise<Outliner> {
+  return open("outliner", loadOutliner, options);
 }
 
 async function open<Network>(

@@ -1,9 +1,13 @@
-import type { Precision } from "../layers.js";
+import type { NetworkOptions } from "../backbone.js";
 import { floats, integers, type Tensor } from "../onnx/graph.js";
-import { createSession, type RuntimeOptions } from "../onnx/session.js";
+import { createSession } from "../onnx/session.js";
 import type { Weights } from "../weights.js";
 import { CANDIDATES, decoderGraph } from "./decoder.js";
 import { encoderGraph } from "./encoder.js";
+
+/** SAM was trained at 1,024 pixels. Half of that has a quarter of the tokens, for about 0.02 IoU. */
+const SIZE = 512;
+export const MASK_SIDE = SIZE / 4;
 
 /** What the encoder makes of a picture: 4 MB. */
 export type Embedding = Record<"fine" | "medium" | "coarse", Tensor>;
@@ -16,7 +20,7 @@ export interface Cue {
 }
 
 export interface Candidate {
-  /** A square grid over the picture, positive inside the object. */
+  /** `MASK_SIDE` × `MASK_SIDE` over the picture, positive inside the object. */
   readonly logits: Float32Array;
   /** The IoU that the network expects of it. */
   readonly score: number;
@@ -28,16 +32,11 @@ export interface Sam {
   release(): Promise<void>;
 }
 
-export async function createSam(
-  weights: Weights,
-  size: number,
-  precision: Precision,
-  options: RuntimeOptions,
-): Promise<Sam> {
-  const encoder = await createSession(encoderGraph(weights, size, precision), options);
-  const decoder = await createSession(decoderGraph(weights, size), options);
-  const side = size / 4;
-  const cells = side * side;
+export async function createSam(weights: Weights, options: NetworkOptions): Promise<Sam> {
+  const { precision = "int8" } = options;
+  const encoder = await createSession(encoderGraph(weights, SIZE, precision), options);
+  const decoder = await createSession(decoderGraph(weights, SIZE), options);
+  const cells = MASK_SIDE ** 2;
   return {
     encode: (picture) => encoder.run({ picture }),
     async decode(embedding, cues, previous) {
@@ -48,7 +47,7 @@ export async function createSam(
           [cues.length, 2],
         ),
         roles: integers(cues.map(({ role }) => role)),
-        previous: { shape: [1, 1, side, side], data: previous?.logits ?? new Float32Array(cells) },
+        previous: { shape: [1, 1, MASK_SIDE, MASK_SIDE], data: previous?.logits ?? new Float32Array(cells) },
         hasPrevious: floats([previous ? 1 : 0]),
       });
       return Array.from({ length: CANDIDATES }, (_, i) => ({
