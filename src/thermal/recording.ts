@@ -7,7 +7,7 @@ import type { Settings } from "./settings.js";
  * Where degrees come from: a camera's own data (`measured`), numbers whose unit the file or the user names
  * (`stated`), or a picture's colours (`estimated`).
  */
-export type Basis = "measured" | "stated" | "assumed" | "estimated";
+export type Basis = "measured" | "stated" | "estimated";
 
 /** Degrees north and east, and metres above the sea. */
 export interface Position {

@@ -1,81 +1,113 @@
 import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { faultUnlessFatal } from "../file-errors.js";
+import { readHead, readLines } from "../file-pieces.js";
+import { type FrameProgress, forEachFrame } from "../for-each-frame.js";
+import { inTurn } from "../in-order.js";
 import type { InputFile } from "../inputs/input-names.js";
-import type { LazyList } from "../lists/lazy-list.js";
-import { openOutputFolder } from "../output-folder.js";
+import { foreignFileError } from "../output-file.js";
+import { isReplaceable, type OutputFolder, openOutputFolder, writeInto } from "../output-folder.js";
+import { type Service, withPool } from "../pool.js";
 import { describeProblem, type Problem, problemsOf } from "../results/problems.js";
-import { sortedStamps, stampOf } from "../stamps.js";
-import { errorOf, faultOf, isFatal } from "../threads/faults.js";
-import { type FileWork, type FrameProgress, forEachFrame } from "../threads/for-each-frame.js";
-import { withThreads } from "../threads/threads.js";
-import type { ConvertOutcome, ConvertSetup } from "./convert-frames.js";
-import { withSourceLog } from "./source-log.js";
+import { isVideo } from "../video/index.js";
+import {
+  type ConvertOutcome,
+  type ConvertSetup,
+  type ConvertTask,
+  frameConverter,
+} from "./convert-frames.js";
 
 export interface ConvertOptions extends Pick<ConvertSetup, "to" | "read" | "picture"> {
   readonly out: string;
   /** Default: one for each core, and none for a handful of frames. */
   readonly workers?: number;
   readonly onProgress?: (progress: FrameProgress) => void;
-  /** In the order of the inputs. What is `skipped` is a table among the images. */
+  /** What is `skipped` holds nothing to convert, as a table among the images does. */
   readonly onProblem: (problem: Problem) => void;
 }
 
+const CONVERT: Service<ConvertSetup, ConvertTask, ConvertOutcome> = {
+  script: new URL("./convert.worker.js", import.meta.url),
+  handful: 16,
+  load: async () => frameConverter,
+};
+
+const SOURCES_FILE = "sources.jsonl";
 const NOT_DEGREES =
   "There are no temperatures in it, so the values written are relative levels, not degrees.";
 
 /** Writes every frame of every input. One that cannot be read, or whose output is in the way, stops no other. */
 export async function convertFiles(
-  inputs: LazyList<InputFile>,
+  inputs: readonly InputFile[],
   { to, out, read, picture, workers, onProgress, onProblem }: ConvertOptions,
 ): Promise<{ written: number; failed: number }> {
-  const inputPaths = sortedStamps(existsSync(out) ? inputs.map(stampOfRealPath) : []);
+  const realPaths = existsSync(out)
+    ? inputs.map(({ path }) => existsSync(path) && realpathSync.native(path))
+    : [];
   const folder = openOutputFolder(out);
+  if (!isReplaceable(folder, SOURCES_FILE)) throw foreignFileError(join(out, SOURCES_FILE));
+  const setup = {
+    to,
+    read,
+    picture,
+    folder,
+    inputPaths: new Set(realPaths.filter((path) => path !== false)),
+  };
   const counts = { written: 0, failed: 0 };
+  const sources = new Map<string, string>();
+  let times: (string | number | undefined)[] = [];
 
-  /** Gives what `sources.jsonl` should say of a file, once all its frames are in and if any was written. */
-  function recorderOf(input: InputFile): (outcome: ConvertOutcome) => object | undefined {
-    const times: (string | undefined)[] = [];
-    let [facts, isWritten]: [ConvertOutcome["facts"], boolean] = [undefined, false];
-    return (outcome) => {
-      facts ??= outcome.facts;
-      for (const { time, fault } of outcome.results) {
-        const frame = times.push(time) - 1;
-        if (fault && isFatal(fault)) throw errorOf(fault);
-        const problem = fault && describeProblem(fault, input, frame, inputs.length > 1);
-        if (problem) onProblem(problemsOf({ ...problem, frames: facts?.frames })[0]);
-        if (problem?.kind === "failed") counts.failed++;
-        if (!problem) counts.written++;
-        isWritten ||= !problem;
-      }
-      if (!isWritten || times.length !== facts?.frames) return undefined;
-      const isQuietlyRelative = to !== "png" && !facts.basis && facts.warnings.length === 0;
-      for (const reason of isQuietlyRelative ? [NOT_DEGREES] : facts.warnings)
-        onProblem({ file: input.file, kind: "warning", reason });
-      return { file: input.file, ...facts, ...(times.length > 1 && { times }) };
-    };
+  /** A file's outcomes follow one another, from its first frame. */
+  function record(
+    input: InputFile,
+    frames: readonly number[],
+    { facts, output, results }: ConvertOutcome,
+  ): void {
+    if (frames[0] === 0) times = [];
+    for (const { time, fault } of results) {
+      const frame = times.push(time) - 1;
+      const problem = fault && describeProblem(fault, input, frame, inputs.length > 1);
+      const kind = fault?.code === "no-photo" && inputs.length > 1 ? "skipped" : problem?.kind;
+      if (problem && kind) onProblem(problemsOf({ ...problem, kind, frames: facts?.frames })[0]);
+      if (kind === "failed") counts.failed++;
+      if (!fault) counts.written++;
+    }
+    if (!facts || !output) return;
+    const isQuietlyRelative = to !== "png" && !facts.basis && facts.warnings.length === 0;
+    const warnings = isQuietlyRelative ? [NOT_DEGREES] : facts.warnings;
+    if (to !== "photo" && !sources.has(output))
+      for (const reason of warnings) onProblem({ file: input.file, kind: "warning", reason });
+    const isComplete = times.length > 1 && times.length === facts.frames;
+    sources.set(output, JSON.stringify({ output, file: input.file, ...facts, ...(isComplete && { times }) }));
   }
 
-  await withSourceLog(folder, (logSource) =>
-    withThreads(workers, (threads) => {
-      const runner = threads.use("convert", { to, read, picture, folder, inputPaths });
-      const startFile = (input: InputFile): FileWork<ConvertOutcome> => {
-        const record = recorderOf(input);
-        const allFailed = (frames: readonly number[], error: unknown) => ({
-          results: frames.map(() => ({ fault: faultOf(error, input.path) })),
-        });
-        return {
-          run: (frames) => runner.run({ input, frames }, (error) => allFailed(frames, error)),
-          record(outcome) {
-            const source = record(outcome);
-            if (source) logSource(`${input.stem}.${to}`, source);
-          },
-        };
-      };
-      return forEachFrame(runner, { inputs, onProgress, startFile });
-    }),
-  );
+  await withPool(workers, async (pool) => {
+    const runner = pool.use(CONVERT, setup);
+    // An ordinary video is decoded in one pass, so its frames are not dealt out to the workers.
+    const [convertHere, queue] = [frameConverter(setup), inTurn()];
+    const run = async (input: InputFile, frames: readonly number[]): Promise<ConvertOutcome> => {
+      try {
+        const task = { input, frames };
+        return await (isVideo(readHead(input.path)) ? queue(() => convertHere(task)) : runner.run(task));
+      } catch (error) {
+        return { results: frames.map(() => ({ fault: faultUnlessFatal(error, input.path) })) };
+      }
+    };
+    for await (const { input, frames, outcome } of forEachFrame(runner, { inputs, onProgress, run }))
+      record(input, frames, outcome);
+  });
+  if (sources.size > 0) writeInto(folder, SOURCES_FILE, sourceLines(folder, sources));
   return counts;
 }
 
-function stampOfRealPath({ path }: InputFile) {
-  return stampOf(existsSync(path) ? realpathSync.native(path) : path);
+/** For a CSV this is the only record of its settings, so earlier runs' lines stay unless their files were replaced. */
+function* sourceLines(
+  folder: OutputFolder,
+  sources: ReadonlyMap<string, string>,
+): Generator<string | Buffer> {
+  const path = join(folder.path, SOURCES_FILE);
+  for (const line of existsSync(path) ? readLines(path) : []) {
+    if (!sources.has(JSON.parse(line.toString()).output)) yield line;
+  }
+  for (const line of sources.values()) yield `${line}\n`;
 }

@@ -2,26 +2,29 @@ import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import { type FrameOptions, renderFrame } from "../../plot/overlay/render.js";
-import type { Frame } from "../../thermal/frame.js";
+import {
+  encodeFrameTiff,
+  type Frame,
+  factsOf,
+  type ReadOptions,
+  type Recording,
+  type RecordingFacts,
+} from "../../thermal/index.js";
 import { formatMatrix } from "../../thermal/matrix/format-matrix.js";
-import type { ReadOptions } from "../../thermal/read-options.js";
-import { factsOf, type Recording, type RecordingFacts } from "../../thermal/recording.js";
-import { encodeFrameTiff } from "../../thermal/tiff/encode-tiff.js";
 import { unitNote } from "../../thermal/units.js";
-import type { Piece } from "../atomic-file.js";
+import type { Contents, Piece } from "../atomic-file.js";
+import { type Fault, faultUnlessFatal } from "../file-errors.js";
 import { recordingOpener } from "../file-source.js";
 import { frameName, type InputFile } from "../inputs/input-names.js";
 import { type OutputFolder, writeInto } from "../output-folder.js";
-import { hasStamp, stampOf } from "../stamps.js";
-import { type Fault, faultOf } from "../threads/faults.js";
 
 export interface ConvertSetup {
-  readonly to: "csv" | "tiff" | "png";
+  readonly to: "csv" | "tiff" | "png" | "photo";
   readonly read?: ReadOptions;
   readonly picture?: FrameOptions;
   readonly folder: OutputFolder;
-  /** Sorted stamps of the inputs' real paths. */
-  readonly inputPaths: Float64Array;
+  /** With links resolved. */
+  readonly inputPaths: ReadonlySet<string>;
 }
 
 export interface ConvertTask {
@@ -30,41 +33,65 @@ export interface ConvertTask {
 }
 
 export interface ConvertOutcome {
-  /** These two are absent if the file could not be opened. */
+  /** How many frames of the file there are to convert. Default 1. */
   readonly frames?: number;
   readonly facts?: RecordingFacts;
-  /** One for each frame of the task. */
-  readonly results: readonly { readonly time?: string; readonly fault?: Fault }[];
+  /** The file's name among the outputs, once any of its frames is written. */
+  readonly output?: string;
+  /** One for each frame of the task. A video without a clock has seconds for its time. */
+  readonly results: readonly { readonly time?: string | number; readonly fault?: Fault }[];
 }
 
-/** Gives the function that converts some frames of a file. It answers with faults instead of throwing. */
+/** Gives the function that converts some frames of a file. A frame's fault is a part of its answer. */
 export function frameConverter(setup: ConvertSetup): (task: ConvertTask) => Promise<ConvertOutcome> {
+  const { to, folder, inputPaths } = setup;
   const open = recordingOpener(setup.read);
 
+  function write(name: string, contents: Contents): string {
+    const path = join(folder.path, name);
+    if (existsSync(path) && inputPaths.has(realpathSync.native(path))) {
+      throw new InputError("output-is-input", {
+        at: { file: path },
+        problem: "this is an input, and would be overwritten",
+        remedy: "Choose another folder for `out`.",
+      });
+    }
+    writeInto(folder, name, contents);
+    return name;
+  }
+
   async function convert({ path, stem }: InputFile, recording: Recording, index: number) {
-    const name = `${frameName(stem, index, recording.frames)}.${setup.to}`;
     let frame: Frame | undefined;
     try {
       frame = await recording.frame(index);
-      checkIsNoInput(join(setup.folder.path, name), setup.inputPaths);
-      writeInto(setup.folder, name, encode(setup, frame, recording));
-      return { time: frame.time };
+      write(`${frameName(stem, index, recording.frames)}.${to}`, encode(setup, frame, recording));
+      return { time: frame.time ?? frame.seconds };
     } catch (error) {
-      return { time: frame?.time, fault: faultOf(error, path) };
+      return { time: frame?.time, fault: faultUnlessFatal(error, path) };
     }
   }
 
   return async ({ input, frames }) => {
-    try {
-      const recording = await open(input.path);
-      const results = [];
-      for (const index of frames) results.push(await convert(input, recording, index));
-      const facts = factsOf(recording);
-      return { frames: recording.frames, facts, results };
-    } catch (error) {
-      return { results: frames.map(() => ({ fault: faultOf(error, input.path) })) };
+    const recording = await open(input);
+    const facts = factsOf(recording);
+    if (to === "photo") {
+      const { bytes, extension } = await photoOf(recording, input.path);
+      return { facts, output: write(`${input.stem}.${extension}`, bytes), results: [{}] };
     }
+    const results = [];
+    for (const index of frames) results.push(await convert(input, recording, index));
+    const output = results.some(({ fault }) => !fault) ? `${input.stem}.${to}` : undefined;
+    return { frames: recording.frames, facts, output, results };
   };
+}
+
+function photoOf({ photo }: Recording, file: string) {
+  if (photo) return photo();
+  throw new InputError("no-photo", {
+    at: { file },
+    problem: "it holds no visible photo",
+    remedy: "Look for one beside it: many cameras save the photo as a file of its own.",
+  });
 }
 
 /** CSV and TIFF say when their numbers are not plain degrees, so that nobody reads them back as such. */
@@ -76,13 +103,4 @@ function* encode({ to, picture }: ConvertSetup, frame: Frame, recording: Recordi
     if (!basis || basis === "estimated") yield `# ${unitNote(basis)}\n`;
     yield* formatMatrix(frame);
   }
-}
-
-function checkIsNoInput(path: string, inputPaths: Float64Array): void {
-  if (!existsSync(path) || !hasStamp(inputPaths, stampOf(realpathSync.native(path)))) return;
-  throw new InputError("output-is-input", {
-    at: { file: path },
-    problem: "this is an input, and would be overwritten",
-    remedy: "Choose another folder for --out.",
-  });
 }

@@ -4,7 +4,7 @@ import { workersOption } from "../batch-options.js";
 import { addFrameOptions, type FrameFlags, rangeOption } from "../frame-options.js";
 
 export interface ConvertFlags extends FrameFlags {
-  readonly to: "csv" | "tiff" | "png";
+  readonly to: "csv" | "tiff" | "png" | "photo";
   readonly out: string;
   readonly workers?: number;
   readonly bare?: boolean;
@@ -21,18 +21,21 @@ DIR/sources.jsonl records each file's unit, settings, camera and times.
 Examples:
   thermologit convert photos --to tiff --out degrees
   thermologit convert run.seq --to png --span 20,40 --out pictures
-  thermologit convert photos --to png --bare --out to-label`;
+  thermologit convert photos --to png --bare --out to-label
+  thermologit convert inspection --to photo --out photos`;
 
 export function defineConvert(program: Command): void {
   const command = program
     .command("convert")
-    .summary("write thermal files as CSV, TIFF or PNG")
+    .summary("write thermal files as CSV, TIFF or PNG, or extract their photos")
     .description(
-      "Write thermal files as CSV or float32 TIFF in °C, or as false-colour PNG with a colour bar.",
+      "Write thermal files as CSV or float32 TIFF in °C, or as false-colour PNG with a colour bar, or extract their visible photos.",
     )
     .argument("<input...>", "files, folders or patterns")
     .addOption(
-      new Option("--to <format>", "what to write").choices(["csv", "tiff", "png"]).makeOptionMandatory(),
+      new Option("--to <format>", "what to write")
+        .choices(["csv", "tiff", "png", "photo"])
+        .makeOptionMandatory(),
     )
     .requiredOption("--out <dir>", "the folder to write to")
     .option("--bare", "PNG of the thermal grid's exact size, with no colour bar, to draw labels on")

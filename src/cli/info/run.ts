@@ -13,7 +13,6 @@ type Facts = ReturnType<typeof gatherFacts>;
 const BASIS_WORDS: Readonly<Record<Basis, string>> = {
   measured: "°C, from the camera's data",
   stated: "°C, from numbers in a stated unit",
-  assumed: "°C, assumed: the file names no unit (--unit says otherwise)",
   estimated: "°C, estimated from a picture's colours",
 };
 
