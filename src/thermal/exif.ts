@@ -39,7 +39,7 @@ export function checkedOrientation(code: unknown): number | undefined {
 
 /** Reads EXIF, which is laid out as a TIFF file. Damaged EXIF counts as none: the pixels do not depend on it. */
 export async function exifProvenance(tiff: Uint8Array): Promise<Provenance> {
-  const { loadView } = await loadExifReader();
+  const { loadView } = (await loadExifReader()).default;
   try {
     const view = new DataView(tiff.buffer, tiff.byteOffset, tiff.length);
     const includeTags = { exif: [...TAGS, "FocalLength"], gps: true as const };
@@ -65,9 +65,9 @@ function textOf(tag: unknown): string {
   return Array.isArray(value) && typeof value[0] === "string" ? value[0].replace(/^\W+$/, "").trim() : "";
 }
 
-/** From year, month, day, hour, minute and second with any marks between them. */
+/** From year, month, day, hour, minute and second with or without marks between them. */
 export function isoTime(text: string, fraction = "", zone = ""): string | undefined {
-  const time = text.replace(/^(\d{4})\D(\d\d)\D(\d\d)\D(\d\d)\D(\d\d)\D(\d\d).*/s, "$1-$2-$3T$4:$5:$6");
+  const time = text.replace(/^(\d{4})\D?(\d\d)\D?(\d\d)\D?(\d\d)\D?(\d\d)\D?(\d\d).*/s, "$1-$2-$3T$4:$5:$6");
   if (!/^\d{4}-\d\d-\d\dT[\d:]{8}$/.test(time) || Number.isNaN(Date.parse(time))) return undefined;
   return time + (/^\d+$/.test(fraction) ? `.${fraction}` : "") + (/^[-+]\d\d:\d\d$/.test(zone) ? zone : "");
 }

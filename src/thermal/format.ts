@@ -1,5 +1,5 @@
 import type { ByteSource } from "../io/byte-source.js";
-import type { JpegLayout } from "../io/codecs/jpeg-segments.js";
+import { isJpeg, type JpegLayout } from "../io/codecs/jpeg-segments.js";
 import type { Box } from "../io/raster.js";
 import type { Frame } from "./frame.js";
 import type { ReadOptions } from "./read-options.js";
@@ -38,4 +38,21 @@ export interface Format {
   recognises(head: Uint8Array): boolean;
   /** Undefined passes the file on to the next format, for those that start alike. */
   open(file: ThermalFile, options: ReadOptions): Promise<Contents | undefined>;
+}
+
+/** The part of a camera's file that says what its values are. */
+export type Radiometry = Omit<Contents, "width" | "height">;
+
+/** For counts that cannot be made degrees. `reason` is a clause, and `remedy` a sentence. */
+export function relativeCounts(counts: Uint16Array, reason: string, remedy: string): Radiometry {
+  return {
+    warnings: [`${reason}, so the values only order the pixels from cold to warm. ${remedy}`],
+    read: () => ({ values: new Float32Array(counts) }),
+  };
+}
+
+/** Undefined if the bytes are no JPEG, as where a camera has room for a photo but took none. */
+export function jpegPhoto(bytes: Uint8Array | undefined): Contents["photo"] {
+  if (!bytes || !isJpeg(bytes)) return undefined;
+  return async () => ({ bytes: new Uint8Array(bytes), type: "image/jpeg", extension: "jpg" });
 }

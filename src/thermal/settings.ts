@@ -1,3 +1,5 @@
+import { InputError } from "../core/input-error.js";
+
 /** The scene's part in what a camera sees. Temperatures are in °C. */
 export interface Settings {
   /** Above 0, up to 1. */
@@ -68,4 +70,17 @@ export function implausibleSettings(stored: Settings, overrides: Settings): stri
     if (value >= plausible[0] && value <= plausible[1]) return [];
     return `The ${source} ${label}, ${value}${suffix}, is implausible, and the temperatures depend on it.`;
   });
+}
+
+/** Before a formula uses them. What the user gives has been checked already. */
+export function checkStoredSettings(settings: Settings): void {
+  for (const name of SETTING_NAMES) {
+    const value = settings[name];
+    if (value !== undefined && !isPossible(name, value))
+      throw unusableSettings(`the stored ${SETTING_RULES[name].label}, ${value}, is impossible`);
+  }
+}
+
+export function unusableSettings(problem: string): InputError {
+  return new InputError("bad-settings", { problem, remedy: "Override the setting with its true value." });
 }

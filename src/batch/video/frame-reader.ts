@@ -9,6 +9,10 @@ import type { Track } from "./track.js";
 const MOST_SKIPPED = 100;
 /** A pass that nobody reads is ended after this long, so a recording needs no closing. */
 const IDLE_MILLISECONDS = 10_000;
+/** Otherwise FFmpeg would paint over damage, or drop a frame and so give the later ones wrong numbers. */
+const STRICT = ["-v", "error", "-xerror", "-threads", "1"];
+/** Frames that wait in a thread or a buffer would be lost when it stops at damage. */
+const AT_ONCE = ["-threads", "1", "-flush_packets", "1"];
 
 /** Gives the function that reads a frame. Frames that are asked for in their order come from one pass of FFmpeg. */
 export function frameReader(track: Track): (index: number) => Promise<Raster> {
@@ -53,34 +57,10 @@ class Pass {
   constructor({ input, width, height, isDeep, seconds, syncOption }: Track, first: number) {
     this.next = first;
     const seek = first > 0 ? ["-ss", ((seconds[first - 1] + seconds[first]) / 2).toFixed(6)] : [];
-    this.#ffmpeg = startFfmpeg([
-      // Without -xerror it would paint over damage, or drop a frame and give the later ones wrong numbers.
-      ...[
-        "-v",
-        "error",
-        "-xerror",
-        "-threads",
-        "1",
-        ...seek,
-        ...input,
-        "-map",
-        "0:V:0",
-        syncOption,
-        "passthrough",
-      ],
-      // Frames whose times are equal would count as an error too.
-      ...[
-        "-vf",
-        "setpts=N/TB",
-        "-s",
-        `${width}x${height}`,
-        "-pix_fmt",
-        isDeep ? "gray16le" : "rgb24",
-        "-f",
-        "rawvideo",
-        "-",
-      ],
-    ]);
+    const pixels = ["-s", `${width}x${height}`, "-pix_fmt", isDeep ? "gray16le" : "rgb24", "-f", "rawvideo"];
+    // Frames are numbered anew, since two with one time would count as an error.
+    const everyFrame = ["-map", "0:V:0", syncOption, "passthrough", "-vf", "setpts=N/TB"];
+    this.#ffmpeg = startFfmpeg([...STRICT, ...seek, ...input, ...everyFrame, ...pixels, ...AT_ONCE, "-"]);
     const { child } = this.#ffmpeg;
     this.#pieces = child.stdout[Symbol.asyncIterator]();
     // Only a read that is under way keeps the program alive.

@@ -1,5 +1,5 @@
 import { cutShort } from "../faults.js";
-import { hasMagic } from "../fields.js";
+import { hasMagic, joinBytes } from "../fields.js";
 
 export interface Segment {
   readonly marker: number;
@@ -15,7 +15,7 @@ export interface JpegLayout {
 }
 
 export const APP = 0xe0;
-const END_OF_IMAGE = 0xd9;
+const [END_OF_IMAGE, START_OF_SCAN] = [0xd9, 0xda];
 const MOST_SEGMENTS = 20_000;
 
 export function isJpeg(bytes: Uint8Array, at = 0): boolean {
@@ -50,4 +50,14 @@ export function payloadsOf({ segments }: JpegLayout, marker: number, magic = "")
   return segments
     .filter((each) => each.marker === marker && hasMagic(each.payload, magic))
     .map(({ payload }) => payload);
+}
+
+/** A block that is too long for one segment is cut into several. */
+export function joinedPayloads(layout: JpegLayout, marker: number): Uint8Array {
+  return joinBytes(payloadsOf(layout, marker));
+}
+
+/** Whether the file reaches its picture, and so has all the segments that come before that. */
+export function hasScan(layout: JpegLayout): boolean {
+  return payloadsOf(layout, START_OF_SCAN).length > 0;
 }

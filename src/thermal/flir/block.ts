@@ -3,7 +3,7 @@ import { type Fields, fieldsOf, hasMagic } from "../../io/fields.js";
 
 /** FLIR's container, FFF: a header, a directory and records. A JPEG wraps one block; a video is a row of them. */
 export const BLOCK_MAGIC = "FFF\0";
-export const RECORD = { counts: 0x01, calibration: 0x20, gps: 0x2b } as const;
+export const RECORD = { counts: 0x01, photo: 0x0e, calibration: 0x20, gps: 0x2b } as const;
 
 /** A record's length includes padding, which a file may lack at its very end. */
 export const PADDING_BYTES = 4;

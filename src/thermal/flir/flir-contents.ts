@@ -5,6 +5,7 @@ import type { Position } from "../recording.js";
 import { type BlockRecord, RECORD, recordsOf } from "./block.js";
 import { readCalibration } from "./calibration.js";
 import { gridOf, readCounts } from "./counts.js";
+import { flirPhoto } from "./photo.js";
 import { countsToCelsius } from "./radiometry.js";
 
 const UNCALIBRATED = "The camera stored no calibration, so the values are its raw counts and not degrees.";
@@ -25,6 +26,7 @@ export function flirContents(first: Uint8Array, later?: (index: number) => Promi
     camera,
     time,
     gps: opening.gps,
+    photo: flirPhoto(recordsOf(first)(RECORD.photo)?.bytes),
     ...(calibrated
       ? {
           basis: "measured",

@@ -1,15 +1,7 @@
-import { InputError } from "../../core/input-error.js";
-
 import type { FrameData } from "../format.js";
-import {
-  isPossible,
-  SETTING_NAMES,
-  SETTING_RULES,
-  type Settings,
-  ZERO_CELSIUS_IN_KELVIN,
-} from "../settings.js";
+import { mapCounts } from "../map-counts.js";
+import { checkStoredSettings, type Settings, unusableSettings, ZERO_CELSIUS_IN_KELVIN } from "../settings.js";
 import type { Calibration } from "./calibration.js";
-import { mapCounts } from "./map-counts.js";
 
 /**
  * The share of radiation that crosses d metres of air at t °C and relative humidity h:
@@ -46,7 +38,7 @@ function sceneCurve(calibration: Calibration, settings: Required<Settings>): { R
   const { emissivity, windowTransmission } = settings;
   const air = airTransmission(calibration, settings);
   if (!(air > 0))
-    throw unusable(`the camera's model lets nothing through ${settings.distance} m of this air`);
+    throw unusableSettings(`the camera's model lets nothing through ${settings.distance} m of this air`);
   const signal = (celsius: number) => R1 / (R2 * (Math.exp(B / (celsius + ZERO_CELSIUS_IN_KELVIN)) - F)) - O;
   // Without a window, some cameras leave its temperature at 0 K or unset.
   const fromWindow =
@@ -67,7 +59,9 @@ export function countsToCelsius(
   overrides: Settings,
 ): FrameData {
   const settings = { ...calibration.settings, ...overrides };
-  checkSettings(settings);
+  checkStoredSettings(
+    settings.windowTransmission < 1 ? settings : { ...settings, windowTemperature: undefined },
+  );
   const { R, zero } = sceneCurve(calibration, settings);
   const { B, F } = calibration.planck;
   const [coldest, hottest] = calibration.limits;
@@ -89,16 +83,4 @@ function countAmong(counts: Uint16Array, chosen: Iterable<number>): number {
   let total = 0;
   for (let i = 0; i < counts.length; i++) total += marks[counts[i]];
   return total;
-}
-
-function checkSettings(settings: Required<Settings>): void {
-  const used = SETTING_NAMES.filter(
-    (name) => name !== "windowTemperature" || settings.windowTransmission < 1,
-  );
-  const name = used.find((candidate) => !isPossible(candidate, settings[candidate]));
-  if (name) throw unusable(`the stored ${SETTING_RULES[name].label}, ${settings[name]}, is impossible`);
-}
-
-function unusable(problem: string): InputError {
-  return new InputError("bad-settings", { problem, remedy: "Override the setting with its true value." });
 }

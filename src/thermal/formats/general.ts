@@ -7,7 +7,7 @@ import { hasMagic } from "../../io/fields.js";
 import { exifOrientation, jpegProvenance } from "../exif.js";
 import type { Format } from "../format.js";
 import { rasterContents, singleRaster } from "../raster-contents.js";
-import { lookalike } from "../unknown-file.js";
+import { lookalike, unreadBlockWarning } from "../unknown-file.js";
 
 const loadJpeg = once(() => import("../../io/codecs/jpeg.js"));
 const loadTiff = once(() => import("../tiff/tiff-contents.js"));
@@ -28,8 +28,9 @@ export const jpeg: Format = {
   async open(file, options) {
     const layout = await file.jpeg();
     checkComplete(layout);
-    const raster = await (await loadJpeg()).decodeJpeg(layout);
-    return { ...rasterContents(singleRaster(raster), options), ...(await jpegProvenance(layout)) };
+    const contents = rasterContents(singleRaster(await (await loadJpeg()).decodeJpeg(layout)), options);
+    const warnings = [unreadBlockWarning(layout) ?? [], contents.warnings ?? []].flat();
+    return { ...contents, ...(await jpegProvenance(layout)), warnings };
   },
 };
 

@@ -1,7 +1,7 @@
 import { isJpeg, jpegLayout } from "../../io/codecs/jpeg-segments.js";
 import { fieldsOf, numbersAt } from "../../io/fields.js";
 import { isoTime } from "../exif.js";
-import type { Format } from "../format.js";
+import { type Format, jpegPhoto } from "../format.js";
 import { toCelsius } from "../units.js";
 
 const TENTHS = { scale: 0.1, offset: 0 };
@@ -28,6 +28,7 @@ export const hti: Format = {
       width,
       height,
       basis: "measured",
+      photo: jpegPhoto(bytes.subarray(photoAt, dataAt)),
       ...(hasNotes && {
         camera: data.text(notesAt + 4, 20) || undefined,
         time: isoTime(data.text(notesAt + 44, 20)),

@@ -1,21 +1,23 @@
 import type { Format } from "../format.js";
+import { bosch } from "./bosch.js";
 import { dji } from "./dji.js";
 import { flirJpeg } from "./flir-jpeg.js";
 import { flirVideo } from "./flir-video.js";
+import { fluke } from "./fluke.js";
 import { bmp, jpeg, matrix, png, tiff } from "./general.js";
 import { hti } from "./hti.js";
-import { infiray } from "./infiray.js";
+import { infiray, infirayJpeg } from "./infiray.js";
 import { infratec } from "./infratec.js";
-import { npy } from "./npy.js";
-import { npz } from "./npz.js";
+import { npy, npz } from "./numpy.js";
+import { stateGrid } from "./state-grid.js";
 import { testo } from "./testo.js";
 import { uniT } from "./uni-t.js";
 
 /** Tried in order, so a camera's format comes before the plain picture that it looks like. */
 export const FORMATS: readonly Format[] = [
-  ...[flirJpeg, dji, testo, hti, jpeg],
+  ...[flirJpeg, stateGrid, infirayJpeg, bosch, dji, testo, hti, jpeg],
   ...[uniT, bmp],
-  ...[flirVideo, infiray, infratec, png, tiff, npy, npz],
+  ...[flirVideo, infiray, infratec, png, tiff, npy, fluke, npz],
   matrix,
 ];
 

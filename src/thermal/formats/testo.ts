@@ -1,7 +1,7 @@
 import { isJpeg } from "../../io/codecs/jpeg-segments.js";
 import { checkGrid, cutShort, unsupported } from "../../io/faults.js";
 import { type Fields, fieldsOf, hasMagic, numbersAt } from "../../io/fields.js";
-import type { Format } from "../format.js";
+import { type Format, jpegPhoto } from "../format.js";
 import { ZERO_CELSIUS_IN_KELVIN } from "../settings.js";
 import { toCelsius } from "../units.js";
 
@@ -38,6 +38,7 @@ export const testo: Format = {
       camera: name?.text(4, name.u32(0)),
       // The camera's own clock, whose zone the file does not name.
       time: seconds ? new Date(1000 * seconds).toISOString().slice(0, 19) : undefined,
+      photo: jpegPhoto(items.get("Vis")?.bytes.subarray(4)),
       settings: {
         emissivity: items.get("EmissivityValue")?.f32(0),
         reflectedTemperature: reflected && reflected - ZERO_CELSIUS_IN_KELVIN,

@@ -1,4 +1,6 @@
+import { toByteSource } from "../../io/byte-source.js";
 import { NPY_MAGIC, type NpyArray, openNpy, SAVE_ARRAY } from "../../io/codecs/npy.js";
+import { isZip, unzip } from "../../io/codecs/zip.js";
 import { checkFrameCount, checkGrid, unsupported } from "../../io/faults.js";
 import { hasMagic } from "../../io/fields.js";
 import type { Contents, Format } from "../format.js";
@@ -18,8 +20,51 @@ export const npy: Format = {
   },
 };
 
+interface Member extends NpyArray {
+  readonly name: string;
+}
+
+/** A zip of npy files. A workbook is a zip too, and is passed on. */
+export const npz: Format = {
+  name: "npz",
+  description: "a zip file (npz or xlsx)",
+  extensions: [".npz"],
+  recognises: isZip,
+  async open(file, options) {
+    const { names, members: arrays } = await unzip(await file.whole(), (name) => name.endsWith(".npy"));
+    if (names.includes("xl/workbook.xml")) return undefined;
+    const members: Member[] = [];
+    for (const [name, bytes] of Object.entries(arrays)) {
+      const array = await openNpy(toByteSource(bytes));
+      if (array) members.push({ name: name.slice(0, -".npy".length), ...array });
+    }
+    if (!names.some((name) => name.endsWith(".npy")))
+      throw unsupported("this zip file is neither an npz nor an xlsx file", "Unpack it first.");
+    const chosen = chooseImages(members);
+    const contents = await arrayContents(chosen, options);
+    const note =
+      chosen.length < names.length ? [`Its other arrays are left out in favour of "${chosen[0].name}".`] : [];
+    return { ...contents, warnings: [...note, ...(contents.warnings ?? [])] };
+  },
+};
+
+/** The only image, or unnamed ones of a kind as frames, or the one that is named for temperature. */
+function chooseImages(members: readonly Member[]): readonly Member[] {
+  const images = members.filter(({ shape }) => shape.length >= 2);
+  if (images.length === 0) throw unsupported("none of its arrays is an image", SAVE_ARRAY);
+  const kindOf = ({ name, shape, type }: Member) => `${name.replace(/\d+$/, "")} ${shape} ${type}`;
+  if (images.every((image) => kindOf(image) === kindOf(images[0]))) return images;
+  const named = images.filter(({ name }) => /temp|therm|celsius/i.test(name));
+  if (named.length === 1) return named;
+  const listed = images.slice(0, 5).map(({ name }) => `"${name}"`);
+  throw unsupported(
+    `it is unclear which array to read: ${listed.join(", ")}`,
+    'Save one, or name it "temperature".',
+  );
+}
+
 /** The frames of some arrays of one shape and type, one array after another. */
-export async function arrayContents(arrays: readonly NpyArray[], options: ReadOptions): Promise<Contents> {
+async function arrayContents(arrays: readonly NpyArray[], options: ReadOptions): Promise<Contents> {
   const { shape, type } = arrays[0];
   const last = shape[shape.length - 1];
   const channels =

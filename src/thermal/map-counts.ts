@@ -1,5 +1,5 @@
-import { kernels } from "../../kernels/instance.js";
-import { allocateArray, withScratch } from "../../kernels/memory.js";
+import { kernels } from "../kernels/instance.js";
+import { allocateArray, withScratch } from "../kernels/memory.js";
 
 /** Pixels looked up at a time: a multiple of 8, and few enough to stay in the cache. */
 const PIECE = 8192;
