@@ -1,9 +1,12 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { scoreMasks } from "../../src/labels/index.js";
 import { measureRegions } from "../../src/regions/index.js";
 import { FIND_CHOICES } from "../../src/segment/unsupervised/find-choices.js";
 import { findRegion } from "../../src/segment/unsupervised/find-region.js";
+import { openThermal } from "../../src/thermal/index.js";
 import { withCode } from "../labels/maps.js";
+import { dataPath, describeRealData } from "../support/real-data.js";
 import { animalScene, frameOf, otsuMask } from "./scenes.js";
 
 const disc = (cx, cy, radius) => (x, y) => Math.hypot(x - cx, y - cy) < radius;
@@ -100,6 +103,30 @@ test("hotspots are outlined at half their height, also where they are colder tha
   const halfHeight = (x, y) =>
     spots.some(([cx, cy, sigma]) => disc(cx, cy, sigma * Math.sqrt(2 * Math.LN2))(x, y));
   expect(iouOf(frameOf(320, 240, degrees), halfHeight, { find: "hotspots" })).toBeGreaterThan(0.9);
+});
+
+test("hotspots in a mottled scene do not come and go with the sensor's noise", () => {
+  const mottle = (x, y) => Math.sin(x / 7 + 2 * Math.sin(y / 11)) * Math.sin(y / 9 + Math.sin(x / 13));
+  const degrees = (x, y) => (disc(160, 120, 100)(x, y) ? 33 + mottle(x, y) * (0.4 + x / 320) : 20);
+  const areas = [1, 2, 3, 4, 5, 6].map((seed) =>
+    area(findRegion(frameOf(320, 240, degrees, { seed }), { find: "hotspots" })),
+  );
+  expect(Math.min(...areas)).toBeGreaterThan(0.8 * Math.max(...areas));
+});
+
+describeRealData("hotspots in a video of a nearly still hand", () => {
+  test("cover about the same area in every frame", async () => {
+    const video = await openThermal(readFileSync(dataPath("cameras", "flir-seq", "t1030sc-8frames.csq")));
+    const areas = [];
+    for (let i = 0; i < 8; i++) areas.push(area(findRegion(await video.frame(i), { find: "hotspots" })));
+    expect(Math.min(...areas)).toBeGreaterThan(0.8 * Math.max(...areas));
+  });
+});
+
+test("a small spot at 150 °C does not draw the region away from the subject", () => {
+  const [body, spot] = [disc(50, 60, 30), disc(125, 40, 11)];
+  const frame = frameOf(160, 120, (x, y) => (spot(x, y) ? 150 : body(x, y) ? 33 : 22));
+  expect(iouOf(frame, (x, y) => body(x, y) || spot(x, y))).toBeGreaterThan(0.98);
 });
 
 test.each(FIND_CHOICES)(

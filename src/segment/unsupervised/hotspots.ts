@@ -1,79 +1,76 @@
-import { extremesOf } from "../../regions/order-statistics.js";
-import type { Runs } from "../../regions/runs.js";
-import { boxOf } from "../../regions/shape.js";
-import { readBackground } from "./background.js";
-import { type Cells, localExtreme, type Raster, subtract } from "./cells.js";
+import { extremesOf, percentilesOf } from "../../regions/index.js";
+import { type Canvas, canvasOf, type Plane, valuesOf } from "../image/canvas.js";
+import { constant, dilate, erode, mix } from "../image/filters.js";
+import { enlargeToFrame, gridOf, shrinkToPlane } from "../image/resample.js";
+import { findBackground } from "./background.js";
+import { blobsAbove, type Found } from "./blobs.js";
 import { type Noise, noiseLimit } from "./noise.js";
-import { clarityOf, groupsAbove, highestIn, type Prospect } from "./prospect.js";
 
 /** Anything wider than this share of the frame is a surface, and not a spot on one. */
 const WIDEST_SPOT = 1 / 6;
+const SURFACE_CELLS_ACROSS = 160;
 /** A spot must rise this share of the highest one. */
 const SHARE_OF_HIGHEST = 0.1;
-/** And it must rise so many times the clutter around it: fewer for the highest spots, which are wanted in any scene. */
-const CLUTTER_TIMES = { highest: 2.5, lowest: 8 };
-/** The ring in which clutter is judged, in cells from the spot's box. */
-const RING = { from: 2, to: 5 };
+/** And so many times the frame's clutter, unless it is among the highest, which are wanted in any scene. */
+const CLUTTER_TIMES = 8;
+const AMONG_HIGHEST = 0.7;
+/** The clutter is the rise that this percentage of the pixels stay under. */
+const CLUTTER_PERCENT = 95;
 /** Bounds the time on a maze. Ordinary scenes settle in a few sweeps. */
 const MOST_SWEEPS = 12;
 
 /** Small places that are warmer than all around them, whatever they lie on. Each is outlined at half its own height. */
-export function prospectHotspots({ means, peaks }: Cells, noise: Noise): Prospect | undefined {
-  const levelled = subtract(peaks, readBackground(means).trend);
-  const radius = Math.ceil((WIDEST_SPOT * Math.max(means.width, means.height)) / 2);
-  const domes = subtract(levelled, reconstruct(localExtreme(levelled, radius, -1), levelled));
-  const [, highest] = extremesOf(domes.values);
-  const least = Math.max(noiseLimit(noise), SHARE_OF_HIGHEST * highest);
+export function findHotspots(canvas: Canvas, level: Plane, noise: Noise): Found | undefined {
+  const { rise } = findBackground(canvas, level);
+  const domes = mix(canvas, rise, 1, surfaceOf(canvas, rise), -1);
+  const heights = valuesOf(canvas, domes);
+  const highest = extremesOf(heights)[1];
+  if (highest <= noiseLimit(noise)) return undefined;
+  const clutter = Math.max(percentilesOf(heights, CLUTTER_PERCENT)[0], noise.sd);
+  const aboveClutter = Math.min(CLUTTER_TIMES * clutter, AMONG_HIGHEST * highest);
+  const least = Math.max(noiseLimit(noise), SHARE_OF_HIGHEST * highest, aboveClutter);
 
-  const base = subtract(peaks, domes).values;
-  const height = new Float32Array(base.length);
-  let clarity = 0;
-  for (const group of groupsAbove(domes, least / 2)) {
-    const rise = highestIn(group, domes);
-    if (rise <= least) continue;
-    const clutter = clutterAround(group, levelled);
-    if (rise < clutter * (rise > 0.7 * highest ? CLUTTER_TIMES.highest : CLUTTER_TIMES.lowest)) continue;
-    clarity = Math.max(clarity, clarityOf(rise, clutter));
-    for (const { y, start, end } of group) height.fill(rise, y * domes.width + start, y * domes.width + end);
-  }
-  return clarity > 0 ? { base, height, clarity, speckPixels: 0 } : undefined;
-}
-
-/** How uneven a ring around the spot is: its narrowest half, so that an edge or a neighbour in it does not count. */
-function clutterAround(group: Runs, { width, height, values }: Raster): number {
-  const box = boxOf(group);
-  const [right, bottom] = [box.x + box.width - 1, box.y + box.height - 1];
-  const ring: number[] = [];
-  for (let y = Math.max(box.y - RING.to, 0); y <= Math.min(bottom + RING.to, height - 1); y++) {
-    for (let x = Math.max(box.x - RING.to, 0); x <= Math.min(right + RING.to, width - 1); x++) {
-      if (Math.max(box.x - x, x - right, box.y - y, y - bottom) >= RING.from)
-        ring.push(values[y * width + x]);
+  const shares = constant(canvas, 0);
+  const share = valuesOf(canvas, shares);
+  for (const { runs, peak } of blobsAbove(canvas, domes, least / 2)) {
+    if (peak <= least) continue;
+    for (const { y, start, end } of runs) {
+      for (let at = y * canvas.width + start; at < y * canvas.width + end; at++)
+        share[at] = heights[at] / peak;
     }
   }
-  const sorted = Float32Array.from(ring).sort();
-  const half = sorted.length >> 1;
-  return sorted.subarray(half).reduce((least, value, i) => Math.min(least, value - sorted[i]), Infinity);
+  return { shares, signalToClutter: highest / clutter, speckPixels: 0 };
+}
+
+/** The scene with its spots cut off: an opening by reconstruction, on a coarse grid. */
+function surfaceOf(canvas: Canvas, rise: Plane): Plane {
+  const across = Math.max(canvas.width, canvas.height);
+  const side = Math.ceil(across / SURFACE_CELLS_ACROSS);
+  const coarse = canvasOf(canvas.kernels, gridOf(canvas, side));
+  const cells = shrinkToPlane(valuesOf(canvas, rise), canvas, side, 0);
+  const steps = Array.from({ length: Math.ceil((WIDEST_SPOT * across) / side / 2) }, () => 1);
+  const surface = erode(coarse, cells, ...steps);
+  reconstruct(valuesOf(coarse, surface), valuesOf(coarse, cells), coarse.width);
+  // Without the dilation, the rim of a warm body would stand above the coarse surface.
+  return enlargeToFrame(side > 1 ? dilate(coarse, surface, 1) : surface, 1, canvas, side);
 }
 
 /**
- * Grey-scale reconstruction by alternate sweeps (Vincent 1993): `marker` spreads to its neighbours but never
- * above `ceiling`. Wide surfaces come back with their corners and limbs, and only peaks stay cut off.
+ * Grey-scale reconstruction by alternate sweeps (Vincent 1993), in place: `marker` spreads to its neighbours
+ * but never above `ceiling`. Wide surfaces come back with their corners and limbs, and only peaks stay cut off.
  */
-function reconstruct(marker: Raster, ceiling: Raster): Raster {
-  const { width } = marker;
-  const values = marker.values.slice();
+function reconstruct(marker: Float32Array, ceiling: Float32Array, width: number): void {
   for (let sweep = 0, changed = true; sweep < MOST_SWEEPS && (changed || sweep < 2); sweep++) {
     const step = sweep % 2 === 0 ? 1 : -1;
     changed = false;
-    for (let i = 0; i < values.length; i++) {
-      const at = step === 1 ? i : values.length - 1 - i;
-      let reached = values[at];
-      if (i % width > 0 && values[at - step] > reached) reached = values[at - step];
-      if (i >= width && values[at - step * width] > reached) reached = values[at - step * width];
-      if (reached > ceiling.values[at]) reached = ceiling.values[at];
-      changed ||= reached > values[at];
-      values[at] = reached;
+    for (let i = 0; i < marker.length; i++) {
+      const at = step === 1 ? i : marker.length - 1 - i;
+      let reached = marker[at];
+      if (i % width > 0 && marker[at - step] > reached) reached = marker[at - step];
+      if (i >= width && marker[at - step * width] > reached) reached = marker[at - step * width];
+      if (reached > ceiling[at]) reached = ceiling[at];
+      changed ||= reached > marker[at];
+      marker[at] = reached;
     }
   }
-  return { ...marker, values };
 }

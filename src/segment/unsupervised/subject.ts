@@ -1,59 +1,57 @@
-import { extremesOf } from "../../regions/order-statistics.js";
-import { countPixels } from "../../regions/runs.js";
-import { type Background, readBackground } from "./background.js";
-import { type Cells, localExtreme, mapRaster, type Raster, subtract } from "./cells.js";
+import { countPixels } from "../../labels/index.js";
+import { extremesOf } from "../../regions/index.js";
+import { type Canvas, type Plane, valuesOf } from "../image/canvas.js";
+import { constant, dilate, erode, smooth } from "../image/filters.js";
+import { findBackground } from "./background.js";
+import { blobsAbove, type Found } from "./blobs.js";
 import { type Noise, noiseLimit } from "./noise.js";
-import { clarityOf, groupsAbove, highestIn, type Prospect } from "./prospect.js";
 
-/** What must be cleared, in the background's standard deviations and as a share of the contrast. */
+/** The two levels of the hysteresis, in the background's standard deviations and as a share of the contrast. */
 const FLOOR = { deviations: 3.5, share: 0.08 };
 const CORE = { deviations: 12, share: 0.3 };
-const PEAK_DEVIATIONS = 2;
-const SPECK = { cells: 6, shareOfLargest: 0.005 };
 /** What a polynomial may leave of a smooth background, as a share of its range. */
 const TREND_MISFIT = 0.06;
+/** One pass of `smooth` averages about this many pixels. */
+const SMOOTHED_PIXELS = 13;
+/** An edge is blurred over about this share of the frame. */
+const EDGE_SHARE = 1 / 160;
+/** A speck is at most this share of the largest part, and of the frame. */
+const SPECK = { ofLargest: 0.005, ofFrame: 0.0003 };
 
 /**
- * Hysteresis above the background's trend: Otsu's threshold finds the subject's core, and the region is all that
+ * Hysteresis above the background: Otsu's threshold finds the subject's core, and the region is all that
  * joins the core and is clearly warmer than the background. That takes in ears and fingers, which Otsu's loses.
  */
-export function prospectSubject({ means, peaks, side }: Cells, noise: Noise): Prospect | undefined {
-  const background = readBackground(means);
-  const base = mapRaster(background.trend, (value) => value + background.level);
-  const rises = subtract(means, base);
-  // A cell that the subject only clips shows it in its peak, but noise alone lifts a peak too.
-  const allowance = PEAK_DEVIATIONS * noise.sd;
-  const tops = mapRaster(rises, (rise, at) => Math.max(rise, peaks.values[at] - base.values[at] - allowance));
+export function findSubject(canvas: Canvas, level: Plane, noise: Noise): Found | undefined {
+  const background = findBackground(canvas, level);
+  const { rise, unevenness } = background;
+  const smoothed = smooth(canvas, rise, 1);
+  const least = Math.max(noiseLimit(noise, SMOOTHED_PIXELS), TREND_MISFIT * background.drift);
+  // Where Otsu's threshold has only cut the noise in two, the subject is too small to move it.
+  const isTiny = background.threshold < Math.max(least / 2, 2 * noise.sd);
+  const contrast = isTiny ? extremesOf(valuesOf(canvas, rise))[1] : background.contrast;
+  const threshold = isTiny ? contrast / 2 : background.threshold;
+  const levelOf = ({ deviations, share }: typeof FLOOR) =>
+    Math.min(threshold, Math.max(deviations * unevenness, share * contrast));
+  const floor = Math.max(levelOf(FLOOR), least / 2);
+  const core = Math.max(levelOf(CORE), least, isTiny ? noiseLimit(noise) : 0);
+  const blobs = blobsAbove(canvas, isTiny ? rise : smoothed, floor).filter(({ peak }) => peak > core);
+  if (blobs.length === 0) return undefined;
 
-  const { threshold, core, floor, contrast, tiny } = chooseLevels(background, tops, noise, side);
-  const groups = groupsAbove(tops, floor).filter((group) => highestIn(group, tiny ? tops : rises) > core);
-  if (groups.length === 0) return undefined;
-  // About the width of a blurred edge, in cells.
-  const radius = side < 3 && Math.max(means.width, means.height) > 80 ? 2 : 1;
-  const [highest, lowest] = [localExtreme(tops, radius).values, localExtreme(rises, radius, -1).values];
-  const height = new Float32Array(highest.length);
-  for (const { y, start, end } of groups.flat()) {
-    for (let at = y * means.width + start; at < y * means.width + end; at++) {
+  const step = Math.ceil(EDGE_SHARE * Math.max(canvas.width, canvas.height));
+  const highest = valuesOf(canvas, dilate(canvas, rise, 1, step));
+  const lowest = valuesOf(canvas, erode(canvas, rise, 1, step));
+  const rises = valuesOf(canvas, rise);
+  const shares = constant(canvas, 0);
+  const share = valuesOf(canvas, shares);
+  for (const { y, start, end } of blobs.flatMap(({ runs }) => runs)) {
+    for (let at = y * canvas.width + start; at < y * canvas.width + end; at++) {
       // The outline runs halfway up the local step. Away from the background there is no outline to place.
-      height[at] =
-        lowest[at] > floor ? lowest[at] : Math.max(2 * floor, Math.min(highest[at], 2 * threshold));
+      share[at] =
+        lowest[at] > floor ? 1 : rises[at] / Math.max(2 * floor, Math.min(highest[at], 2 * threshold));
     }
   }
-  const largest = groups.reduce((most, group) => Math.max(most, countPixels(group)), 0);
-  const speckPixels = side * side * Math.min(SPECK.cells, SPECK.shareOfLargest * largest);
-  return { base: base.values, height, clarity: clarityOf(contrast, background.unevenness), speckPixels };
-}
-
-/** A group of cells above `floor` is kept if it reaches `core`. */
-function chooseLevels(background: Background, tops: Raster, noise: Noise, side: number) {
-  const [coldest, warmest] = extremesOf(background.trend.values);
-  const least = Math.max(noiseLimit(noise, side * side), TREND_MISFIT * (warmest - coldest));
-  // Where Otsu's threshold has only cut the noise in two, the subject is too small to move it.
-  const tiny = background.threshold < least / 2;
-  const contrast = tiny ? extremesOf(tops.values)[1] : background.contrast;
-  const threshold = tiny ? contrast / 2 : background.threshold;
-  const level = ({ deviations, share }: typeof FLOOR, atLeast: number) =>
-    Math.max(atLeast, Math.min(threshold, Math.max(deviations * background.unevenness, share * contrast)));
-  const core = level(CORE, tiny ? Math.max(least, noiseLimit(noise) - PEAK_DEVIATIONS * noise.sd) : least);
-  return { threshold, core, floor: level(FLOOR, least / 2), contrast, tiny };
+  const largest = blobs.reduce((most, { runs }) => Math.max(most, countPixels(runs)), 0);
+  const speckPixels = Math.min(SPECK.ofLargest * largest, SPECK.ofFrame * canvas.pixels);
+  return { shares, signalToClutter: contrast / unevenness, speckPixels };
 }
