@@ -29,7 +29,7 @@ export function formatLabelMe(outlines: Outlines, imagePath: string): string {
     pieces.map(({ classIndex, rings }) => ({
       label: outlines.classes[classIndex],
       // Slits lie between an inset edge, at a quarter, and the pixel centres, at a half.
-      points: joinRings(rings.map(insetRing), 3 / 8),
+      points: joinRings(openPinches(rings).map(insetRing), 3 / 8),
       group_id: pieces.length > 1 ? object + 1 : null,
       shape_type: "polygon",
     })),
@@ -149,6 +149,28 @@ function* objectsOf(parts: Iterable<Outline>): Generator<Outline[]> {
     pieces.push(part);
   }
   if (pieces.length > 0) yield pieces;
+}
+
+/** Where two rings touch at a corner, they are joined there, so that each pass turns round a pixel of the region. */
+function openPinches(rings: readonly Ring[]): Ring[] {
+  const vertices = rings.flat();
+  const after: number[] = [];
+  for (const { length } of rings)
+    for (let i = 0, first = after.length; i < length; i++) after.push(first + ((i + 1) % length));
+  const inOrder = [...vertices.keys()].sort(
+    (a, b) => vertices[a][1] - vertices[b][1] || vertices[a][0] - vertices[b][0],
+  );
+  for (let i = 1; i < inOrder.length; i++) {
+    const [a, b] = [inOrder[i - 1], inOrder[i]];
+    if (vertices[a][0] === vertices[b][0] && vertices[a][1] === vertices[b][1])
+      [after[a], after[b]] = [after[b], after[a]];
+  }
+  const walked = new Uint8Array(vertices.length);
+  return inOrder.flatMap((first) => {
+    const ring: Vertex[] = [];
+    for (let at = first; !walked[at]++; at = after[at]) ring.push(vertices[at]);
+    return ring.length > 0 ? [ring] : [];
+  });
 }
 
 /**

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
@@ -93,7 +94,71 @@ describe("LabelMe", () => {
   });
 });
 
+test("X-AnyLabeling's turned boxes are their four corners", () => {
+  expect(rowsOf(draw(labelMe([shape("a", "rotation", [4, 0], [4, 3], [2, 3], [2, 0])])))).toEqual([
+    "001100",
+    "001100",
+    "001100",
+    "000000",
+  ]);
+});
+
+test("a class may be named void", () => {
+  const parsed = labelMe([shape("void", "rectangle", [0, 0], [1, 1])], [2, 1]);
+  expect([annotationClasses([parsed]), rowsOf(draw(parsed))]).toEqual([["background", "void"], ["10"]]);
+});
+
+test("shapes are objects, and one that covers another is told of", () => {
+  const at = (label, left, right, group_id = null) => ({
+    ...shape(label, "rectangle", [left, 0], [right, 1]),
+    group_id,
+  });
+  const drawn = (...shapes) => {
+    const [image] = labelMe(shapes, [6, 1]).images;
+    const warnings = [];
+    const options = {
+      classes: ["background", "a", "b"],
+      grid: image,
+      onWarning: (text) => warnings.push(text),
+    };
+    return [drawAnnotations(image, options).objects.join(""), ...warnings];
+  };
+  expect(drawn(at("a", 0, 1, 5), at("a", 1, 4), at("a", 4, 6, 5), at("_background_", 3, 4))).toEqual([
+    "122011",
+  ]);
+  expect(drawn(at("a", 0, 6), at("b", 2, 4))).toEqual([
+    "112211",
+    expect.stringMatching(/"b" covers pixels of "a".*`rois`/),
+  ]);
+});
+
+// Where Pillow 12's ImageOps.exif_transpose shows the second pixel of a 3 × 2 picture's top row, and its first.
+test.each([
+  [2, [1, 0], [2, 0]],
+  [3, [1, 1], [2, 1]],
+  [4, [1, 1], [0, 1]],
+  [5, [0, 1], [0, 0]],
+  [6, [1, 1], [1, 0]],
+  [7, [1, 1], [1, 2]],
+  [8, [0, 1], [0, 2]],
+])("shapes drawn on a picture of EXIF orientation %i are turned back", (orientation, ...pixels) => {
+  const shapes = pixels.map(([x, y], i) => shape("ab"[i], "rectangle", [x, y], [x + 1, y + 1]));
+  const [image] = labelMe(shapes, orientation < 5 ? [3, 2] : [2, 3]).images;
+  const options = { classes: ["background", "a", "b"], grid: { width: 3, height: 2, orientation } };
+  expect(rowsOf(drawAnnotations({ ...image, file: "a.jpg" }, options))).toEqual(["210", "000"]);
+  // A converted PNG has no EXIF, and shows the grid as it is.
+  if (orientation < 5)
+    expect(drawAnnotations(image, options)).toEqual(draw({ images: [image] }, options.classes));
+});
+
 describe("COCO", () => {
+  test("CVAT's boxes are turned clockwise about their centres", () => {
+    const turned = (rotation, bbox) =>
+      rowsOf(draw(coco([{ bbox, attributes: { rotation } }], { size: [4, 4] })));
+    expect(turned(90, [1, 0, 2, 4])).toEqual(["0000", "1111", "1111", "0000"]);
+    expect(turned(45, [-1, 1.5, 6, 1])).toEqual(["1000", "0100", "0010", "0001"]);
+  });
+
   test("a polygon fills the pixels that pycocotools does, but for those that it only grazes", () => {
     // pycocotools 2.0.11: decode(frPyObjects([polygon], 8, 12)). It rounds vertices to a fifth of a pixel.
     const theirs = mapOf(
@@ -166,6 +231,41 @@ describe("outlines that are written", () => {
       expect(draw(parseAnnotations(formatLabelMe(traced, "a.png")), classes)).toMatchObject(mask),
     );
   });
+
+  test("LabelMe's edges lie in the region's own pixels, which its fill paints too", () => {
+    forAnyMask((mask, traced) => {
+      for (const { label, points } of JSON.parse(formatLabelMe(traced, "a.png")).shapes) {
+        const corners = points.map((point) => point.map(Math.trunc));
+        const under = corners.flatMap(([x, y], i) => {
+          const [dx, dy] = [corners.at(i - 1)[0] - x, corners.at(i - 1)[1] - y];
+          const indexAt = (_, step) =>
+            mask.indexes[(y + step * Math.sign(dy)) * mask.width + x + step * Math.sign(dx)];
+          return Array.from({ length: Math.abs(dx + dy) + 1 }, indexAt);
+        });
+        expect(new Set(under)).toEqual(new Set([classes.indexOf(label)]));
+      }
+    });
+  });
+
+  const python = process.env.THERMOLOGIT_PYTHON;
+  const hasPillow = python && spawnSync(python, ["-c", "import PIL"]).status === 0;
+  test.skipIf(!hasPillow)(
+    "Pillow, called as LabelMe calls it, fills the same mask (needs THERMOLOGIT_PYTHON)",
+    () => {
+      const masks = fc.sample(anyMap(fc.constantFrom(0, 1, 1, 1, 2)), { seed: 5, numRuns: 300 });
+      const script = `import json, sys
+from PIL import Image, ImageDraw
+for file in map(json.loads, sys.stdin):
+    image = Image.new("L", (file["imageWidth"], file["imageHeight"]))
+    for shape in file["shapes"]:
+        index = " ab".index(shape["label"])
+        ImageDraw.Draw(image).polygon([tuple(point) for point in shape["points"]], outline=index, fill=index)
+    print(*image.tobytes(), sep="")`;
+      const input = masks.map((mask) => formatLabelMe(outlines(mask, { classes }), "a.png")).join("");
+      const { stdout } = spawnSync(python, ["-c", script], { input, encoding: "utf8" });
+      expect(stdout.trim().split(/\s+/)).toEqual(masks.map(({ indexes }) => indexes.join("")));
+    },
+  );
 
   test("COCO reads back as the same masks and classes", () => {
     const empty = outlines(mapOf("00"), { classes });

@@ -11,28 +11,10 @@ import {
 } from "../../src/regions/index.js";
 import { mapOf, rowsOf, withCode } from "../labels/maps.js";
 import numpy from "./fixtures/numpy.json";
-
-const frameOf = ({ width, height }, values, more = {}) => ({
-  width,
-  height,
-  values: Float32Array.from(values),
-  unit: "celsius",
-  ...more,
-});
-
-/** Both sides work in float64 on the same float32 pixels, so only the order of summation differs. */
-function nearly(value) {
-  if (typeof value === "number") return expect.closeTo(value, 10);
-  if (Array.isArray(value)) return value.map(nearly);
-  return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, nearly(entry)]));
-}
+import { recordedFrame as frame, frameOf, nearly } from "./frames.js";
 
 describe("agrees with NumPy and SciPy", () => {
   const mask = mapOf(...numpy.mask);
-  const frame = frameOf(
-    mask,
-    numpy.hundredths.map((value) => (value === null ? Number.NaN : value / 100)),
-  );
 
   test("on whole classes", () => {
     expect(measureRegions(frame, mask, numpy.options)).toMatchObject(nearly(numpy.whole));

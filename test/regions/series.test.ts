@@ -143,3 +143,57 @@ test("what is remembered of a noisy series stays bounded", () => {
   expect(series[1].partsNamed).toBe(600);
   expect(series[1].tracks.length).toBeLessThan(300);
 });
+
+/** How many of the parts, each `[name, x, y]`, got the number of another part, and how many kept their own. */
+function linksThrough(frames) {
+  const links = { right: 0, wrong: 0 };
+  const names = new Map();
+  let series = {};
+  for (const parts of frames) {
+    const measured = parts.map(([name, x, y], i) => ({
+      name,
+      classIndex: 1,
+      part: i + 1,
+      pixels: 400,
+      leftOut: 0,
+      shaved: 0,
+      centroid: { x, y },
+    }));
+    const named = nameParts(measured, series);
+    series = named.series;
+    for (const { name, part } of named.regions) {
+      if (names.has(part)) links[names.get(part) === name ? "right" : "wrong"]++;
+      names.set(part, name);
+    }
+  }
+  return links;
+}
+
+const flightOverPlots = (step) =>
+  Array.from({ length: 5 }, (_, frame) =>
+    Array.from({ length: 400 }, (_, plot) => [plot, 40 * (plot >> 2) - frame * step, 70 * (plot & 3)]).filter(
+      ([, x]) => x >= 0 && x < 640,
+    ),
+  );
+
+test("plots keep their numbers under a still camera, and are never linked wrongly through a flight", () => {
+  expect(linksThrough(flightOverPlots(0))).toEqual({ right: 4 * 64, wrong: 0 });
+  for (const step of [37, 45, 100, 113]) expect(linksThrough(flightOverPlots(step)).wrong).toBe(0);
+});
+
+test("a part that could be either of two gets a new number", () => {
+  expect(numbersThrough([20, 44, 200], [32, 200])).toEqual([
+    [1, 2, 3],
+    [4, 3],
+  ]);
+});
+
+test("parts in unrelated views are not linked", () => {
+  const scattered = (frame) =>
+    Array.from({ length: 30 }, (_, i) => [
+      `${frame} ${i}`,
+      300 * Math.sin((i + 31 * frame) ** 2),
+      250 * Math.cos((i + 37 * frame) ** 3),
+    ]);
+  expect(linksThrough([0, 1, 2, 3, 4, 5].map(scattered)).wrong).toBe(0);
+});

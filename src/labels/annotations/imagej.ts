@@ -21,7 +21,7 @@ const AT = {
   bottom: 12,
   right: 14,
   count: 16,
-  /** Four floats: a line's ends, or the exact x, y, width and height of a box or an oval. */
+  /** Four floats for a straight line's ends, or a count too large for `count`. */
   floats: 18,
   pathLength: 36,
   options: 50,
@@ -100,12 +100,10 @@ function shapeOf(view: DataView): Shape {
   if (type === "straight")
     return { kind: "line", points: [vertexAt(view, AT.floats), vertexAt(view, AT.floats + 8)].map(centred) };
   if (type === "box" || type === "ellipse") {
-    const [x, y] = isExact ? vertexAt(view, AT.floats) : [left, top];
-    const [width, height] = isExact
-      ? vertexAt(view, AT.floats + 8)
-      : [short(AT.right) - x, short(AT.bottom) - y];
-    const radius = type === "box" ? Math.min(view.getUint16(AT.cornerDiameter), width, height) / 2 : 0;
-    const bounds: Bounds = [x, y, x + width, y + height];
+    // ImageJ measures these two on whole pixels, even if they were drawn at fractions.
+    const bounds: Bounds = [left, top, short(AT.right), short(AT.bottom)];
+    const diameter = Math.min(view.getUint16(AT.cornerDiameter), bounds[2] - left, bounds[3] - top);
+    const radius = type === "box" ? diameter / 2 : 0;
     return radius > 0 ? roundedBox(bounds, radius) : upright(type, bounds);
   }
   if (type !== "polygon" && type !== "line" && type !== "spot") throw new RangeError("Unknown type.");
