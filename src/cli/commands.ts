@@ -5,6 +5,7 @@ import { defineFit } from "./fit/command.js";
 import { defineInfo } from "./info/command.js";
 import { defineMeasure } from "./measure/command.js";
 import { defineMerge } from "./merge/command.js";
+import { defineOutline } from "./outline/command.js";
 import { definePredict } from "./predict/command.js";
 import { defineScore } from "./score/command.js";
 import { defineSegment } from "./segment/command.js";
@@ -20,6 +21,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   defineStudio,
   defineInfo,
   defineConvert,
+  defineOutline,
   defineTrain,
   defineSegment,
   defineMeasure,

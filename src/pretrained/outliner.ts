@@ -13,6 +13,8 @@ import { pictureOf, wholeWindow, windowAround } from "./windows.js";
 export interface OutlinedObject extends Size {
   /** For each pixel of the image, row by row: 1 on the object, and else 0. */
   readonly mask: Uint8Array;
+  /** How many are 1. */
+  readonly pixels: number;
   /** The IoU that the network expects of its mask, from 0 to 1. */
   readonly score: number;
 }
@@ -79,9 +81,9 @@ function viewOf(sam: Sam, image: Frame | Picture): ImageView {
       const window = zoom ? await closerWindow(prompt) : whole;
       const candidate = await (await answererIn(window))(prompt);
       const { width, height } = image;
-      const object = { width, height, mask: new Uint8Array(width * height), score: candidate.score };
-      paintMask(object, candidate, window, limitsOf(prompt, window));
-      return object;
+      const mask = new Uint8Array(width * height);
+      const pixels = paintMask({ width, mask }, candidate, window, limitsOf(prompt, window));
+      return { width, height, mask, pixels, score: candidate.score };
     },
   };
 }

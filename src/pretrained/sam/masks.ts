@@ -18,16 +18,17 @@ export function boundsOf({ logits }: Candidate, window: PixelBox): Bounds | unde
   return cells[3] > 0 ? [x(cells[0]), y(cells[1]), x(cells[2]), y(cells[3])] : undefined;
 }
 
-/** Sets to 1 the pixels within `bounds` at whose centres the logits, interpolated linearly, are positive. */
+/** Sets to 1, and counts, the pixels within `bounds` at whose centres the interpolated logits are positive. */
 export function paintMask(
   { width, mask }: { readonly width: number; readonly mask: Uint8Array },
   { logits }: Candidate,
   window: PixelBox,
   bounds: Bounds,
-): void {
+): number {
   const cellOf = (pixel: number, length: number) =>
     Math.max(0, Math.min(MASK_SIDE - 1.001, ((pixel + 0.5) * MASK_SIDE) / length - 0.5));
   const [left, top, right, bottom] = bounds.map(Math.round);
+  let pixels = 0;
   for (let y = top; y < bottom; y++) {
     const row = cellOf(y - window.top, window.height);
     const down = row - Math.floor(row);
@@ -37,7 +38,10 @@ export function paintMask(
       const i = Math.floor(row) * MASK_SIDE + Math.floor(column);
       const above = logits[i] + across * (logits[i + 1] - logits[i]);
       const below = logits[i + MASK_SIDE] + across * (logits[i + MASK_SIDE + 1] - logits[i + MASK_SIDE]);
-      if (above + down * (below - above) > 0) mask[y * width + x] = 1;
+      if (above + down * (below - above) <= 0) continue;
+      mask[y * width + x] = 1;
+      pixels++;
     }
   }
+  return pixels;
 }
