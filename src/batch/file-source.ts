@@ -5,6 +5,7 @@ import type { Recording } from "../thermal/recording.js";
 import { atFile } from "./file-errors.js";
 import { readRange } from "./file-pieces.js";
 import type { InputFile } from "./inputs/input-names.js";
+import { isVideo, openVideo } from "./video/index.js";
 
 const OPEN_VIDEOS = 2;
 
@@ -18,7 +19,9 @@ function fileSource(path: string): ByteSource {
 
 /** Opens a thermal file on disk. Messages call it by its path, unless it is given a `name`. */
 export async function openThermalFile(path: string, options: OpenOptions = {}): Promise<Recording> {
-  return openThermal(fileSource(path), { ...options, name: options.name ?? path });
+  const source = fileSource(path);
+  const named = { ...options, name: options.name ?? path };
+  return isVideo(await source.read(0, 16)) ? openVideo(path, named) : openThermal(source, named);
 }
 
 /** Opens an input with the options given for all, and its own settings from a field log. */
@@ -27,10 +30,9 @@ export function openInput({ path, read }: InputFile, options?: OpenOptions): Pro
 }
 
 /** Gives a function that opens files. Opening a video means finding all its frames, so the latest ones stay open. */
-export function recordingOpener(options?: OpenOptions): (input: InputFile | string) => Promise<Recording> {
+export function recordingOpener(options?: OpenOptions): (input: InputFile) => Promise<Recording> {
   let videos: { path: string; recording: Recording }[] = [];
-  return async (given) => {
-    const input = typeof given === "string" ? { path: given, file: given, stem: given } : given;
+  return async (input) => {
     const { path } = input;
     const kept = videos.find((video) => video.path === path);
     const recording = kept?.recording ?? (await openInput(input, options));

@@ -1,5 +1,6 @@
 export { InputError } from "../core/input-error.js";
-export { openThermalFile } from "./file-source.js";
+export { applyFieldLog, type FieldLogOptions, type LoggedInputs } from "./field-log/index.js";
+export { openInput, openThermalFile } from "./file-source.js";
 export type { FrameProgress } from "./for-each-frame.js";
 export type { InputFile } from "./inputs/input-names.js";
 export { type Inputs, type ListOptions, listInputs } from "./inputs/list-inputs.js";
@@ -11,5 +12,8 @@ export { readResults } from "./results/read-results.js";
 export type { FolderSummary } from "./results/result-folder.js";
 export { DEFAULT_OUTPUTS, OUTPUT_KINDS, type OutputKind } from "./results/result-layout.js";
 export { type BatchMeasureOptions, type RunRecord, readRunRecord } from "./results/run-record.js";
+export { applyCorrection } from "./run/correction.js";
+export { type Changes, findChanges } from "./run/find-changes.js";
 export type { BatchOptions, MeasureFolderOptions, SegmentFolderOptions } from "./run/options.js";
 export { type BatchSummary, measureFolder, segmentFolder } from "./run/run-folder.js";
+export { type FolderScores, scoreFolders } from "./score/score-folders.js";

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Contents, makeFolder, type Piece, piecesOf, writePieces } from "./atomic-file.js";
 import { atFile } from "./file-errors.js";
-import { readPieces } from "./file-pieces.js";
+import { readBytes, readPieces } from "./file-pieces.js";
 import { appendToJournal, journalPath, type Outputs, readJournal, statePath } from "./journal.js";
 import { foreignFileError } from "./output-file.js";
 import { type Stamp, stampFrom, stampOf } from "./stamps.js";
@@ -111,6 +111,12 @@ export function publish(folder: OutputFolder, outputs: Outputs): void {
     });
   }
   remember(folder, outputs);
+}
+
+/** Reads a file of the tool's own, be it staged or in place. */
+export function readOutput(folder: string, name: string): Uint8Array {
+  const staged = stagingPath(folder, name);
+  return readBytes(existsSync(staged) ? staged : join(folder, name));
 }
 
 /** Whether each of the files is still as it was written, be it staged or in place. */

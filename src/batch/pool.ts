@@ -24,6 +24,7 @@ export interface RunOptions<Progress> {
 }
 
 export interface Runner<Task, Outcome, Progress = never> {
+  readonly workers: number;
   /** How many tasks are worth having under way. */
   readonly window: number;
   /** Tells how many frames or files are known of. Workers start once these are more than a handful. */
@@ -83,7 +84,7 @@ export class Pool {
     const expect = (count: number) => {
       this.#usesWorkers ||= count > handful;
     };
-    return { window, expect, run, map: (tasks) => mapInOrder(tasks, window, run) };
+    return { workers: this.#size, window, expect, run, map: (tasks) => mapInOrder(tasks, window, run) };
   }
 
   /** Afterwards no task is at work, and none starts. */

@@ -1,6 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
 import { statSync } from "node:fs";
 import { type Contents, piecesOf } from "./atomic-file.js";
+import { readPieces } from "./file-pieces.js";
 
 /** 48 bits of a hash, which a number holds exactly. It detects change; it is no defence against forgery. */
 export type Stamp = number;
@@ -33,4 +34,19 @@ export function sortedStamps(stamps: Iterable<Stamp>): Float64Array {
 
 export function hasStamp(sorted: Float64Array, stamp: Stamp): boolean {
   return sorted.includes(stamp);
+}
+
+/** Gives a function that stamps a file's contents, and reads a file that is asked for again and again only once. */
+export function contentStamper(): (path: string) => Stamp {
+  const stamps = new Map<string, Stamp>();
+  return (path) => {
+    try {
+      const stamp = stamps.get(path) ?? stampOf(readPieces(path));
+      stamps.set(path, stamp);
+      return stamp;
+    } catch {
+      // Reading the file for its frame will say what is wrong with it.
+      return 0;
+    }
+  };
 }

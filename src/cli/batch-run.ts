@@ -5,7 +5,7 @@ import { counted } from "../core/wording.js";
 import type { BatchFlags } from "./batch-options.js";
 import { readOptionsFrom } from "./frame-options.js";
 import { type Progress, startProgress } from "./progress.js";
-import { warn } from "./terminal.js";
+import { inFlags, warn } from "./terminal.js";
 
 const INTERRUPTED = 130;
 
@@ -18,12 +18,24 @@ export async function runCommand(
 ): Promise<void> {
   const { measureFolder, segmentFolder } = await import("../batch/run/run-folder.js");
   const { only = defaults, also = [] } = flags;
-  const { shave, percentiles, hottest, reference, classEmissivity, fahrenheit, split } = flags;
+  const { shave, percentiles, hottest: hottestPercent, reference, classEmissivity } = flags;
+  const { fahrenheit, split, instances, minPixels } = flags;
   const options = {
     ...flags,
+    reword: inFlags,
     outputs: [...only, ...also],
     read: readOptionsFrom(flags),
-    measure: { shave, percentiles, hottestPercent: hottest, reference, classEmissivity, fahrenheit, split },
+    measure: {
+      shave,
+      percentiles,
+      hottestPercent,
+      reference,
+      classEmissivity,
+      fahrenheit,
+      split,
+      instances,
+      minPixels,
+    },
   };
   const summary = await (command === "segment"
     ? withProgress("Segmenting", (hooks) => segmentFolder(inputs, { ...options, ...hooks }))

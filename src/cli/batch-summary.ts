@@ -5,9 +5,8 @@ import { readResults } from "../batch/results/read-results.js";
 import type { FolderSummary } from "../batch/results/result-folder.js";
 import { RESULT_FILES, RESULT_FOLDERS } from "../batch/results/result-layout.js";
 import { counted } from "../core/wording.js";
-import { frameTitle, UNIT_NAMES } from "../plot/segmentation-report/wording.js";
+import { frameTitle, UNIT_NAMES } from "../plot/format-regions.js";
 import type { Region } from "../regions/index.js";
-import { doubtOf } from "../thermal/unit-note.js";
 import { ProblemList } from "./problem-list.js";
 import { formatColumns, printable, warn } from "./terminal.js";
 
@@ -20,13 +19,13 @@ export function printRunSummary(
   out: string,
   summary: FolderSummary & { reused?: number; kept?: number },
 ): void {
-  const { run, frames, empty, corrected, counts, removed, reused = 0, kept = 0 } = summary;
+  const { run, frames, empty, corrected, doubtful, counts, removed, reused = 0, kept = 0 } = summary;
   printProblems(out, summary);
   if (removed > 0) warn(`Removed ${counted(removed, "file")} of an earlier run, which no longer held.`);
   if (kept > 0) warn(`The folder also keeps files for ${counted(kept, "other frame")}, not in the table.`);
   if (frames > 0) console.log(`${firstRows(out)}\n`);
 
-  const remarks = Object.entries({ "already done": reused, corrected, "with no region": empty });
+  const remarks = Object.entries({ "already done": reused, corrected, "with no region": empty, doubtful });
   const among = remarks.filter(([, count]) => count > 0).map(([remark, count]) => `${count} ${remark}`);
   const without = (["failed", "skipped"] as const).filter((kind) => counts[kind] > 0);
   const sentence = [
@@ -38,7 +37,12 @@ export function printRunSummary(
   console.log(`${sentence.filter(Boolean).join("")}.`);
   const names = [...RESULT_FOLDERS.map((name) => `${name}/`), ...Object.values(RESULT_FILES)];
   console.log(`In ${printable(out)}: ${names.filter((name) => existsSync(join(out, name))).join(", ")}`);
-  if (counts.failed > 0) process.exitCode = SOME_FAILED;
+  if (doubtful > 0 && run.outputs.includes("report"))
+    console.log(
+      `Check the doubtful masks before you use their numbers: ${RESULT_FILES.report} shows them first.`,
+    );
+  // A shard may be dealt only files to skip, so there the merged run decides.
+  if (counts.failed > 0 || (frames === 0 && !run.shard)) process.exitCode = SOME_FAILED;
 }
 
 function firstRows(out: string): string {
@@ -51,7 +55,7 @@ function firstRows(out: string): string {
 }
 
 function describeRegion({ file, frame, frames = 1, basis }: FrameResult, region: Region): string[] {
-  const doubt = doubtOf(basis) ? ` (${basis})` : "";
+  const doubt = basis === "estimated" ? ` (${basis})` : "";
   return [
     frameTitle({ file, frame: frames > 1 ? frame : undefined }),
     region.part === undefined ? region.class : `${region.class}, part ${region.part}`,

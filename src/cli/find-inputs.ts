@@ -9,12 +9,17 @@ export function findInputs(paths: readonly string[], labels?: string): LazyList<
   return listInputs(paths, { labels, onNote: warn });
 }
 
-/** Lists a command's inputs, and says what in their folders was not taken for an image. */
+/** Lists a command's inputs with what a field log says of each, and says what was left out or did not match. */
 export async function loadInputs(
   paths: readonly string[],
-  { labels }: { labels?: string; metadata?: string; namePattern?: string },
+  { labels, metadata, namePattern }: { labels?: string; metadata?: string; namePattern?: string },
 ): Promise<InputFile[]> {
-  return findInputs(paths, labels);
+  const listed = listInputs(paths, { labels, metadata, onNote: warn });
+  if (metadata === undefined && namePattern === undefined) return listed;
+  const { applyFieldLog } = await import("../batch/field-log/index.js");
+  const { inputs, notes } = await applyFieldLog(listed, { metadata, namePattern });
+  for (const note of notes) warn(note);
+  return inputs;
 }
 
 export function warnOfStrays(paths: readonly string[], total = paths.length): void {

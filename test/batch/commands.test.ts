@@ -96,7 +96,8 @@ test("FLIR files go through train and segment to rows in °C, and the photo besi
 
 test("each option of measurement shows in the table, and each kind of output is written", () => {
   const cwd = folderWith({ "a.npy": npy(frameOf((x) => 20 + x)), "mask.png": squareMask(12) });
-  const options = "--shave 2 --percentiles 50,100 --hottest 25 --reference 0 --fahrenheit --split";
+  const options =
+    "--shave 2 --percentiles 50,100 --hottest 25 --reference 0 --unit celsius --fahrenheit --split";
   succeed(cwd, `measure a.npy --labels mask.png ${options} --also xlsx,coco,labelme,geojson --out out`);
   // Columns 14 to 17 are left, at 34 to 37 °C. The background is symmetric about the square.
   expect(readCsv(cwd, "out", "regions.csv")).toMatchObject([
@@ -113,7 +114,7 @@ test("each option of measurement shows in the table, and each kind of output is 
   expect(readJson(cwd, "out", "coco.json").annotations).toMatchObject([{ area: 64, bbox: [12, 8, 8, 8] }]);
   expect(readJson(cwd, "out", "geojson", "a.geojson").features.length).toBe(1);
   expect(Object.keys(unzipSync(readFileSync(join(cwd, "out", "regions.xlsx"))))).toContain("xl/workbook.xml");
-  succeed(cwd, "measure a.npy --labels out/labelme --only table --out again");
+  succeed(cwd, "measure a.npy --unit celsius --labels out/labelme --only table --out again");
   expect(readCsv(cwd, "again", "regions.csv")).toMatchObject([{ pixels: 64, mean: 35.5 }]);
   expect(Object.keys(snapshot(join(cwd, "again"))).filter((name) => name !== "problems.csv")).toEqual([
     "regions.csv",
@@ -164,7 +165,10 @@ test("convert lists what is in the way and goes on, with the same files on any n
       "study/y.jpg": "",
       ...mine,
     });
-    return { ...run(cwd, `convert study --to csv --workers ${workers} --out out`), out: join(cwd, "out") };
+    return {
+      ...run(cwd, `convert study --to csv --unit celsius --workers ${workers} --out out`),
+      out: join(cwd, "out"),
+    };
   });
   expect([three.status, three.stdout]).toEqual([1, "Wrote 14 CSV files to out.\n"]);
   expect(three.stderr).toMatch(
@@ -203,7 +207,7 @@ test("on threads, score and measure number the classes from every label, also on
 
 describe("bad input names the file, the cause and the remedy, and writes nothing", () => {
   test.each([
-    ["train a.npy --labels one-class --out out", 1, /class/],
+    ["train a.npy --unit celsius --labels one-class --out out", 1, /class/],
     ["train a.npy --labels one-class --out a.npy", 1, /^a.npy: the output would overwrite an input/],
     ["segment a.npy --model a.npy --out out", 1, /^a.npy: .*model/],
     ["segment a.npy --corrections typo --out out", 1, /^typo: there is no such file/],

@@ -8,7 +8,7 @@ import { withFolderLock } from "../../src/batch/results/folder-lock.js";
 import { COMMAND, thermologit } from "../support/command.js";
 import { folderWith, npy, readCsv, snapshot, square, stills, writeFiles } from "./study.js";
 
-const WORDS = ["segment", "study", "--only", "masks,table", "--out", "out"];
+const WORDS = ["segment", "study", "--only", "masks,table", "--unit", "celsius", "--out", "out"];
 const video = npy(...Array.from({ length: 20 }, (_, i) => square(40 + i)));
 const study = () => folderWith({ ...stills(20), "study/video.npy": video });
 

@@ -15,6 +15,7 @@ import { UNLABELLED } from "../../src/labels/index.js";
 import {
   folderWith,
   frameOf,
+  HEIGHT,
   maskOf,
   npy,
   readCsv,
@@ -139,7 +140,7 @@ test("a cancelled run leaves the finished results whole, and the next one goes o
   expect(snapshot(join(folder, "out"))).toEqual(snapshot(join(folder, "fresh")));
 });
 
-test("a full correction replaces the prediction and is marked; strokes do not", async () => {
+test("a whole correction replaces the prediction, a partial one is laid over it, and both are marked", async () => {
   const folder = twoFiles();
   const corrections = join(folder, "labels");
   mkdirSync(corrections);
@@ -151,7 +152,11 @@ test("a full correction replaces the prediction and is marked; strokes do not", 
   // Half of the corrected square is at 30 °C and half at 20.
   expect(table(folder)).toMatchObject([
     { mean: 25, corrected: true, confidence: null },
-    { mean: 35, corrected: false },
+    {
+      pixels: 64 + HEIGHT,
+      mean: expect.closeTo((64 * 35 + HEIGHT * 20) / (64 + HEIGHT), 4),
+      corrected: true,
+    },
   ]);
   expect(readFileSync(join(folder, "out", "masks", "a.png"))).toEqual(Buffer.from(squareMask(16)));
 });
@@ -236,18 +241,13 @@ test("a video's warning is listed once, also when its first frame has no mask", 
   });
   const { problems } = await runStudy(folder, { labels: join(folder, "labels"), read: {} });
   expect(problems.filter(({ kind }) => kind === "warning")).toEqual([
-    { file: "run.npy", kind: "warning", reason: expect.stringContaining("--unit kelvin") },
+    { file: "run.npy", kind: "warning", reason: expect.stringContaining("names no unit") },
   ]);
 });
 
 test("a frame without any value does not pass in silence as one with nothing in it", async () => {
   const { problems } = await runStudy(folderWith({ "study/a.npy": npy(frameOf(() => Number.NaN)) }));
   expect(problems).toMatchObject([{ kind: "warning", reason: expect.stringContaining("no pixel has") }]);
-});
-
-test("masks in another format than PNG are named as the cause", async () => {
-  const folder = folderWith({ "study/a.npy": npy(square(30)), "labels/a.tif": "II*" });
-  await expect(runStudy(folder, { labels: join(folder, "labels") })).rejects.toThrow(/PNG.*a\.tif/);
 });
 
 // Only Linux lets a file have such a name.

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { encodeLabels, formatClassNames } from "../../labels/index.js";
 import { SIMULATED_CLASSES, type SimulatedScene, simulateScenes } from "../../segment/simulated-scenes.js";
-import { encodeTiff } from "../../thermal/tiff/encode-tiff.js";
-import { unitNote } from "../../thermal/unit-note.js";
+import { encodeFrameTiff } from "../../thermal/index.js";
 import { type OutputFolder, openOutputFolder, writeInto } from "../output-folder.js";
 import { CLASSES_FILE } from "../results/result-layout.js";
 
@@ -32,7 +31,5 @@ export function writeDemoScenes(path: string): { train: SceneFolders; test: Scen
 
 /** Writes scenes without their labels, as `PREFIX` + name + `.tif`. */
 export function writeSceneImages(folder: OutputFolder, scenes: readonly SimulatedScene[], prefix = ""): void {
-  const description = `A simulated scene; ${unitNote("stated")}`;
-  for (const { name, frame } of scenes)
-    writeInto(folder, `${prefix}${name}.tif`, encodeTiff(frame, description));
+  for (const { name, frame } of scenes) writeInto(folder, `${prefix}${name}.tif`, encodeFrameTiff(frame));
 }

@@ -19,6 +19,8 @@ export type Inputs = string | readonly string[] | readonly InputFile[];
 export interface ListOptions {
   /** A folder of labels, or one mask: never taken for input. Folders named `labels` never are anyway. */
   readonly labels?: string;
+  /** A field log, which is never taken for input either. */
+  readonly metadata?: string;
   /** Hears which files were left out because they are no images, as a sentence. */
   readonly onNote?: (note: string) => void;
   /** Hears of each of those files. */
@@ -31,16 +33,20 @@ export interface ListOptions {
  */
 export function listInputs(
   given: Inputs,
-  { labels, onNote, onStray }: ListOptions = {},
+  { labels, metadata, onNote, onStray }: ListOptions = {},
 ): LazyList<InputFile> {
   const inputs = typeof given === "string" ? [given] : given;
   if (!inputs.every((input) => typeof input === "string")) return LazyList.of(inputs as InputFile[]);
+  const isLog = (path: string) =>
+    metadata !== undefined && basename(path) === basename(metadata) && resolve(path) === resolve(metadata);
   const strays: string[] = [];
-  const options = { labels, onStray: onStray ?? ((path: string) => strays.push(path)) };
+  const options = { labels, onStray: onStray ?? ((path: string) => isLog(path) || strays.push(path)) };
   const wanted = inputs.filter(
     (input) => inputs.length === 1 || !atFile(input, () => cameWithTheOthers(input, options)),
   );
-  const found = wanted.flatMap((input) => atFile(input, () => expand(input, options)));
+  const found = wanted
+    .flatMap((input) => atFile(input, () => expand(input, options)))
+    .filter(({ path }) => !isLog(path));
   if (strays.length > 0)
     onNote?.(`Left out ${counted(strays.length, "file")} with no image: ${shortList(strays, 3)}.`);
   if (found.length === 0) {

@@ -1,17 +1,19 @@
 import { extname } from "node:path";
 import { hasKnownSignature, THERMAL_EXTENSIONS } from "../../thermal/formats/index.js";
 import { readHead } from "../file-pieces.js";
+import { VIDEO_EXTENSIONS } from "../video/index.js";
 
+const EXTENSIONS = [...THERMAL_EXTENSIONS, ...VIDEO_EXTENSIONS];
 const TEXT = /\.(csv|tsv|txt|dat|asc)$/i;
 const NEVER_IMAGE =
-  /\.(json|geojson|html?|xml|xmp|md|log|ini|db|pdf|docx?|pptx?|zip|ya?ml|py|r|m|js|sh|svg)$/i;
+  /\.(json|geojson|html?|xml|xmp|md|log|ini|db|pdf|docx?|pptx?|zip|roi|ya?ml|py|r|m|js|sh|svg)$/i;
 
 /**
  * Whether a file found in a folder is meant as an image. One with an image's extension always is, so that a
  * broken one is reported. Text is if it has rows of numbers, which tells an exported matrix from notes.
  */
 export function isMeantAsImage(path: string): boolean {
-  if (THERMAL_EXTENSIONS.includes(extname(path).toLowerCase()) && !TEXT.test(path)) return true;
+  if (EXTENSIONS.includes(extname(path).toLowerCase()) && !TEXT.test(path)) return true;
   if (NEVER_IMAGE.test(path)) return false;
   try {
     const head = readHead(path);

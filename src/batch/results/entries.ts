@@ -1,6 +1,6 @@
 import type { Outlines } from "../../labels/index.js";
 import type { Region } from "../../regions/index.js";
-import type { Recording } from "../../thermal/index.js";
+import type { ReadOptions, Recording } from "../../thermal/index.js";
 import type { JournalLine, Outputs } from "../journal.js";
 import type { Stamp } from "../stamps.js";
 
@@ -13,18 +13,23 @@ interface Place extends JournalLine {
   readonly frames?: number;
   /** In a finished run: the file's place among all the inputs, by which shards are merged. */
   readonly order?: number;
+  /** In a finished run: what the field log says of the file. */
+  readonly fields?: Readonly<Record<string, string>>;
+  readonly origin?: Origin;
 }
 
 /** What a run found in one frame. */
 export interface FrameResult
   extends Place,
-    Pick<Recording, "width" | "height" | "camera" | "gps" | "basis" | "settings"> {
+    Pick<Recording, "width" | "height" | "camera" | "gps" | "orientation" | "basis" | "settings"> {
   /** The name of its mask and overlay, without folder or extension. */
   readonly name: string;
   readonly regions: readonly Region[];
   /** Absent where the mask is the user's. */
   readonly confidence?: number;
-  /** Whether the user's correction took the place of the prediction. */
+  /** Whether the confidence is so low that the mask should be checked. */
+  readonly doubtful?: boolean;
+  /** Whether the user's correction changed or replaced the prediction. */
   readonly corrected: boolean;
   /** Pixels of the frame that were held at the camera's limit. */
   readonly clipped?: number;
@@ -32,7 +37,12 @@ export interface FrameResult
   readonly warnings?: readonly string[];
   /** The frame's outlines, when a COCO file is to be made of them. */
   readonly outlines?: Outlines;
-  readonly origin: Origin;
+  /** From the start of an ordinary video. */
+  readonly seconds?: number;
+  /** What was added to every pixel, in °C, to make the blackbody read true. */
+  readonly blackbodyOffset?: number;
+  /** Each region's number in the frame and in the series, as its pictures were last given them. */
+  readonly numbers?: readonly (readonly number[])[];
   /** The stamps of the files written for this frame, by name. */
   readonly outputs: Outputs;
 }
@@ -43,12 +53,13 @@ export interface Origin {
   readonly recipe: Stamp;
   /** Of the way in which its labels' colours were turned into classes. */
   readonly legend?: Stamp;
-  /** The image, and its labels if it has any. */
-  readonly sources: readonly Source[];
+  /** The image's own settings, from a field log. */
+  readonly read?: ReadOptions;
+  /** The image's absolute path and its `fileVersion`. */
+  readonly sources: readonly (readonly [path: string, version: string])[];
+  /** The files of its mask and its drawn regions, with the stamps of their contents. */
+  readonly labels?: readonly (readonly [path: string, stamp: Stamp])[];
 }
-
-/** A file's absolute path and its `fileVersion`. */
-export type Source = readonly [path: string, version: string];
 
 /** A frame without a result. One that `failed` makes the exit code 1; one that was `skipped` does not. */
 export interface FrameProblem extends Place {

@@ -6,36 +6,40 @@ import { InputError } from "../../core/input-error.js";
 import { shortList } from "../../core/wording.js";
 import { readPieces } from "../file-pieces.js";
 import { stage, stagingPath } from "../output-folder.js";
+import { withPool } from "../pool.js";
 import type { Entry } from "./entries.js";
 import { readEntries } from "./read-results.js";
-import { type FolderSummary, writeResults } from "./result-folder.js";
+import { type FolderSummary, type Recorder, writeResults } from "./result-folder.js";
 import { type RunRecord, readRunRecord } from "./run-record.js";
+import type { Reword } from "./summaries.js";
 
 const ENTRIES_BETWEEN_PAUSES = 50;
 
 export interface MergeOptions {
   readonly out: string;
+  readonly reword?: Reword;
   readonly onProgress?: (fraction: number) => void;
 }
 
 /** Joins the shards of one run into the folder that a single process would have written. */
 export async function mergeShards(
   shards: readonly string[],
-  { out, onProgress }: MergeOptions,
+  { out, reword, onProgress }: MergeOptions,
 ): Promise<FolderSummary> {
   const run = checkShards(shards, out);
   let total = 0;
   for (const _ of inOrder(shards)) total++;
-  return writeResults(out, run, async function* () {
+  async function* copied(record: Recorder) {
     let done = 0;
     for (const { shard, entry } of inOrder(shards)) {
       stageCopies(shard, entry, out);
-      yield entry;
+      yield record(entry);
       if (++done % ENTRIES_BETWEEN_PAUSES > 0) continue;
       onProgress?.(done / total);
       await setImmediate();
     }
-  });
+  }
+  return withPool(undefined, (pool) => writeResults({ out, reword }, run, pool, copied));
 }
 
 /** Gives the record of the whole run, if these are all its shards, each once. */

@@ -18,7 +18,7 @@ const SKIPPED_CODES = ["not-thermal", "no-mask"];
 /** Describes why a frame has no result. With `skipsNotes`, a table that is no matrix is no failure. */
 export function describeProblem(
   { code, at, problem, remedy }: Fault,
-  input: InputFile,
+  input: Pick<InputFile, "file" | "path">,
   frame: number,
   skipsNotes = false,
 ): FrameProblem {

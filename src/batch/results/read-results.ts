@@ -11,16 +11,26 @@ export function* readEntries(folder: string): Generator<Entry & { order: number 
 
 /** A finished run's frames in the order of its table, one at a time. Parts have their numbers in the series. */
 export function* readResults(folder: string): Generator<FrameResult> {
-  // A series is a video, or a folder's stills of one size. A subfolder's may come between them.
+  const withFinalNumbers = partNamer();
+  for (const entry of readEntries(folder)) if (isResult(entry)) yield withFinalNumbers(entry);
+}
+
+/** A series is a video, or the stills of one folder. Its name ends in `/`, or is empty for the top folder. */
+export function seriesOf({ file, frames = 1 }: Pick<Entry, "file" | "frames">): string {
+  return frames > 1 ? `${file}/` : file.slice(0, file.lastIndexOf("/") + 1);
+}
+
+/** Gives the function that takes a run's frames in order, and numbers their parts through each series of one size. */
+export function partNamer(): (result: FrameResult) => FrameResult {
+  // A subfolder's frames may come between those of its parent.
   const open = new Map<string, Map<string, PartSeries>>();
-  for (const entry of readEntries(folder)) {
-    if (!isResult(entry)) continue;
-    const { file, frames = 1, width, height } = entry;
-    const place = frames > 1 ? `${file}/` : file.slice(0, file.lastIndexOf("/") + 1);
+  return (result) => {
+    const place = seriesOf(result);
     for (const other of open.keys()) if (!place.startsWith(other)) open.delete(other);
     const bySize = open.get(place) ?? new Map<string, PartSeries>();
-    const { regions, series } = nameParts(entry.regions, bySize.get(`${width} ${height}`));
-    open.set(place, bySize.set(`${width} ${height}`, series));
-    yield { ...entry, regions };
-  }
+    const size = `${result.width} ${result.height}`;
+    const { regions, series } = nameParts(result.regions, bySize.get(size));
+    open.set(place, bySize.set(size, series));
+    return { ...result, regions };
+  };
 }

@@ -2,12 +2,13 @@ import { existsSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs
 import { join } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import { makeFolder, writeAtomically, writePieces } from "../atomic-file.js";
-import { atFile } from "../file-errors.js";
+import { atFile, faultUnlessFatal } from "../file-errors.js";
 import { walk } from "../inputs/walk.js";
 import { appendToJournal, journalPath, readJournal, statePath } from "../journal.js";
 import { foreignFileError } from "../output-file.js";
 import {
   areIntact,
+  checkReplaceable,
   isReplaceable,
   type OutputFolder,
   openOutputFolder,
@@ -15,39 +16,77 @@ import {
   stagingPath,
   wroteName,
 } from "../output-folder.js";
+import type { Pool } from "../pool.js";
+import { checkFfmpeg } from "../video/index.js";
 import { type Entry, isEntry } from "./entries.js";
 import { withFolderLock } from "./folder-lock.js";
-import { MASK_CLASSES, OWNER_FILE, RESULT_FILES, RESULT_FOLDERS } from "./result-layout.js";
+import { numberParts } from "./number-parts.js";
+import { describeProblem } from "./problems.js";
+import { MASK_CLASSES, OWNER_FILE, RESULT_FILES, RESULT_FOLDERS, UNNUMBERED } from "./result-layout.js";
 import type { RunRecord } from "./run-record.js";
-import { type RunSummary, writeSummaries } from "./summaries.js";
+import { type Reword, type RunSummary, writeSummaries } from "./summaries.js";
 
 export interface FolderSummary extends RunSummary {
   /** Files of earlier runs that no longer held. */
   readonly removed: number;
 }
 
+/** Adds a new entry to the journal, for the next run to find if this one dies. It comes back failed if a file of somebody else's is in its way. */
+export type Recorder = (entry: Entry) => Entry;
+
 /**
  * Fills a folder with one run's results. `entriesFor` gives every frame's entry in order, with its files staged or
  * in place. Results that the folder already has stay whole until the last entry has come.
  */
 export async function writeResults(
-  path: string,
+  { out: path, reword }: { readonly out: string; readonly reword?: Reword },
   run: RunRecord,
-  entriesFor: (folder: OutputFolder) => AsyncIterable<Entry>,
+  pool: Pool,
+  entriesFor: (record: Recorder) => AsyncIterable<Entry>,
 ): Promise<FolderSummary> {
+  if (run.outputs.includes("video") && !run.shard) await checkFfmpeg();
   atFile(path, () => makeFolder(statePath(path)));
   return withFolderLock(path, async () => {
     const folder = openOutputFolder(path);
     claim(path, run);
     checkSummariesReplaceable(folder, run);
+    const record = recorderFor(folder);
+    const entries = run.measure.split
+      ? numberParts(entriesFor(record), path, pool, record)
+      : entriesFor(record);
     const nextJournal = stagingPath(path, "journal");
     writePieces(nextJournal, "");
-    for await (const entry of entriesFor(folder)) appendToJournal(path, entry, nextJournal);
+    for await (const entry of entries) appendToJournal(path, entry, nextJournal);
+    // This makes room for the report.
+    await pool.close();
     const removed = replaceResults(folder, nextJournal);
-    const summary = await writeSummaries(folder, run);
+    const summary = await writeSummaries(folder, run, reword);
     rmSync(stagingPath(path), { recursive: true });
     return { ...summary, removed };
   });
+}
+
+function recorderFor(folder: OutputFolder): Recorder {
+  const holdsFinishedRun = existsSync(join(folder.path, RESULT_FILES.run));
+  return (given) => {
+    const entry = unlessBlocked(given, folder);
+    // Only a finished run's entries have an `order`.
+    const unfinished: Entry = { ...entry, order: undefined };
+    appendToJournal(folder.path, unfinished);
+    if (!holdsFinishedRun) publish(folder, entry.outputs ?? {});
+    return entry;
+  };
+}
+
+function unlessBlocked(entry: Entry, folder: OutputFolder): Entry {
+  const { file, frame, frames, order, fields, origin, outputs = {} } = entry;
+  try {
+    checkReplaceable(folder, outputs);
+    return entry;
+  } catch (error) {
+    const problem = describeProblem(faultUnlessFatal(error, file), { file, path: file }, frame);
+    return { ...problem, frames, order, fields, origin };
+  }
 }
 
 /** One command's results, or one shard's, are not given up for another's. */
@@ -67,8 +106,8 @@ function claim(folder: string, { command, shard }: RunRecord): void {
 }
 
 /** A table that the user has edited stops the run now, and not after hours of work. */
-function checkSummariesReplaceable(folder: OutputFolder, { outputs }: RunRecord): void {
-  const wanted = new Set<string>([...outputs, "problems", "run"]);
+function checkSummariesReplaceable(folder: OutputFolder, { outputs, measure, rois }: RunRecord): void {
+  const wanted = new Set([...outputs, "problems", "run", measure.split && "counts", rois && "profiles"]);
   for (const [kind, name] of Object.entries({ ...RESULT_FILES, masks: MASK_CLASSES })) {
     if (wanted.has(kind) && !isReplaceable(folder, name)) throw foreignFileError(join(folder.path, name));
   }
@@ -100,12 +139,14 @@ function replaceResults(folder: OutputFolder, nextJournal: string): number {
 
 function removeStaleFiles(folder: OutputFolder, current: ReadonlySet<string>): number {
   let removed = 0;
-  for (const top of RESULT_FOLDERS.filter((name) => existsSync(join(folder.path, name)))) {
+  for (const top of [...RESULT_FOLDERS, UNNUMBERED].filter((name) => existsSync(join(folder.path, name)))) {
     for (const { prefix, files } of [...walk(join(folder.path, top))]) {
       const names = files.map((file) => `${top}/${prefix}${file}`);
       const stale = names.filter((name) => !current.has(name) && removeIfOurs(folder, name));
       if (stale.length > 0) removeEmptyFolders(folder.path, `${top}/${prefix}`.split("/").filter(Boolean));
-      removed += stale.filter((name) => name !== MASK_CLASSES).length;
+      // The user would not miss the hidden ones, nor those that every run writes anew.
+      if (top !== UNNUMBERED && top !== "films")
+        removed += stale.filter((name) => name !== MASK_CLASSES).length;
     }
   }
   return removed;

@@ -1,43 +1,50 @@
-import { segmentationReportPieces } from "../../plot/segmentation-report/report.js";
+import { type ReportFrame, segmentationReportPieces } from "../../plot/segmentation-report/report.js";
 import { SETTING_NAMES, SETTING_RULES } from "../../thermal/settings.js";
-import { readProblems } from "./problems.js";
-import { readResults } from "./read-results.js";
-import { RESULT_FILES } from "./result-layout.js";
+import type { Problem } from "./problems.js";
+import { readResults, seriesOf } from "./read-results.js";
 import type { RunRecord } from "./run-record.js";
 
 /** The page for a finished journal. It holds no date or path, so equal runs give equal pages. */
 export function formatReport(
   folder: string,
   run: RunRecord,
-  hasProblems: boolean,
+  problems: Iterable<Problem>,
+  downloads: readonly string[],
 ): Promise<Iterable<string>> {
-  const tables = (["table", "xlsx", "coco"] as const).filter((kind) => run.outputs.includes(kind));
-  const downloads = [...tables, ...(hasProblems ? (["problems"] as const) : []), "run" as const];
   return segmentationReportPieces({
+    title: run.title,
     frames: reportFrames(folder, run),
-    problems: hasProblems ? reportProblems(folder) : [],
+    problems: reportProblems(problems),
     notes: run.note ? [run.note] : [],
     settings: describeSettings(run),
-    downloads: downloads.map((kind) => RESULT_FILES[kind]),
+    downloads,
   });
 }
 
-function* reportFrames(folder: string, { outputs }: RunRecord) {
-  for (const { file, frame, frames = 1, name, confidence, corrected, basis, regions } of readResults(
-    folder,
-  )) {
-    const overlay = outputs.includes("overlays") ? `overlays/${name}.png` : undefined;
-    yield { file, frame: frames > 1 ? frame : undefined, overlay, confidence, corrected, basis, regions };
+/** Frames share a curve if they agree in the field log's first column, or else if they are in one folder. */
+function* reportFrames(folder: string, { fields: [column] = [] }: RunRecord): Generator<ReportFrame> {
+  for (const result of readResults(folder)) {
+    const { file, frame, frames = 1, name, fields, outputs } = result;
+    const { confidence, doubtful, corrected, basis, seconds, regions } = result;
+    const written = (...files: string[]) => files.find((output) => output in outputs);
+    yield {
+      ...{ file, confidence, doubtful, corrected, basis, seconds, regions },
+      frame: frames > 1 ? frame : undefined,
+      overlay: written(`overlays/${name}.png`),
+      photo: written(`visible/${name}.jpg`, `visible/${name}.png`),
+      series: frames > 1 ? undefined : fields?.[column] || seriesOf(result).slice(0, -1) || undefined,
+    };
   }
 }
 
-function* reportProblems(folder: string) {
-  for (const { file, frames: [frame, last] = [], kind, reason } of readProblems(folder)) {
+function* reportProblems(problems: Iterable<Problem>) {
+  for (const { file, frames: [frame, last] = [], kind, reason } of problems) {
     yield { file, frame, kind, reason: last === frame ? reason : `${reason} (and so up to frame ${last})` };
   }
 }
 
-function describeSettings({ version, command, model, find, classes, read, measure, shard }: RunRecord) {
+function describeSettings(run: RunRecord) {
+  const { version, command, model, find, classes, read, measure, blackbody, span, shard } = run;
   const emissivities = Object.entries(measure.classEmissivity ?? {}).map(
     ([name, value]) => `${name}: ${value}`,
   );
@@ -56,15 +63,21 @@ function describeSettings({ version, command, model, find, classes, read, measur
     ["Classes", classes.join(", ")],
     ["Shard", shard && `${shard.index} of ${shard.count}`],
     ...overrides,
-    ["Other camera settings", "as stored in each file, and listed in the table"],
+    ["Other camera settings", "from each file or the field log, and listed in the table"],
     ["Emissivity by class", emissivities.join(", ")],
     ["Unit of the stored numbers", read.unit],
     ["Scale", read.scale],
     ["Offset", read.offset],
     ["Range of the colour bar", read.range?.join(" to ")],
     ["Palette of the pictures", read.palette],
+    ["Band", read.band],
+    ["Blackbody", blackbody && `${blackbody.roi} at ${blackbody.temperature} °C`],
+    ["Only pixels above", measure.above],
+    ["Only pixels below", measure.below],
+    ["Smallest part, in pixels", measure.minPixels],
+    ["Colour scale of the overlays", span?.map((end) => Number(end.toPrecision(4))).join(" to ")],
     ["Edge pixels shaved", measure.shave],
-    ["Reference class", measure.reference],
+    ["Reference", measure.reference],
     ["Split into parts", measure.split && "yes"],
   ];
   return facts.flatMap(([name, value]): [string, string][] =>

@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import type { ClassNames } from "../../labels/index.js";
-import type { MeasureOptions } from "../../regions/index.js";
+import type { Blackbody, MeasureOptions } from "../../regions/index.js";
 import type { Find } from "../../segment/unsupervised/find-choices.js";
-import type { ReadOptions } from "../../thermal/index.js";
+import type { PaletteName, ReadOptions } from "../../thermal/index.js";
 import { holdsResults } from "../inputs/own-results.js";
 import type { Shard } from "../inputs/shards.js";
 import type { Stamp } from "../stamps.js";
@@ -12,13 +12,26 @@ import { type OutputKind, RESULT_FILES } from "./result-layout.js";
 
 export const RUN_FORMAT = "thermologit-run";
 
-export interface BatchMeasureOptions extends Omit<MeasureOptions, "classes" | "classFrames"> {
-  /** By class name or number, the emissivity at which that class is measured. */
+export interface BatchMeasureOptions
+  extends Omit<MeasureOptions, "classes" | "rois" | "classFrames" | "roiFrames" | "pixelArea"> {
+  /** By the name of a class or a drawn region, or by a class's number, the emissivity at which it is measured. */
   readonly classEmissivity?: Readonly<Record<string, number>>;
 }
 
+/** How a run's pictures and its report look. */
+export interface Presentation {
+  /** The values at the two ends of every overlay's colour bar, in °C. Default: each frame's own. */
+  readonly span?: readonly [min: number, max: number];
+  /** The colours of the overlays. Default `iron`. */
+  readonly palette?: PaletteName;
+  /** Of the report. */
+  readonly title?: string;
+  /** A sentence about the inputs, for the top of the report. */
+  readonly note?: string;
+}
+
 /** How a folder's results were made. It is written last, as `run.json`, so only a finished run has it. */
-export interface RunRecord {
+export interface RunRecord extends Presentation {
   readonly format: typeof RUN_FORMAT;
   /** Of the software. */
   readonly version: string;
@@ -32,8 +45,12 @@ export interface RunRecord {
   readonly outputs: readonly OutputKind[];
   /** Whether the user's corrections were looked for. */
   readonly corrections?: boolean;
-  /** A sentence about the inputs, for the top of the report. */
-  readonly note?: string;
+  /** Whether there are drawn regions. */
+  readonly rois?: true;
+  readonly roiName?: string;
+  readonly blackbody?: Blackbody;
+  /** The columns that a field log or a name pattern adds to the table. */
+  readonly fields?: readonly string[];
   readonly shard?: Shard & { readonly inputs: Stamp };
 }
 

@@ -1,58 +1,83 @@
 import { posix } from "node:path";
 import {
+  encodeInstances,
   encodeLabels,
   encodeProbabilities,
   formatGeoJson,
   formatLabelMe,
   type LabelMap,
+  type Roi,
 } from "../../labels/index.js";
 import { renderFrame, renderOverlay } from "../../plot/overlay/render.js";
-import { outlines as traceOutlines } from "../../regions/index.js";
-import type { Basis, Frame } from "../../thermal/index.js";
+import { type Measurement, objectMap, outlines as traceOutlines } from "../../regions/index.js";
+import type { Frame, Recording } from "../../thermal/index.js";
 import type { Piece } from "../atomic-file.js";
 import { stage } from "../output-folder.js";
 import type { FrameResult } from "../results/entries.js";
-import type { OutputKind } from "../results/result-layout.js";
+import { cocoPicture, instanceFiles, type OutputKind, UNNUMBERED } from "../results/result-layout.js";
 import type { Stamp } from "../stamps.js";
 import type { FrameSetup } from "./frame-task.js";
 
-interface Segmented {
+interface MeasuredFrame extends Measurement {
   readonly name: string;
   readonly frame: Frame;
-  readonly basis?: Basis;
-  readonly mask: LabelMap;
+  readonly recording: Recording;
+  readonly mask?: LabelMap;
+  readonly rois?: readonly Roi[];
   readonly probabilities?: readonly Float32Array[];
 }
 
 /** Stages the files that belong to one frame. Its part of a COCO file is handed back, to be joined at the end. */
-export function stageFrameFiles(
-  { out, run: { outputs: kinds, classes, measure } }: FrameSetup,
-  { name, frame, basis, mask, probabilities = [] }: Segmented,
-): Pick<FrameResult, "outputs" | "outlines"> {
+export async function stageFrameFiles(
+  { out, run }: FrameSetup,
+  { name, frame, recording, mask, rois, regions, runs, probabilities = [] }: MeasuredFrame,
+): Promise<Pick<FrameResult, "outputs" | "outlines">> {
+  const { classes, measure, span: range, palette } = run;
   const outputs: Record<string, Stamp> = {};
-  const wants = (kind: OutputKind) => kinds.includes(kind);
+  const wants = (kind: OutputKind) => run.outputs.includes(kind);
   const write = (file: string, contents: Piece) => {
     outputs[file] = stage(out, file, contents);
   };
-  if (wants("masks")) write(`masks/${name}.png`, encodeLabels(mask));
+  // Parts get their final numbers only once the earlier frames are known: see `results/number-parts.ts`.
+  const numberedLater = (file: string) => (measure.split ? `${UNNUMBERED}/${file}` : file);
+
+  if (mask && wants("masks")) write(`masks/${name}.png`, encodeLabels(mask));
   if (wants("overlays")) {
-    write(
-      `overlays/${name}.png`,
-      renderOverlay(frame, mask, { classes, basis, fahrenheit: measure.fahrenheit }),
+    const style = {
+      classes,
+      range,
+      palette,
+      basis: recording.basis,
+      fahrenheit: measure.fahrenheit,
+      regions,
+      rois,
+    };
+    write(numberedLater(`overlays/${name}.png`), renderOverlay(frame, mask, style));
+    const photo = wants("report") && (await recording.photo?.());
+    if (photo) write(`visible/${name}.${photo.extension}`, photo.bytes);
+  }
+  for (const [file, members] of wants("instances") ? instanceFiles(name, regions) : []) {
+    const objects = objectMap(
+      frame,
+      members.map((place) => regions[place]),
+      members.map((place) => runs[place]),
     );
+    write(numberedLater(file), encodeInstances(objects));
   }
   for (const [index, plane] of probabilities.entries()) {
     // Of two classes, the first one's probability is what the second leaves.
     if (index === 0 && probabilities.length === 2) continue;
     write(`probabilities/${index}/${name}.png`, encodeProbabilities(plane, frame));
   }
-  if (!wants("coco") && !wants("labelme") && !wants("geojson")) return { outputs };
+  if (!mask || (!wants("coco") && !wants("labelme") && !wants("geojson"))) return { outputs };
 
   const outlines = traceOutlines(mask, { classes });
+  // Tools that show outlines need a picture on the thermal grid, and most camera files are none.
+  const picture = () => renderFrame(frame, { bare: true, range, palette });
   if (wants("geojson")) write(`geojson/${name}.geojson`, formatGeoJson(outlines));
+  if (wants("coco")) write(cocoPicture(name), picture());
   if (wants("labelme")) {
-    // LabelMe needs a picture on the thermal grid to draw on, and most camera files are none.
-    write(`labelme/${name}.png`, renderFrame(frame, { bare: true }));
+    write(`labelme/${name}.png`, picture());
     write(`labelme/${name}.json`, formatLabelMe(outlines, `${posix.basename(name)}.png`));
   }
   return { outputs, ...(wants("coco") && { outlines }) };

@@ -1,30 +1,42 @@
 import { InputError } from "../../core/input-error.js";
-import { type LabelMap, UNLABELLED } from "../../labels/index.js";
-import { findClass, measureRegions } from "../../regions/index.js";
+import { quote } from "../../core/wording.js";
+import type { LabelMap, Roi } from "../../labels/index.js";
+import {
+  correctByBlackbody,
+  findClass,
+  hasThreshold,
+  type MeasureOptions,
+  measureFrame,
+  offsetFrame,
+} from "../../regions/index.js";
 import { segmentFrame } from "../../segment/segment-frame.js";
 import type { Segmentation } from "../../segment/segmentation.js";
 import type { Frame, Recording } from "../../thermal/index.js";
 import { faultUnlessFatal } from "../file-errors.js";
 import { recordingOpener } from "../file-source.js";
 import { frameName, type InputFile } from "../inputs/input-names.js";
-import { renumber } from "../labels/align-classes.js";
-import { readLabels } from "../labels/read-labels.js";
+import { readLabels, readRois, renumber } from "../labels/index.js";
 import type { Entry, FrameResult } from "../results/entries.js";
 import { describeProblem } from "../results/problems.js";
+import type { RunRecord } from "../results/run-record.js";
+import { applyCorrection, isWhole } from "./correction.js";
 import { stageFrameFiles } from "./frame-files.js";
 import type { FrameSetup, FrameTask, Job, TaskOutcome } from "./frame-task.js";
+import { asRecording } from "./video-frames.js";
 
 const NO_VALUES = "It has a frame in which no pixel has a value, so that nothing could be measured there.";
+
+type Warn = (warning: string) => void;
 
 /** Gives the function that does a run's tasks. It answers with problems, and throws only what must end the run. */
 export function frameProcessor(setup: FrameSetup): (task: FrameTask) => Promise<TaskOutcome> {
   const open = recordingOpener(setup.run.read);
-  return async ({ input, jobs }) => {
+  return async ({ input, jobs, video }) => {
     const problemAt = (frame: number, error: unknown) =>
       describeProblem(faultUnlessFatal(error, input.path), input, frame, setup.skipsNotes);
     let recording: Recording;
     try {
-      recording = await open(input);
+      recording = video ? asRecording(video) : await open(input);
     } catch (error) {
       return { entries: jobs.map(({ frame }) => problemAt(frame, error)) };
     }
@@ -38,63 +50,115 @@ export function frameProcessor(setup: FrameSetup): (task: FrameTask) => Promise<
   };
 }
 
+/** The way of one frame: read it, find its regions, measure them, and stage its files. */
 async function processFrame(
   setup: FrameSetup,
   input: InputFile,
   recording: Recording,
   job: Job,
 ): Promise<FrameResult> {
-  const { frames, width, height, camera, gps, basis, settings } = recording;
+  const { run } = setup;
+  const { frames, width, height, camera, gps, orientation, basis, settings } = recording;
   const name = frameName(input.stem, job.frame, frames);
-  const own = await usersMask(setup, recording, job);
-  const frame = await recording.frame(job.frame);
-  const { mask, confidence, probabilities }: Partial<Segmentation> & { mask: LabelMap } = own
-    ? { mask: own }
-    : await predict(setup, frame);
-  const classFrames = await framesByClass(setup, recording, job.frame);
-  const regions = measureRegions(frame, mask, {
-    ...setup.run.measure,
-    classes: setup.run.classes,
-    classFrames,
-  });
-  const warnings = frame.values.every(Number.isNaN) ? [...recording.warnings, NO_VALUES] : recording.warnings;
+  const warnings = [...recording.warnings];
+  const warn: Warn = (warning) => warnings.push(warning);
+  const { labels, rois } = await readUsersRegions(setup, recording, job, warn);
+
+  const stored = await recording.frame(job.frame);
+  if (stored.values.every(Number.isNaN)) warn(NO_VALUES);
+  const { frame, offset } = run.blackbody
+    ? correctByBlackbody(stored, rois ?? [], run.blackbody)
+    : { frame: stored, offset: undefined };
+  const { mask, confidence, probabilities, corrected } = await findMask(setup, frame, labels);
+  const readAt = async (emissivity: number) =>
+    offsetFrame(await recording.frame(job.frame, { emissivity }), offset ?? 0);
+  // Values that are no degrees do not depend on the emissivity.
+  const ownFrames = basis && (await framesByEmissivity(run, rois, readAt, warn));
+  const measured = measureFrame(frame, mask, { ...run.measure, classes: run.classes, rois, ...ownFrames });
   return {
-    ...{ file: input.file, frame: job.frame, frames, name, regions, confidence },
-    corrected: own !== undefined && setup.run.command === "segment",
-    ...{ width, height, camera, gps, basis, settings, clipped: frame.clipped },
+    ...{ file: input.file, frame: job.frame, frames, name, regions: measured.regions, confidence, corrected },
+    ...{
+      width,
+      height,
+      camera,
+      gps,
+      orientation,
+      basis,
+      settings,
+      clipped: frame.clipped,
+      seconds: frame.seconds,
+      blackbodyOffset: offset,
+    },
     ...(warnings.length > 0 && { warnings }),
-    origin: job.origin,
-    ...stageFrameFiles(setup, { name, frame, basis, mask, probabilities }),
+    ...(await stageFrameFiles(setup, { ...measured, name, frame, recording, rois, probabilities })),
   };
 }
 
-/** The mask to be measured or, in `segment`, a correction. Strokes correct nothing: they are for training. */
-async function usersMask(
-  { run: { command }, labels }: FrameSetup,
+/** A frame's mask or correction, and its drawn regions. A frame that is left with nothing to measure is skipped. */
+async function readUsersRegions(
+  { run, labels: known }: FrameSetup,
   recording: Recording,
-  { label }: Job,
-): Promise<LabelMap | undefined> {
-  const map = label && labels && renumber(await readLabels(label, labels.legend, recording), labels.indexes);
-  if (command === "segment") return map?.indexes.includes(UNLABELLED) ? undefined : map;
-  if (map) return map;
-  throw new InputError("no-mask", {
-    problem: "it has no mask",
-    remedy: "Save one under the image's name, or give `labels` one PNG to use for every frame.",
-  });
-}
-
-async function predict({ model, run: { find, outputs } }: FrameSetup, frame: Frame): Promise<Segmentation> {
-  const probabilities = outputs.includes("probabilities");
-  if (model) return segmentFrame(model, frame, { probabilities });
-  const { findRegion } = await import("../../segment/unsupervised/find-region.js");
-  return findRegion(frame, { find, probabilities });
-}
-
-async function framesByClass({ run: { measure, classes } }: FrameSetup, recording: Recording, index: number) {
-  const frames: Record<number, Frame> = {};
-  // Values that are no degrees do not depend on the emissivity.
-  for (const [name, emissivity] of Object.entries((recording.basis && measure.classEmissivity) || {})) {
-    frames[findClass(classes, name)] = await recording.frame(index, { emissivity });
+  { label, drawn }: Job,
+  warn: Warn,
+): Promise<{ labels?: LabelMap; rois?: readonly Roi[] }> {
+  const needsOwn = run.command === "measure" ? known || run.rois : run.rois && !run.model && !run.find;
+  if (needsOwn && !label && !drawn) {
+    throw new InputError("no-mask", {
+      problem: run.rois ? "it has no drawn regions" : "it has no mask",
+      remedy: `Save them under the image's name, or give \`${run.rois ? "rois" : "labels"}\` one file to use for every frame.`,
+    });
   }
-  return frames;
+  const onWarning = run.command === "measure" ? warn : undefined;
+  return {
+    labels:
+      label && known && renumber(await readLabels(label, known.legend, recording, onWarning), known.indexes),
+    rois: drawn ? await readRois(drawn, recording, { roiName: run.roiName }) : run.rois && [],
+  };
+}
+
+/** There is no mask where drawn regions or a threshold are all that a run has. */
+async function findMask(
+  setup: FrameSetup,
+  frame: Frame,
+  labels?: LabelMap,
+): Promise<Partial<Segmentation> & { corrected: boolean }> {
+  const { command, measure, rois } = setup.run;
+  if (command === "measure") return { mask: labels, corrected: false };
+  if (labels && isWhole(labels)) return { mask: labels, corrected: true };
+  const predicted = await predict(setup, frame);
+  if (!labels) return { ...predicted, corrected: false };
+  // A threshold alone looks at the whole frame, as class 1.
+  const everywhere = Number(hasThreshold(measure) && !rois);
+  const before = predicted?.mask ?? {
+    ...labels,
+    indexes: new Uint8Array(labels.indexes.length).fill(everywhere),
+  };
+  const mask = applyCorrection(before, labels);
+  return { ...predicted, mask, corrected: mask !== before };
+}
+
+async function predict({ model, run }: FrameSetup, frame: Frame): Promise<Segmentation | undefined> {
+  const probabilities = run.outputs.includes("probabilities");
+  if (model) return segmentFrame(model, frame, { probabilities });
+  if (!run.find) return undefined;
+  const { findRegion } = await import("../../segment/unsupervised/find-region.js");
+  return findRegion(frame, { find: run.find, probabilities });
+}
+
+/** Reads the frame again for each class or drawn region that has an emissivity of its own. */
+async function framesByEmissivity(
+  { measure, classes }: RunRecord,
+  rois: readonly Roi[] | undefined,
+  readAt: (emissivity: number) => Promise<Frame>,
+  warn: Warn,
+): Promise<Pick<MeasureOptions, "classFrames" | "roiFrames">> {
+  const classFrames: Record<number, Frame> = {};
+  const roiFrames = new Map<string, Frame>();
+  for (const [name, emissivity] of Object.entries(measure.classEmissivity ?? {})) {
+    if (rois?.some((roi) => roi.name === name)) roiFrames.set(name, await readAt(emissivity));
+    else if (!rois || classes.includes(name))
+      classFrames[findClass(classes, name)] = await readAt(emissivity);
+    else warn(`It has no region ${quote(name)}, for which an emissivity is given.`);
+  }
+  return { classFrames, roiFrames };
 }

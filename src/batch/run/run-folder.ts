@@ -28,8 +28,8 @@ export function measureFolder(inputs: Inputs, options: MeasureFolderOptions): Pr
 }
 
 async function runFolder(given: Inputs, options: RunOptions): Promise<BatchSummary> {
-  const { out, shard, workers, signal, labels, corrections, onNote } = options;
-  const inputs = listInputs(given, { labels: labels ?? corrections, onNote });
+  const { out, shard, workers, signal, labels, corrections, metadata, onNote } = options;
+  const inputs = listInputs(given, { labels: labels ?? corrections, metadata, onNote });
   return withPool(
     workers,
     async (pool) => {
@@ -39,13 +39,11 @@ async function runFolder(given: Inputs, options: RunOptions): Promise<BatchSumma
       const { planRun } = await import("./plan.js");
       const { runFrames } = await import("./run-frames.js");
       const { writeResults } = await import("../results/result-folder.js");
-      const plan = await planRun(inputs, options);
+      const plan = await planRun(inputs, options, pool);
       const counts = { reused: 0, kept: 0 };
-      const summary = await writeResults(out, plan.setup.run, async function* (folder) {
-        yield* runFrames(plan, folder, pool.use(FRAMES, plan.setup), options, counts);
-        // This makes room for the report.
-        await pool.close();
-      });
+      const summary = await writeResults(options, plan.setup.run, pool, (record) =>
+        runFrames(plan, pool.use(FRAMES, plan.setup), record, options, counts),
+      );
       return { ...summary, ...counts };
     },
     signal,

@@ -1,18 +1,17 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { faultUnlessFatal } from "../file-errors.js";
 import { forEachFrame } from "../for-each-frame.js";
 import { frameName, type InputFile } from "../inputs/input-names.js";
-import { appendToJournal, type Extent, readJournal, readJournalLine } from "../journal.js";
-import { areIntact, checkReplaceable, type OutputFolder, publish } from "../output-folder.js";
+import { type Extent, readJournal, readJournalLine } from "../journal.js";
+import { areIntact } from "../output-folder.js";
 import type { Runner } from "../pool.js";
-import { type Entry, type FrameResult, isEntry, isResult } from "../results/entries.js";
+import { type Entry, type FrameResult, isEntry, isResult, type Origin } from "../results/entries.js";
 import { describeProblem } from "../results/problems.js";
-import { RESULT_FILES } from "../results/result-layout.js";
-import { fileVersion } from "../stamps.js";
-import type { FrameTask, Job, TaskOutcome } from "./frame-task.js";
+import type { Recorder } from "../results/result-folder.js";
+import { contentStamper, fileVersion, type Stamp } from "../stamps.js";
+import type { FrameTask, TaskOutcome } from "./frame-task.js";
 import type { RunOptions } from "./options.js";
 import type { Plan } from "./plan.js";
+import { type DecodedVideo, isOrdinaryVideo, videoDecoder } from "./video-frames.js";
 
 export interface Reuse {
   /** Frames whose results were already there. */
@@ -23,55 +22,59 @@ export interface Reuse {
 
 /**
  * Gives every frame's entry in order, and then those that are kept from earlier runs. Only frames without a valid
- * entry in the journal are done. Their entries are added to it at once, for the next run to find if this one dies.
+ * entry in the journal are done.
  */
 export async function* runFrames(
   plan: Plan,
-  folder: OutputFolder,
   runner: Runner<FrameTask, TaskOutcome>,
-  { shard, signal, onProgress }: RunOptions,
+  record: Recorder,
+  { out, shard, signal, onProgress }: RunOptions,
   counts: Reuse,
 ): AsyncGenerator<Entry> {
-  const unclaimed = latestEntries(folder.path);
-  const holdsFinishedRun = existsSync(join(folder.path, RESULT_FILES.run));
+  const unclaimed = latestEntries(out);
+  const decodeVideo = videoDecoder(plan.setup.run.read, 2 * runner.workers, signal);
 
   function claimResult(key: string): FrameResult | undefined {
     const extent = unclaimed.get(key);
     unclaimed.delete(key);
-    const line = extent && readJournalLine(folder.path, extent);
+    const line = extent && readJournalLine(out, extent);
     return line && isResult(line) ? line : undefined;
   }
 
   async function run(input: InputFile, frames: readonly number[]) {
     const reused: FrameResult[] = [];
-    const jobs: Job[] = [];
-    for (const job of frames.map((frame) => plan.jobFor(input, frame))) {
-      const earlier = claimResult(keyOf(input.file, job.frame));
-      if (earlier && answers(earlier, input, job) && areIntact(folder.path, earlier.outputs))
+    const undone = [];
+    for (const frame of frames) {
+      const planned = plan.jobFor(input, frame);
+      const earlier = claimResult(keyOf(input.file, frame));
+      if (earlier && answers(earlier, input, planned.origin) && areIntact(out, earlier.outputs))
         reused.push(earlier);
-      else jobs.push(job);
+      else undone.push(planned);
     }
-    if (reused.length > 0 && jobs.length === 0) return { reused, frames: reused[0].frames, entries: [] };
+    if (reused.length > 0 && undone.length === 0) return { reused, frames: reused[0].frames, fresh: [] };
+    const jobs = undone.map(({ job }) => job);
     const allFailed = (error: unknown): TaskOutcome => ({
       entries: jobs.map(({ frame }) => describeProblem(faultUnlessFatal(error, input.path), input, frame)),
     });
-    return { reused, ...(await runner.run({ input, jobs }).catch(allFailed)) };
+    const work = (video?: DecodedVideo) => runner.run({ input, jobs, video });
+    const indexes = jobs.map(({ frame }) => frame);
+    const outcome = await (isOrdinaryVideo(input) ? decodeVideo(input, indexes, work) : work()).catch(
+      allFailed,
+    );
+    const fresh = undone.map(({ origin }, place) => ({ ...outcome.entries[place], origin }));
+    return { reused, frames: outcome.frames, fresh };
   }
 
   const tasks = forEachFrame(runner, { inputs: plan.inputs, shard, signal, onProgress, run });
   for await (const { input, order, outcome } of tasks) {
-    const fresh = outcome.entries.map((entry) => unlessBlocked(entry, input, folder));
-    for (const entry of fresh) {
-      appendToJournal(folder.path, entry);
-      if (!holdsFinishedRun && entry.outputs) publish(folder, entry.outputs);
-    }
     counts.reused += outcome.reused.length;
-    for (const entry of [...outcome.reused, ...fresh].sort((a, b) => a.frame - b.frame))
-      yield { ...entry, order };
+    for (const entry of [...outcome.reused, ...outcome.fresh.map(record)].sort((a, b) => a.frame - b.frame))
+      yield { ...entry, order, fields: input.fields };
   }
+  const stampOfFile = contentStamper();
   for (const key of unclaimed.keys()) {
     const entry = claimResult(key);
-    if (!entry || !stillHolds(entry, plan, folder)) continue;
+    if (!entry || !stillHolds(entry, plan.recipe, stampOfFile) || !areIntact(out, entry.outputs)) continue;
     counts.kept++;
     yield { ...entry, order: undefined };
   }
@@ -89,31 +92,22 @@ function keyOf(file: string, frame: number): string {
   return `${frame} ${file}`;
 }
 
-/** A frame fails if somebody else's file stands where one of its own should go. */
-function unlessBlocked(entry: Entry, input: InputFile, folder: OutputFolder): Entry {
-  try {
-    checkReplaceable(folder, entry.outputs ?? {});
-    return entry;
-  } catch (error) {
-    return {
-      ...describeProblem(faultUnlessFatal(error, input.path), input, entry.frame),
-      frames: entry.frames,
-    };
-  }
-}
-
-export function answers(entry: FrameResult, { stem }: InputFile, { frame, origin }: Job): boolean {
+function answers(entry: FrameResult, { stem }: InputFile, origin: Origin): boolean {
   return (
-    entry.name === frameName(stem, frame, entry.frames ?? 1) &&
+    entry.name === frameName(stem, entry.frame, entry.frames ?? 1) &&
     JSON.stringify(entry.origin) === JSON.stringify(origin)
   );
 }
 
-function stillHolds({ origin, outputs }: FrameResult, { recipe }: Plan, folder: OutputFolder): boolean {
+function stillHolds(
+  { origin, outputs }: FrameResult,
+  recipe: Stamp,
+  stampOfFile: (path: string) => Stamp,
+): boolean {
   return (
-    origin.recipe === recipe &&
+    origin?.recipe === recipe &&
     Object.keys(outputs).length > 0 &&
     origin.sources.every(([path, version]) => fileVersion(path) === version) &&
-    areIntact(folder.path, outputs)
+    (origin.labels ?? []).every(([path, stamp]) => stampOfFile(path) === stamp)
   );
 }

@@ -3,12 +3,15 @@ import { globSync } from "tinyglobby";
 import { mergeShards } from "../../batch/results/merge-shards.js";
 import { printRunSummary } from "../batch-summary.js";
 import { startProgress } from "../progress.js";
+import { inFlags } from "../terminal.js";
 
 export async function merge(shards: string[], out: string): Promise<void> {
   const progress = startProgress("Merging");
-  const summary = await mergeShards(shards.flatMap(expand), { out, onProgress: progress.update }).finally(
-    progress.stop,
-  );
+  const summary = await mergeShards(shards.flatMap(expand), {
+    out,
+    reword: inFlags,
+    onProgress: progress.update,
+  }).finally(progress.stop);
   printRunSummary(out, summary);
 }
 

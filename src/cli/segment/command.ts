@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { DEFAULT_OUTPUTS, OUTPUT_KINDS } from "../../batch/results/result-layout.js";
 import { FIND_CHOICES } from "../../segment/unsupervised/find-choices.js";
 import { addBatchOptions, INPUTS_HELP } from "../batch-options.js";
+import { addModelsOption } from "../weights.js";
 
 export function defineSegment(program: Command): void {
   const find = new Option("--find <what>", "without a model, what to look for (default: warm)");
@@ -10,21 +11,19 @@ export function defineSegment(program: Command): void {
     .summary("find the region in every image, and measure it")
     .description(
       "Finds the region in every frame and measures its temperatures. With --model it finds what the model was " +
-        "trained on; without, the warm subject. A bad file is listed, and the others finish.",
+        "trained on; without, the pixels past a threshold, or else the warm subject. A bad file is listed, and the others finish.",
     )
     .argument("<input...>", INPUTS_HELP)
     .option("--model <file>", "made by `thermologit train`")
     .addOption(find.choices(FIND_CHOICES).conflicts("model"))
-    .option(
-      "--corrections <dir>",
-      "labels; each that leaves no pixel unlabelled replaces its predicted mask",
-    );
-  addBatchOptions(command, OUTPUT_KINDS, DEFAULT_OUTPUTS)
+    .option("--corrections <dir>", "labels, whose painted pixels are laid over the predicted masks");
+  addBatchOptions(addModelsOption(command), OUTPUT_KINDS, DEFAULT_OUTPUTS)
     .addHelpText(
       "after",
       `
 Examples:
   thermologit segment study --model model.json --out results
+  thermologit segment panels --above 60 --split --min-pixels 20 --out results
   thermologit segment flight.seq --find hotspots --split --out results
   thermologit segment "study/**/*.jpg" --model model.json --emissivity 0.98 --also xlsx --out results
   thermologit segment study --model model.json --only masks,table --shard 3/8 --out shards/3`,
