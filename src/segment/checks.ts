@@ -2,13 +2,22 @@ import { InputError } from "../core/input-error.js";
 import type { ClassNames, LabelMap } from "../labels/index.js";
 import { checkSameSize } from "../labels/index.js";
 import type { Frame } from "../thermal/index.js";
+import { BLOCK_CHANNELS, type Embedding, type EmbeddingSettings, haveSameSettings } from "./embedding.js";
+
+/** A frame to learn from. */
+export interface Unlabelled {
+  readonly frame: Frame;
+  /** Its features from `embedFrame`. Training uses the backbone on the frames that have them. */
+  readonly embedding?: Embedding;
+}
 
 /** A frame with its labels, full or only strokes. */
-export interface Example {
+export interface Example extends Unlabelled {
   /** For messages. */
   readonly name?: string;
-  readonly frame: Frame;
   readonly labels: LabelMap;
+  /** Such as its folder, video or day. The examples of a group are held out together. */
+  readonly group?: string;
 }
 
 export const MOST_CLASSES = 32;
@@ -66,4 +75,21 @@ export function checkSeenClasses(
       remedy: "Give all regions of one kind the same class; --split tells them apart afterwards.",
     });
   }
+}
+
+export function checkEmbedding(embedding: Embedding, settings: EmbeddingSettings): void {
+  const { width, height, channels, values } = embedding;
+  const isWhole =
+    channels === BLOCK_CHANNELS * settings.blocks.length && values?.length === width * height * channels;
+  if (isWhole && values.length > 0 && haveSameSettings(embedding, settings)) return;
+  throw new InputError("bad-embedding", {
+    problem: "the `embedding` is incomplete, or was made with other settings",
+    remedy:
+      "Make it with embedFrame(backbone, frame, model), or for training with embedFrame(backbone, frame).",
+  });
+}
+
+export function checkEmbeddings(frames: readonly Unlabelled[]): void {
+  const embeddings = frames.flatMap(({ embedding }) => embedding ?? []);
+  for (const embedding of embeddings) checkEmbedding(embedding, embeddings[0]);
 }

@@ -1,13 +1,15 @@
 import { kernels } from "../kernels/instance.js";
 import { withScratch } from "../kernels/memory.js";
 import { type Canvas, canvasOf, eachPlane, newPlanes, type Plane } from "./image/canvas.js";
-import { meanOf } from "./image/filters.js";
+import { meanOf, softmax } from "./image/filters.js";
 import type { WorkingImage } from "./image/working-image.js";
 import { applyRegression, type Regression } from "./regression.js";
+import { type BackboneSource, backboneScores } from "./sources/backbone.js";
 import { contextFeatures } from "./sources/context.js";
 import { type Feature, here } from "./sources/feature.js";
 import { type FiltersSource, filterFeatures } from "./sources/filters.js";
 import { type NetworkSource, networkProbabilities } from "./sources/network.js";
+import { type TemperatureSource, temperatureFeatures } from "./sources/temperature.js";
 import { replaceInWindows, type WindowRule } from "./version-1/windows.js";
 
 /** Feature sources, and a logistic regression over all their planes in that order. */
@@ -16,7 +18,7 @@ export interface Classifier {
   readonly regression: Regression;
 }
 
-export type Source = FiltersSource | NetworkSource | ContextSource;
+export type Source = FiltersSource | TemperatureSource | NetworkSource | BackboneSource | ContextSource;
 
 /** The probabilities of an earlier classifier. */
 export interface ContextSource {
@@ -35,7 +37,7 @@ export interface Evaluation {
   readonly classes: number;
   /** Once they are computed, the classifiers of later sources use them too. */
   filters?: Feature[];
-  /** Collects the probabilities of each network, which confidence is judged by. */
+  /** Collects the probabilities of each network and voting cascade, which confidence is judged by. */
   readonly members?: Plane[];
 }
 
@@ -50,30 +52,49 @@ export function classify(
   return scores;
 }
 
-/** How many planes some sources make, found by running them on four pixels. */
+/** The first source of that name, at any depth. */
+export function findSource<Name extends Source["name"]>(
+  { sources }: Classifier,
+  name: Name,
+): Extract<Source, { name: Name }> | undefined {
+  for (const source of sources) {
+    const found = source.name === "context" ? findSource(source.classifier, name) : source;
+    if (found?.name === name) return found as Extract<Source, { name: Name }>;
+  }
+  return undefined;
+}
+
+/** How many planes some sources make, found by running their filters on four pixels. */
 export function countFeatures(sources: readonly Source[], classes: number): number {
   return withScratch(() => {
     const canvas = canvasOf(kernels(), { width: 4, height: 1 });
-    const image = { ...canvas, level: newPlanes(canvas), left: 0, top: 0, whole: canvas };
-    return sources.flatMap((source) => featuresOf({ canvas, image, classes }, source)).length;
+    const blank = newPlanes(canvas, classes);
+    const image = { ...canvas, level: blank, degrees: blank, left: 0, top: 0, whole: canvas, extent: canvas };
+    return sources.flatMap((source) => featuresOf({ canvas, image, classes }, source, () => blank)).length;
   });
 }
 
-function featuresOf(evaluation: Evaluation, source: Source): Feature[] {
+export function featuresOf(evaluation: Evaluation, source: Source, run = probabilitiesOf): Feature[] {
   const { canvas, image, classes } = evaluation;
   if (source.name === "filters") {
     evaluation.filters ??= filterFeatures(canvas, image);
     return evaluation.filters;
   }
-  const probabilities = probabilitiesOf(evaluation, source);
-  return "filtered" in source && source.filtered
+  if (source.name === "temperature") return temperatureFeatures(canvas, image);
+  const probabilities = run(evaluation, source);
+  return source.name === "backbone" || (source.name === "context" && source.filtered)
     ? contextFeatures(canvas, image, probabilities, classes)
     : eachPlane(canvas, probabilities, classes).map(here);
 }
 
 /** A plane for each class. */
-export function probabilitiesOf(evaluation: Evaluation, source: NetworkSource | ContextSource): Plane {
+export function probabilitiesOf(
+  evaluation: Evaluation,
+  source: NetworkSource | BackboneSource | ContextSource,
+): Plane {
   const { canvas, image, classes, filters, members } = evaluation;
+  if (source.name === "backbone")
+    return softmax(canvas, backboneScores(canvas, image, source, classes), classes);
   if (source.name === "network") {
     const each = networkProbabilities(canvas, image, source, classes);
     members?.push(...each);
@@ -87,5 +108,6 @@ export function probabilitiesOf(evaluation: Evaluation, source: NetworkSource | 
   const planes = newPlanes(canvas, classes);
   withScratch(() => classify({ canvas, image, classes, filters }, source.classifier, planes));
   canvas.kernels.softmaxPlanes(planes, planes, canvas.pixels, classes);
+  if (!source.filtered) members?.push(planes);
   return planes;
 }

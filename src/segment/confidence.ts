@@ -15,6 +15,12 @@ const LEAST_DEVIATION = 0.2;
 /** Images of the same kind lie within about this many standard deviations, in root mean square. */
 const USUAL_DISTANCE = 1.5;
 export const TRAIT_COUNT = 5;
+const LEAST_TRUSTED = 0.5;
+
+/** Whether a mask with this confidence should be looked at before it is used. */
+export function isDoubtful(confidence: number): boolean {
+  return confidence < LEAST_TRUSTED;
+}
 
 /** What kind of image this is: the logarithms of its mean level and of its detail at four scales. */
 export function traitsOf(canvas: Canvas, { level }: WorkingImage): number[] {

@@ -2,11 +2,13 @@ import * as v from "valibot";
 import { InputError } from "../core/input-error.js";
 import { type ModelKind, readModelJson } from "../core/model-header.js";
 import { MOST_CLASSES } from "./checks.js";
-import { type Classifier, countFeatures, type Source } from "./classifier.js";
+import { type Classifier, countFeatures, findSource, type Source } from "./classifier.js";
 import { TRAIT_COUNT } from "./confidence.js";
+import { BLOCK_CHANNELS, haveSameSettings } from "./embedding.js";
 import { MOST_PIXELS } from "./image/working-scale.js";
 import { architectureOf } from "./network/layers.js";
-import { SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter } from "./segmenter.js";
+import type { LinearModel } from "./regression.js";
+import { planeCountOf, SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter } from "./segmenter.js";
 import { migrateVersion1, VERSION_1 } from "./version-1/migrate.js";
 
 /** Several times the size of the largest model that training makes. */
@@ -28,12 +30,27 @@ const listOf = <Item extends v.GenericSchema>(item: Item, least: number, most: n
 const numbers = v.array(between(-1e30, 1e30));
 const base64 = v.pipe(v.string(), v.regex(/^[A-Za-z0-9+/]*={0,2}$/));
 
+const linearModel = { weights: v.array(numbers), intercepts: numbers };
+const iou = v.nullable(between(0, 1));
+const count = whole(0, 1e9);
+const limits = v.nullable(
+  v.object({ bias: v.number(), lower: v.nullable(v.number()), upper: v.nullable(v.number()) }),
+);
+const unit = v.picklist(["celsius", "relative"]);
+
 function classifierFields(depth: number) {
   const classifier: v.GenericSchema<Classifier> = v.lazy(() =>
     depth > 0 ? v.object(classifierFields(depth - 1)) : v.never(),
   );
   const source = v.variant("name", [
     v.object({ name: v.literal("filters") }),
+    v.object({ name: v.literal("temperature") }),
+    v.object({
+      name: v.literal("backbone"),
+      size: whole(14, 1400),
+      blocks: listOf(whole(1, 12), 1, 12),
+      probes: listOf(v.object(linearModel), 1, 4),
+    }),
     v.object({
       name: v.literal("network"),
       widths: listOf(whole(1, 8), 1, 8),
@@ -48,7 +65,7 @@ function classifierFields(depth: number) {
   ]);
   return {
     sources: listOf(source, 1, 4),
-    regression: v.object({ knots: numbers, weights: v.array(numbers), intercepts: numbers }),
+    regression: v.object({ knots: numbers, ...linearModel }),
   };
 }
 
@@ -58,16 +75,18 @@ const SCHEMA = v.object({
   classes: listOf(v.string(), 2, 255),
   seenClasses: listOf(whole(0, 254), 2, MOST_CLASSES),
   unseenClasses: v.array(v.string()),
-  unit: v.picklist(["celsius", "relative"]),
+  unit,
   pictures: v.boolean(),
   labelledShare: between(0, 1),
   scale: v.object({
+    frame: v.optional(v.object({ width: whole(1, 1e9), height: whole(1, 1e9) })),
+    fence: v.nullable(between(0, 1e30)),
     leastPixels: whole(0, MOST_PIXELS),
     mostPixels: whole(64, MOST_PIXELS),
     extremes: v.boolean(),
     leastRange: between(0, 1e30),
   }),
-  heldOutIoU: v.nullable(between(0, 1)),
+  heldOutIoU: iou,
   postprocessing: v.object({
     snap: v.boolean(),
     biases: numbers,
@@ -78,6 +97,29 @@ const SCHEMA = v.object({
     means: v.pipe(numbers, v.length(TRAIT_COUNT)),
     deviations: listOf(between(1e-6, 1e6), TRAIT_COUNT, TRAIT_COUNT),
   }),
+  objects: v.optional(
+    v.object({ rimmed: listOf(whole(1, MOST_CLASSES), 1, MOST_CLASSES), leastCore: between(0, 1e30) }),
+  ),
+  training: v.optional(
+    v.object({
+      heldOut: count,
+      byGroup: v.boolean(),
+      isQuick: v.boolean(),
+      unlabelled: count,
+      backbone: v.nullable(v.object({ iouWith: iou, iouWithout: iou, agreement: iou })),
+      errors: v.array(
+        v.object({
+          class: v.string(),
+          unit,
+          images: count,
+          missed: count,
+          mean: limits,
+          max: limits,
+          hottestMean: limits,
+        }),
+      ),
+    }),
+  ),
   ...classifierFields(MOST_DEPTH),
 });
 
@@ -118,26 +160,45 @@ function misfit(model: Segmenter): string | undefined {
   )
     return "seenClasses";
   if (model.postprocessing.biases.length !== classes) return "postprocessing.biases";
-  return classifierFits(model, classes) ? undefined : "sources";
+  if (model.objects?.rimmed.some((index) => index >= classes)) return "objects.rimmed";
+  return classifierFits(model, model) ? undefined : "sources";
 }
 
-function classifierFits({ sources, regression }: Classifier, classes: number): boolean {
-  if (!sources.every((source) => sourceFits(source, classes))) return false;
-  const features = countFeatures(sources, classes);
+function hasShape({ weights, intercepts }: LinearModel, planes: number, columns: number): boolean {
   return (
-    regression.knots.length === 2 * features &&
-    regression.intercepts.length === classes - 1 &&
-    regression.weights.length === classes - 1 &&
-    regression.weights.every((row) => row.length === 3 * features)
+    intercepts.length === planes - 1 &&
+    weights.length === planes - 1 &&
+    weights.every((row) => row.length === columns)
   );
 }
 
-function sourceFits(source: Source, classes: number): boolean {
-  if (source.name === "context")
-    return (
-      (source.windows?.biases.length ?? classes) === classes && classifierFits(source.classifier, classes)
-    );
-  if (source.name !== "network") return true;
-  const bytes = 4 * architectureOf(source.widths, classes).weightCount;
-  return source.weights.every(({ length }) => length === 4 * Math.ceil(bytes / 3));
+function classifierFits({ sources, regression }: Classifier, model: Segmenter): boolean {
+  const planes = planeCountOf(model);
+  const features = countFeatures(sources, planes);
+  return (
+    regression.knots.length === 2 * features &&
+    hasShape(regression, planes, 3 * features) &&
+    sources.every((source) => sourceFits(source, model))
+  );
+}
+
+function sourceFits(source: Source, model: Segmenter): boolean {
+  const planes = planeCountOf(model);
+  switch (source.name) {
+    case "context":
+      return (source.windows?.biases.length ?? planes) === planes && classifierFits(source.classifier, model);
+    case "network": {
+      const bytes = 4 * architectureOf(source.widths, planes).weightCount;
+      return source.weights.every(({ length }) => length === 4 * Math.ceil(bytes / 3));
+    }
+    case "backbone":
+      return (
+        // One embedding serves the whole model.
+        haveSameSettings(source, findSource(model, "backbone") ?? source) &&
+        Number.isInteger(Math.sqrt(source.probes.length)) &&
+        source.probes.every((probe) => hasShape(probe, planes, BLOCK_CHANNELS * source.blocks.length))
+      );
+    default:
+      return true;
+  }
 }

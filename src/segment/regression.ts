@@ -15,6 +15,9 @@ export interface Regression {
   readonly intercepts: number[];
 }
 
+/** Log-odds against the first class, for each other class. */
+export type LinearModel = Pick<Regression, "weights" | "intercepts">;
+
 /** Writes a plane of log-odds for each class into `scores`. The first is all zeros. */
 export function applyRegression(
   canvas: Canvas,
@@ -34,16 +37,26 @@ export function applyRegression(
   }
 }
 
-/** Over the probabilities p of several sources, the regression that scores class k as Σ weight·pₖ. */
-export function weightedVote(sourceWeights: readonly number[], classes: number): Regression {
-  const zeros = new Array<number>(2 * sourceWeights.length * classes).fill(0);
-  const against0 = (k: number) =>
-    sourceWeights.flatMap((weight) =>
-      new Array<number>(classes)
-        .fill(0)
-        .with(0, 0 - weight)
-        .with(k, weight),
-    );
-  const weights = Array.from({ length: classes - 1 }, (_, row) => [...against0(row + 1), ...zeros]);
+/**
+ * Over the probabilities p of several sources, the regression that scores class k as Σ weight·pₖ. The last planes
+ * are the rims of the `rimmed` classes: a rim counts for its class, and is itself scored against that class's core.
+ */
+export function weightedVote(
+  sourceWeights: readonly number[],
+  planes: number,
+  rimmed: readonly number[] = [],
+): Regression {
+  const classes = planes - rimmed.length;
+  function signOf(plane: number, k: number): number {
+    if (k >= classes) return Number(plane === k) - Number(plane === rimmed[k - classes]);
+    return Number(plane === k || rimmed[plane - classes] === k) - Number(plane === 0);
+  }
+  const zeros = new Array<number>(2 * sourceWeights.length * planes).fill(0);
+  const weights = Array.from({ length: planes - 1 }, (_, row) => [
+    ...sourceWeights.flatMap((weight) =>
+      Array.from({ length: planes }, (_, plane) => weight * signOf(plane, row + 1) + 0),
+    ),
+    ...zeros,
+  ]);
   return { knots: zeros, weights, intercepts: weights.map(() => 0) };
 }

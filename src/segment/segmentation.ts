@@ -1,8 +1,9 @@
 import type { LabelMap, Size } from "../labels/index.js";
+import type { Embedding } from "./embedding.js";
 
 /** What the segmenter says of one frame. */
 export interface Segmentation {
-  /** At the frame's full size. */
+  /** At the frame's full size. It has `objects` if the model learned to part those that touch. */
   readonly mask: LabelMap;
   /** From 0 (check this mask first) to 1. */
   readonly confidence: number;
@@ -13,6 +14,8 @@ export interface Segmentation {
 export interface SegmentOptions {
   /** Also return each pixel's probabilities. Default false. */
   readonly probabilities?: boolean;
+  /** The frame's features from `embedFrame`, for a model that needs the backbone. */
+  readonly embedding?: Embedding;
 }
 
 /** Every pixel gets `index`: what is said of a frame in which there is nothing to find. */

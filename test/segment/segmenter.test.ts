@@ -3,7 +3,8 @@ import { limitThreads } from "../../src/kernels/threads.js";
 import { UNLABELLED } from "../../src/labels/index.js";
 import { parseSegmenter, segmentFrame, trainSegmenter } from "../../src/segment/index.js";
 import { maskOf } from "../../src/segment/postprocess.js";
-import { LIVE, trainWithEffort } from "../../src/segment/training/train.js";
+import { LIVE } from "../../src/segment/training/effort.js";
+import { trainWithEffort } from "../../src/segment/training/train.js";
 import { stored } from "./planes.js";
 import { iouOn, paintScene, pairScene, several, spotScene } from "./scenes.js";
 
@@ -135,7 +136,8 @@ describe("with a network", () => {
   const effort = {
     ...LIVE,
     cascade: { ...LIVE.cascade, folds: 3, pixels: 60_000, rows: 2_000 },
-    networkSteps: 200,
+    networkSteps: 900,
+    mostNetworks: 1,
   };
   const leftOnly = (seed) => pairScene(seed, { right: 0 });
   const train = (options = {}) => trainWithEffort(several(6, 1, leftOnly), options, effort);
@@ -154,7 +156,7 @@ describe("with a network", () => {
       })),
     ];
     expect(
-      iouOn(trainWithEffort(examples, {}, { ...effort, networkSteps: 100 }), several(3, 100, pairScene)),
+      iouOn(trainWithEffort(examples, {}, { ...effort, networkSteps: 400 }), several(3, 100, pairScene)),
     ).toBeGreaterThan(0.8);
   });
 

@@ -1,34 +1,42 @@
-import { type LoadedExamples, loadExamples } from "../../batch/examples.js";
+import {
+  type FileTrainOptions,
+  type LoadedExamples,
+  loadExamples,
+  trainFromFiles,
+} from "../../batch/examples.js";
+import type { InputFile } from "../../batch/inputs/input-names.js";
 import { checkOutput, writeOutput } from "../../batch/output-file.js";
+import { InputError } from "../../core/input-error.js";
 import { counted } from "../../core/wording.js";
-import { type Segmenter, trainSegmenter } from "../../segment/index.js";
-import { hasOnlyStrokes } from "../../segment/segmenter.js";
-import { findInputs } from "../find-inputs.js";
+import { describeTemperatureErrors } from "../../regions/index.js";
+import { describeTraining, type Segmenter, trainSegmenter } from "../../segment/index.js";
+import { loadInputs } from "../find-inputs.js";
 import { type FrameFlags, readOptionsFrom } from "../frame-options.js";
 import { startProgress } from "../progress.js";
-import { printable, someOf, warn } from "../terminal.js";
+import { formatColumns, inFlags, printable, someOf, warn } from "../terminal.js";
+import { ensureWeights } from "../weights.js";
 
-interface TrainFlags extends FrameFlags {
+interface TrainFlags extends FrameFlags, Pick<FileTrainOptions, "quick" | "seed" | "backbone" | "models"> {
   readonly labels: string;
   readonly out: string;
-  readonly quick?: boolean;
-  readonly seed?: number;
+  readonly instances?: boolean;
 }
 
 export async function train(paths: string[], flags: TrainFlags): Promise<void> {
-  const inputs = findInputs(paths, flags.labels);
-  const loaded = await loadExamples(inputs, flags.labels, { read: readOptionsFrom(flags) });
+  const { quick, seed, models, instances } = flags;
+  const read = readOptionsFrom(flags);
+  const inputs = await loadInputs(paths, flags);
+  const loaded = await loadExamples(inputs, flags.labels, { read, instances });
   const { examples, unmatched, notes } = loaded;
-  const rules = {
-    inputs: examples.flatMap(({ name, input }) => [name, input.path]),
-  };
+  const rules = { inputs: [...inputs.map(({ path }) => path), ...examples.map(({ name }) => name)] };
   checkOutput(flags.out, rules);
   for (const note of notes) warn(note);
   if (unmatched.length > 0) {
     warn(`No image was found for ${counted(unmatched.length, "label file")}: ${someOf(unmatched)}.`);
   }
 
-  const model = trainWithProgress(loaded, flags);
+  const backbone = flags.backbone !== "none" && (await fetchBackbone(models)) ? flags.backbone : "none";
+  const model = await trainShowingProgress(inputs, loaded, { quick, seed, backbone, models, read });
   writeOutput(flags.out, JSON.stringify(model), rules);
   for (const name of model.unseenClasses) {
     warn(`No pixel is labelled "${name}", so the model will never find it. The class keeps its number.`);
@@ -37,29 +45,42 @@ export async function train(paths: string[], flags: TrainFlags): Promise<void> {
   const files = labelled < inputs.length ? `, from ${labelled} of ${counted(inputs.length, "file")}` : "";
   console.log(`Trained on ${counted(examples.length, "labelled frame")}${files}.`);
   console.log(`Classes: ${printable(model.classes.join(", "))}`);
-  console.log(describeExpectation(model));
+  for (const sentence of describeTraining(model)) console.log(inFlags(sentence));
+  const errors = model.training?.errors ?? [];
+  if (errors.length > 0) console.log(`\n${formatColumns(describeTemperatureErrors(errors), 2)}\n`);
   console.log(
     `Saved ${printable(flags.out)}. Next: thermologit segment IMAGES --model ${printable(flags.out)} --out results`,
   );
 }
 
-export function trainWithProgress(
-  { examples, classes }: LoadedExamples,
-  { quick, seed }: Pick<TrainFlags, "quick" | "seed">,
-): Segmenter {
+/** Whether its weights are now here. */
+async function fetchBackbone(models?: string): Promise<boolean> {
+  try {
+    await ensureWeights("backbone", models);
+    return true;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    warn(`${error.message}\nTraining goes on without the backbone.`);
+    return false;
+  }
+}
+
+export async function trainShowingProgress(
+  inputs: readonly InputFile[],
+  loaded: LoadedExamples,
+  options: FileTrainOptions,
+): Promise<Segmenter> {
   const progress = startProgress("Training");
   try {
-    return trainSegmenter(examples, { classes, quick, seed, onProgress: progress.update });
+    return await trainFromFiles(inputs, loaded, { ...options, onProgress: progress.update });
   } finally {
     progress.stop();
   }
 }
 
-function describeExpectation(model: Segmenter): string {
-  const { heldOutIoU } = model;
-  if (heldOutIoU === null) return "Held-out IoU: unknown, since too few images are labelled to hold any out.";
-  const meaning = hasOnlyStrokes(model)
-    ? "on the painted pixels only; expect less on whole images"
-    : "about what to expect on images like these";
-  return `Held-out IoU: ${heldOutIoU.toFixed(3)} (${meaning}).`;
+export function trainWithProgress(
+  { examples, classes }: LoadedExamples,
+  { quick }: { quick: boolean },
+): Segmenter {
+  return trainSegmenter(examples, { classes, quick });
 }

@@ -4,7 +4,7 @@ import { kernels } from "../../kernels/instance.js";
 import { allocateCopy, allocateZeros, withScratch } from "../../kernels/memory.js";
 import { type DenseMatrix, fit, type Model } from "../../logistic/index.js";
 import { type Canvas, canvasOf, forEachImage } from "../image/canvas.js";
-import type { Regression } from "../regression.js";
+import type { LinearModel, Regression } from "../regression.js";
 import { type Feature, featureTable } from "../sources/feature.js";
 import { samplePixels } from "./sample-pixels.js";
 import { NEVER_HELD_OUT } from "./training-image.js";
@@ -26,8 +26,11 @@ export interface Targets {
   readonly folds: readonly number[];
 }
 
-/** Log-odds against the first class, for each other class. */
-export type LinearModel = Pick<Regression, "weights" | "intercepts">;
+/** A model of all the images, and for each fold one that has not seen it. */
+export interface CrossFitted<T> {
+  readonly whole: T;
+  readonly byFold: readonly T[];
+}
 
 /** A feature x becomes the column (x − centre) · scale. */
 export interface Standardisation {

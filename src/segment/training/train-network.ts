@@ -1,19 +1,57 @@
 import { type Random, standardNormal } from "../../core/random.js";
+import { sum } from "../../core/sum.js";
 import { allocate, allocateZeros, type Pointer, withScratch } from "../../kernels/memory.js";
 import { runTasks } from "../../kernels/threads.js";
-import { canvasOf, eachPlane } from "../image/canvas.js";
+import { canvasOf, eachPlane, type Grid } from "../image/canvas.js";
 import { addLossGradient, allocateTransposed, transposeLayer } from "../network/backward.js";
-import { type Architecture, BIAS_ROWS } from "../network/layers.js";
+import { type Architecture, architectureOf, BIAS_ROWS } from "../network/layers.js";
 import { descend } from "../network/optimiser.js";
 import type { Network } from "../network/u-net.js";
+import { hasOnlyStrokes } from "../segmenter.js";
 import { networkInput } from "../sources/network.js";
-import type { TrainingImage } from "./training-image.js";
+import type { Effort } from "./effort.js";
+import { classAreas, type TrainingImage } from "./training-image.js";
+import { TINY_SHARE, type TrainingSet } from "./training-set.js";
 import { type Augmentation, paintView, placeView, viewSize } from "./views.js";
 
 /** The views that one step learns from, and their side. */
 const BATCH_VIEWS = 4;
 const WINDOW_SIDE = 64;
 const WARM_UP_STEPS = 20;
+/** Fewer working pixels than these get fewer steps, and so does a teacher's word, which has less detail than masks. */
+const FULL_EFFORT_PIXELS = 350_000;
+const STROKES_EFFORT = 0.4;
+
+/** The channels of a network's levels, from the finest, in blocks of eight; and its steps in the time of a wide one's. */
+const WIDE = { widths: [1, 2, 4, 4, 4], pace: 1 };
+/** Tiny regions have little shape to learn, and need every pixel. In the same time, this learns them better. */
+const SLIM = { widths: [1, 1, 1, 2], pace: 1.9 };
+/** All networks together may score this many pixels, or half a frame's if that is more. There is always one. */
+const ENSEMBLE_PIXELS = 60_000;
+
+/** Networks that each left out another fold err in different places, so their mean is better than any one. */
+export function newNetworks(
+  { images, unlabelled, classes, folds, settings }: TrainingSet,
+  effort: Effort,
+  random: Random,
+): { networks: Network[]; steps: number } {
+  const pixelsOf = (some: readonly Grid[]) => sum(some.map(({ width, height }) => width * height));
+  const allowed = sum(images.map(({ frame }) => Math.max(ENSEMBLE_PIXELS, frame.values.length / 2)));
+  const count = Math.max(1, Math.min(effort.mostNetworks, folds, Math.floor(allowed / pixelsOf(images))));
+  const areas = classAreas(images);
+  const logAreas = areas.map((area) => Math.log(area / sum(areas)));
+  const { widths, pace } = Math.max(...areas) > (1 - TINY_SHARE) * sum(areas) ? SLIM : WIDE;
+  const networks = Array.from({ length: count }, () =>
+    newNetwork(architectureOf(widths, classes), logAreas, random),
+  );
+  // A few small images are soon learned.
+  const share = Math.min(
+    1,
+    Math.sqrt(pixelsOf([...images, ...unlabelled]) / FULL_EFFORT_PIXELS),
+    hasOnlyStrokes(settings) ? STROKES_EFFORT : 1,
+  );
+  return { networks, steps: (share * pace * effort.networkSteps) / count };
+}
 
 /** He's start, which keeps the variance from layer to layer. The head starts at the classes' log-frequencies. */
 export function newNetwork(architecture: Architecture, logAreas: readonly number[], random: Random): Network {

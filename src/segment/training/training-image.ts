@@ -18,6 +18,8 @@ export interface TrainingImage extends LabelledImage {
   /** For each class: how many working pixels have it, and an even sample of their indexes, on which views are placed. */
   readonly areas: readonly number[];
   readonly anchors: readonly (readonly number[])[];
+  /** The log-odds of a model that has not seen the image, for a cascade to start from. */
+  readonly scores?: Plane;
 }
 
 export function withAnchors<T extends LabelledImage>(image: T, classes: number): T & TrainingImage {

@@ -3,52 +3,70 @@ import {
   BACKGROUND,
   type ClassNames,
   completeClassNames,
+  countPixels,
   type LabelMap,
+  runsByClass,
   UNLABELLED,
 } from "../../labels/index.js";
-import { countPixels, runsByClass } from "../../regions/index.js";
-import { checkExample, checkSeenClasses, type Example } from "../checks.js";
+import { checkExample, checkSeenClasses, type Example, type Unlabelled } from "../checks.js";
 import { sharesOf } from "../image/resample.js";
-import { spanOf } from "../image/span.js";
-import { workingImageOf } from "../image/working-image.js";
-import { chooseScale, shrinkFor } from "../image/working-scale.js";
+import { type WorkingImage, workingImageOf } from "../image/working-image.js";
+import { shrinkFor } from "../image/working-scale.js";
 import type { Segmenter } from "../segmenter.js";
+import { isFeatureless } from "../unsupervised/featureless.js";
+import { chooseScale, narrowestBreadth } from "./choose-scale.js";
+import { withRims } from "./rims.js";
 import { NEVER_HELD_OUT, type TrainingImage, withAnchors } from "./training-image.js";
 
 /** The fields of a model that are settled before anything is learned. */
 export type ModelSettings = Pick<
   Segmenter,
-  "classes" | "seenClasses" | "unseenClasses" | "unit" | "pictures" | "labelledShare" | "scale"
+  "classes" | "seenClasses" | "unseenClasses" | "unit" | "pictures" | "labelledShare" | "scale" | "objects"
 >;
 
-export interface TrainingSet {
+/** What the labels alone say. */
+export interface Survey {
   readonly settings: ModelSettings;
-  /** How many planes of scores there are. */
+  /** Those that have any label, with classes numbered as the planes of scores are. */
+  readonly examples: readonly Example[];
+  /** Of the narrowest class, in a frame's pixels. */
+  readonly breadth: number;
+}
+
+/** An example at the working scale. `targets` are its labels with any rims as further classes. */
+export type ExampleImage = TrainingImage & Example & { readonly targets: LabelMap };
+
+export interface TrainingSet extends Omit<Survey, "examples"> {
+  /** How many planes of scores there are: the classes that have labels, and then any rims. */
   readonly classes: number;
-  /** The examples that have any label, at the working scale and with classes numbered as the planes are. */
-  readonly images: readonly (TrainingImage & Example)[];
+  readonly images: readonly ExampleImage[];
+  readonly unlabelled: readonly (WorkingImage & Unlabelled)[];
   /** With one fold, nothing is held out. */
   readonly folds: number;
 }
 
-/** A frame may have this much less contrast than the faintest training frame before it counts as fainter. */
-const FAINTEST = 1 / 3;
 /** A class with less of the labelled area than this is tiny. */
 export const TINY_SHARE = 0.005;
+/** An object's rim, and the least side of a core, as shares of the class's breadth. */
+const RIM_DEPTH = 0.2;
+const LEAST_CORE_SIDE = 0.3;
 
 /** Whether the first plane of scores is the background's. */
 export function hasBackground({ classes, seenClasses }: ModelSettings): boolean {
   return classes[seenClasses[0]] === BACKGROUND;
 }
 
-export function trainingSetOf(
+export function surveyOf(
   given: readonly Example[],
   names: ClassNames | undefined,
-  limits: { readonly mostPixels: number; readonly folds: number },
-): TrainingSet {
+  mostPixels: number,
+): Survey {
   for (const example of given) checkExample(example);
   const areas = given.map(({ labels }) => runsByClass(labels).map(countPixels));
-  const classes = completeClassNames(names, Math.max(0, ...areas.map(({ length }) => length)));
+  const classes = completeClassNames(
+    names,
+    areas.reduce((most, { length }) => Math.max(most, length), 0),
+  );
   const seenClasses = [...classes.keys()].filter((index) => areas.some((area) => area[index] > 0));
   checkSeenClasses(seenClasses, classes, given);
 
@@ -56,57 +74,102 @@ export function trainingSetOf(
     .filter((_, i) => sum(areas[i]) > 0)
     .map((example) => ({ ...example, labels: renumbered(example.labels, seenClasses) }));
   const frames = examples.map(({ frame }) => frame);
-  const degrees = frames.every(({ unit }) => unit === "celsius");
   const classAreas = seenClasses.map((index) => sum(areas.map((area) => area[index] ?? 0)));
   const extremes = Math.min(...classAreas) < TINY_SHARE * sum(classAreas);
-  const scale = {
-    extremes,
-    ...chooseScale(
-      examples.map(({ labels }) => labels),
-      limits.mostPixels,
-    ),
-    leastRange: degrees
-      ? FAINTEST * Math.min(...frames.map((frame) => spanOf(frame, { extremes }).range))
-      : 0,
-  };
+  const breadth = narrowestBreadth(examples.map(({ labels }) => labels));
   const settings: ModelSettings = {
     classes,
     seenClasses,
     unseenClasses: classes.filter((_, index) => !seenClasses.includes(index)),
-    unit: degrees ? "celsius" : "relative",
+    unit: frames.every(({ unit }) => unit === "celsius") ? "celsius" : "relative",
     pictures: frames.some(({ picture }) => picture),
     labelledShare: sum(classAreas) / sum(frames.map(({ values }) => values.length)),
-    scale,
+    scale: chooseScale(frames, { breadth, extremes, mostPixels }),
   };
-  const images = examples.map((example) => {
-    const shares = sharesOf(example.labels, shrinkFor(scale, example.frame), seenClasses.length);
-    const image = { ...example, ...workingImageOf(example.frame, scale), shares, fold: NEVER_HELD_OUT };
-    return withAnchors(image, seenClasses.length);
+  return { settings, examples, breadth };
+}
+
+/** The images lie in scratch memory. */
+export function trainingSetOf(
+  { settings, examples, breadth }: Survey,
+  unlabelled: readonly Unlabelled[],
+  options: { readonly folds: number; readonly rims: boolean },
+): TrainingSet {
+  const { scale, seenClasses, unit } = settings;
+  const maps = examples.map(({ labels }) => labels);
+  const { rimmed, targets } =
+    options.rims && hasBackground(settings)
+      ? withRims(maps, seenClasses.length, Math.max(1, RIM_DEPTH * breadth))
+      : { rimmed: [], targets: maps };
+  const classes = seenClasses.length + rimmed.length;
+  const leastCore = ((LEAST_CORE_SIDE * breadth) / shrinkFor(scale, scale.frame ?? maps[0])) ** 2;
+  const atScale = <T extends Unlabelled>(each: T) => ({
+    ...each,
+    ...workingImageOf(each.frame, scale, { degrees: unit === "celsius", embedding: each.embedding }),
   });
-  const folds = dealFolds(images, limits.folds);
+  const images = examples.map((example, i) => {
+    const shares = sharesOf(targets[i], shrinkFor(scale, example.frame), classes);
+    return withAnchors({ ...atScale(example), targets: targets[i], shares, fold: NEVER_HELD_OUT }, classes);
+  });
+  const folds = dealFolds(images, options.folds);
   return {
-    settings,
-    classes: seenClasses.length,
+    settings: { ...settings, ...(rimmed.length > 0 && { objects: { rimmed, leastCore } }) },
+    breadth,
+    classes,
     images: images.map((image, index) => ({ ...image, fold: folds.ofImage[index] })),
+    unlabelled: unlabelled
+      .filter(({ frame }) => (unit !== "celsius" || frame.unit === unit) && !isFeatureless(frame))
+      .map(atScale),
     folds: folds.count,
   };
 }
 
+export function hasGroups(examples: readonly Example[]): boolean {
+  return examples.some(({ group }) => group !== examples[0].group);
+}
+
 /**
- * Deals the images into folds in turn. An image is never held out if a class would go with its fold, since a
- * model cannot be asked for what it has not been shown.
+ * Neighbouring frames are alike, and one would flatter a model of the other. So a group stays in one fold, and
+ * without groups a fold is a stretch of the images in their order. An image is never held out if a class would
+ * go with its fold, since a model cannot be asked for what it has not been shown.
  */
-function dealFolds(images: readonly TrainingImage[], most: number): { count: number; ofImage: number[] } {
-  for (let count = Math.min(most, images.length); count > 1; count--) {
-    const dealt = images.map((_, index) => index % count);
-    const foldsWith = (k: number) => new Set(dealt.filter((_, index) => images[index].areas[k] > 0));
-    const confined = [...images[0].areas.keys()].filter((k) => foldsWith(k).size < 2);
-    const ofImage = images.map(({ areas }, index) =>
-      confined.some((k) => areas[k] > 0) ? NEVER_HELD_OUT : dealt[index],
-    );
-    if (new Set(ofImage.filter((fold) => fold !== NEVER_HELD_OUT)).size === count) return { count, ofImage };
+function dealFolds(images: readonly ExampleImage[], most: number): { count: number; ofImage: number[] } {
+  const deals = [...(hasGroups(images) ? [byGroup] : []), inStretches, inTurn];
+  for (const deal of deals) {
+    for (let count = Math.min(most, images.length); count > 1; count--) {
+      const dealt = deal(images, count);
+      const foldsWith = (k: number) => new Set(dealt.filter((_, index) => images[index].areas[k] > 0));
+      const confined = [...images[0].areas.keys()].filter((k) => foldsWith(k).size < 2);
+      const ofImage = images.map(({ areas }, index) =>
+        confined.some((k) => areas[k] > 0) ? NEVER_HELD_OUT : dealt[index],
+      );
+      if (new Set(ofImage.filter((fold) => fold !== NEVER_HELD_OUT)).size === count)
+        return { count, ofImage };
+    }
   }
   return { count: 1, ofImage: images.map(() => NEVER_HELD_OUT) };
+}
+
+function inStretches(examples: readonly Example[], count: number): number[] {
+  return examples.map((_, index) => Math.floor((index * count) / examples.length));
+}
+
+function inTurn(examples: readonly Example[], count: number): number[] {
+  return examples.map((_, index) => index % count);
+}
+
+/** The largest group first, each to the last of the emptiest folds, so that the first fold is the smallest. */
+function byGroup(examples: readonly Example[], count: number): number[] {
+  const sizes = new Map<string | undefined, number>();
+  for (const { group } of examples) sizes.set(group, (sizes.get(group) ?? 0) + 1);
+  const filled = new Array<number>(count).fill(0);
+  const foldOf = new Map<string | undefined, number>();
+  for (const [group, size] of [...sizes].sort((a, b) => b[1] - a[1])) {
+    const fold = filled.lastIndexOf(Math.min(...filled));
+    filled[fold] += size;
+    foldOf.set(group, fold);
+  }
+  return examples.map(({ group }) => foldOf.get(group) as number);
 }
 
 function renumbered(labels: LabelMap, seenClasses: readonly number[]): LabelMap {

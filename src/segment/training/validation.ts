@@ -1,116 +1,115 @@
 import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
-import { scoreMasks } from "../../labels/index.js";
-import type { Example } from "../checks.js";
-import { type ContextSource, probabilitiesOf } from "../classifier.js";
-import { canvasOf, copyPlanes, forEachImage, newPlanes, type Plane } from "../image/canvas.js";
+import { type LabelMap, scoreMasks } from "../../labels/index.js";
+import type { Example, Unlabelled } from "../checks.js";
+import { type Classifier, type ContextSource, probabilitiesOf } from "../classifier.js";
+import { canvasOf, copyPlanes, eachPlane, forEachImage, newPlanes, type Plane } from "../image/canvas.js";
 import { enlargeToFrame } from "../image/resample.js";
 import type { WorkingImage } from "../image/working-image.js";
 import { shrinkFor } from "../image/working-scale.js";
 import { adjustScores, maskOf, noPostprocessing, type Postprocessing } from "../postprocess.js";
+import { applyRegression, weightedVote } from "../regression.js";
+import { here } from "../sources/feature.js";
 import type { NetworkSource } from "../sources/network.js";
 import { hasBackground, type TrainingSet } from "./training-set.js";
 
-/** The last regression of a model: it scores each class by the sum of the two probabilities, so weighted. */
+/** How a cascade's probabilities and the network's become a mask. */
 export interface Vote {
-  readonly cascade: number;
-  readonly network: number;
+  /** The cascade's share of the weight, from 0 to 1. */
+  readonly share: number;
   readonly postprocessing: Postprocessing;
 }
 
-export interface Voters {
-  readonly cascade: ContextSource;
-  readonly network: NetworkSource;
-}
+/** A frame with each voter's probabilities. A voter with no weight needs none. */
+export type Voted = WorkingImage & Unlabelled & { readonly cascade?: Plane; readonly network?: Plane };
 
-/** An image with each voter's probabilities. */
-export type Voted<T extends WorkingImage> = T & Record<keyof Voters, Plane>;
-
-/** The weights add up to this: the log-odds of a class that both voters are sure of. */
-export const TOTAL_WEIGHT = 5;
+/** The log-odds of a class that both voters are sure of. */
+const TOTAL_WEIGHT = 5;
 const BACKGROUND_BIASES = [-1, 1];
 /** A change of threshold must gain this much IoU: a few images cannot vouch for less. */
 const LEAST_GAIN = 0.005;
 
-export function voteOf(cascadeShare: number, classes: number): Vote {
+export function voteOf(share: number, { settings }: TrainingSet): Vote {
+  return { share, postprocessing: noPostprocessing(settings.seenClasses.length) };
+}
+
+export function contextOf(classifier: Classifier): ContextSource {
+  return { name: "context", classifier, filtered: false };
+}
+
+/** Of a cascade's and a network's something, those that have a say, and the regression over their probabilities. */
+export function votersOf<T>({ share }: Vote, cascade: T, network: T, { classes, settings }: TrainingSet) {
+  const weights = [share, 1 - share].map((each) => TOTAL_WEIGHT * each);
   return {
-    cascade: TOTAL_WEIGHT * cascadeShare,
-    network: TOTAL_WEIGHT * (1 - cascadeShare),
-    postprocessing: noPostprocessing(classes),
+    voters: [cascade, network].filter((_, i) => weights[i] > 0),
+    regression: weightedVote(
+      weights.filter((weight) => weight > 0),
+      classes,
+      settings.objects?.rimmed,
+    ),
   };
 }
 
-export function withVotes<T extends WorkingImage>(
+/** The images, each with the probabilities of the source that is given for it. */
+export function withProbabilities<T extends Voted>(
   images: readonly T[],
-  classes: number,
-  votersFor: (image: T) => Voters,
-): Voted<T>[] {
-  const voted = images.map((image) => ({
-    ...image,
-    cascade: newPlanes(image, classes),
-    network: newPlanes(image, classes),
-  }));
-  forEachImage(voted, (canvas, image) => {
-    for (const voter of ["cascade", "network"] as const)
-      copyPlanes(
-        canvas,
-        image[voter],
-        probabilitiesOf({ canvas, image, classes }, votersFor(image)[voter]),
-        classes,
-      );
-  });
+  voter: "cascade" | "network",
+  sourceFor: (image: T) => ContextSource | NetworkSource,
+  { classes }: TrainingSet,
+): T[] {
+  const voted = images.map((image) => ({ ...image, [voter]: newPlanes(image, classes) }));
+  forEachImage(voted, (canvas, image) =>
+    copyPlanes(
+      canvas,
+      image[voter] as Plane,
+      probabilitiesOf({ canvas, image, classes }, sourceFor(image)),
+      classes,
+    ),
+  );
   return voted;
 }
 
 /** Log-odds on the working grid. */
-export function scoresOf(image: Voted<WorkingImage>, vote: Vote): Plane {
+function scoresOf(image: Voted, vote: Vote, set: TrainingSet): Plane {
   const canvas = canvasOf(kernels(), image);
-  const classes = vote.postprocessing.biases.length;
-  const scores = newPlanes(canvas, classes);
-  kernels().mixPlanes(
-    scores,
-    canvas.pixels * classes,
-    image.cascade,
-    vote.cascade,
-    image.network,
-    vote.network,
-    0,
-  );
+  const { voters, regression } = votersOf(vote, image.cascade, image.network, set);
+  const scores = newPlanes(canvas, set.classes);
+  const features = voters.flatMap((planes) => eachPlane(canvas, planes as Plane, set.classes).map(here));
+  applyRegression(canvas, regression, features, scores);
   return adjustScores(canvas, scores, image.level, vote.postprocessing);
 }
 
+export function votedMask(image: Voted, vote: Vote, set: TrainingSet): LabelMap {
+  return withScratch(() => {
+    const { seenClasses, scale } = set.settings;
+    const scores = enlargeToFrame(
+      scoresOf(image, vote, set),
+      seenClasses.length,
+      image.frame,
+      shrinkFor(scale, image.frame),
+    );
+    return maskOf(scores, image.frame, vote.postprocessing);
+  });
+}
+
 /** Pooled IoU at the frames' full size. */
-export function iouOf(
-  heldOut: readonly Voted<WorkingImage & Example>[],
-  vote: Vote,
-  { settings, classes }: TrainingSet,
-): number {
-  const pairs = heldOut.map((image) =>
-    withScratch(() => {
-      const { labels } = image;
-      const scores = enlargeToFrame(
-        scoresOf(image, vote),
-        classes,
-        labels,
-        shrinkFor(settings.scale, labels),
-      );
-      return { mask: maskOf(scores, labels, vote.postprocessing), labels };
-    }),
+export function iouOf(images: readonly (Voted & Example)[], vote: Vote, set: TrainingSet): number {
+  return (
+    scoreMasks(images.map((image) => ({ mask: votedMask(image, vote, set), labels: image.labels }))).iou ?? 0
   );
-  return scoreMasks(pairs).iou ?? 0;
 }
 
 /** The vote with the threshold that scores best, and its IoU. */
 export function withBestThreshold(
-  heldOut: readonly Voted<WorkingImage & Example>[],
+  images: readonly (Voted & Example)[],
   vote: Vote,
   set: TrainingSet,
 ): { vote: Vote; iou: number } {
-  let best = { vote, iou: iouOf(heldOut, vote, set) };
+  let best = { vote, iou: iouOf(images, vote, set) };
   for (const bias of hasBackground(set.settings) ? BACKGROUND_BIASES : []) {
     const biases = vote.postprocessing.biases.with(0, bias);
     const moved = { ...vote, postprocessing: { ...vote.postprocessing, biases } };
-    const iou = iouOf(heldOut, moved, set);
+    const iou = iouOf(images, moved, set);
     if (iou > best.iou + LEAST_GAIN) best = { vote: moved, iou };
   }
   return best;

@@ -31,10 +31,13 @@ export interface Augmentation {
   readonly orientations: readonly Orientation[];
   /** How far a view is warped and reshaded. 0 leaves it as it is. */
   readonly strength: number;
+  /** Whether warm and cold change places in some views. */
+  readonly inverts?: boolean;
 }
 
 /** Control points a side of the smooth random fields that bend and shade a view. */
 const KNOTS = 5;
+const INVERTED_SHARE = 0.25;
 /** Wide enough for most of what the filters look at. */
 const SCORED_VIEW_SIDE = 160;
 const MOST_VIEWS_PER_IMAGE = 24;
@@ -47,6 +50,7 @@ export function viewSize(image: Grid, side: number): Grid {
 export interface View extends LabelledImage {
   readonly image: TrainingImage;
   readonly orientation: Orientation;
+  readonly scores?: Plane;
 }
 
 /** Room for a view, placed at random over one of the image's labelled pixels. */
@@ -68,6 +72,7 @@ export function placeView(
     left: place(anchor % image.width, size.width, image.width),
     top: place(Math.floor(anchor / image.width), size.height, image.height),
     whole: image.whole,
+    extent: image.extent,
     fold: image.fold,
     level: newPlanes(size),
     shares: newPlanes(size, classes),
@@ -84,6 +89,12 @@ export function paintView(kernels: Kernels, view: View, augmentation: Augmentati
   for (let k = 0; k < augmentation.classes; k++)
     warp(planeAt(view, view.shares, k), planeAt(image, image.shares, k), 0);
   warp(view.level, image.level, 1);
+  if (view.degrees && image.degrees) warp(view.degrees, image.degrees, 1);
+  if (view.scores && image.scores)
+    for (let k = 0; k < augmentation.classes; k++)
+      warp(planeAt(view, view.scores, k), planeAt(image, image.scores, k), 1);
+  if (augmentation.inverts && random() < INVERTED_SHARE)
+    kernels.mixPlanes(view.level, canvas.pixels, view.level, -1, view.level, 0, 1);
 
   const vary = (amount: number) => augmentation.strength * uniform(random, -amount, amount);
   kernels.bendPlane(view.level, canvas.pixels, Math.exp(vary(1)));
@@ -97,7 +108,7 @@ export interface ScoredView extends View {
   readonly scores: Plane;
 }
 
-/** Views of every image in turn until they hold `pixels`, each scored by the classes' frequencies alone. */
+/** Views of every image in turn until they hold `pixels`, with the image's scores or else the classes' frequencies. */
 export function drawScoredViews(
   images: readonly TrainingImage[],
   augmentation: Augmentation,
@@ -109,14 +120,18 @@ export function drawScoredViews(
   for (let drawn = 0; drawn < pixels && views.length < MOST_VIEWS_PER_IMAGE * images.length; ) {
     const image = images[order[views.length % images.length]];
     const view = placeView(image, viewSize(image, SCORED_VIEW_SIDE), augmentation, random);
-    views.push({ ...view, scores: newPlanes(view, augmentation.classes) });
+    views.push({
+      ...view,
+      degrees: image.degrees && newPlanes(view),
+      scores: newPlanes(view, augmentation.classes),
+    });
     drawn += view.width * view.height;
   }
   const logAreas = classAreas(images).map(Math.log);
   forEachImage(views, ({ kernels }, view) => {
-    paintView(kernels, view, augmentation, random);
     for (const [k, logArea] of logAreas.entries())
       kernels.rampPlane(planeAt(view, view.scores, k), view.width, view.height, logArea, 0, 0);
+    paintView(kernels, view, augmentation, random);
   });
   return views;
 }

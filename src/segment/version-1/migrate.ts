@@ -45,7 +45,7 @@ export function migrateVersion1({
   return {
     ...rest,
     version: 2,
-    scale: { ...scale, leastPixels: scale.enlarge ? scale.pixels : 0, mostPixels: scale.pixels },
+    scale: { ...scale, leastPixels: scale.enlarge ? scale.pixels : 0, mostPixels: scale.pixels, fence: null },
     postprocessing: finish,
     ...(vote ?? lastStage),
   };

@@ -1,4 +1,4 @@
-import { clampIndex, extendedRow, lineAt, rowAt } from "./lanes";
+import { clampIndex, extendedRow, lineAt, rowAt, sumOfLanes } from "./lanes";
 
 // A feature is three int32: a plane, and the columns and rows by which it is read away from the pixel.
 const FEATURE_BYTES = 12;
@@ -89,6 +89,36 @@ export function scoreFeatures(
         const term = f32x4.add(f32x4.mul(value, slope), hinges);
         v128.store(at, f32x4.add(v128.load(at), term));
       }
+    }
+  }
+}
+
+/**
+ * intercept + weights·x for each patch's `channels` features x, a multiple of 8. The target has `spacing` pixels
+ * each way for a patch, and the first of them is written.
+ */
+export function scorePatches(
+  target: usize,
+  spacing: i32,
+  patches: usize,
+  width: i32,
+  height: i32,
+  channels: i32,
+  weights: usize,
+  intercept: f32,
+): void {
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, patches += channels * 4) {
+      let low = f32x4.splat(0);
+      let high = low;
+      for (let at = 0; at < channels * 4; at += 32) {
+        low = f32x4.add(low, f32x4.mul(v128.load(patches + at), v128.load(weights + at)));
+        high = f32x4.add(high, f32x4.mul(v128.load(patches + at, 16), v128.load(weights + at, 16)));
+      }
+      store<f32>(
+        target + (y * width * spacing + x) * spacing * 4,
+        intercept + sumOfLanes(f32x4.add(low, high)),
+      );
     }
   }
 }

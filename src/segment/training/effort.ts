@@ -1,0 +1,46 @@
+import { MOST_PIXELS } from "../image/working-scale.js";
+import type { CascadePlan } from "./train-cascade.js";
+
+/** How much work training does. It is counted in pixels and steps, never in seconds, so that a model can be made again. */
+export interface Effort {
+  /** Of a working image. */
+  readonly mostPixels: number;
+  /** How many frames the backbone sees, at its usual size. */
+  readonly embeddings: number;
+  readonly probeRows: number;
+  readonly cascade: CascadePlan;
+  /** Of all networks together. 0 for none. */
+  readonly networkSteps: number;
+  readonly mostNetworks: number;
+}
+
+export const LIVE: Effort = {
+  mostPixels: 320 * 240,
+  embeddings: 12,
+  probeRows: 1_000,
+  cascade: { stages: 2, folds: 1, pixels: 220_000, rows: 4_000, penalty: 0.01 },
+  networkSteps: 0,
+  mostNetworks: 0,
+};
+
+const QUICK: Effort = {
+  mostPixels: MOST_PIXELS,
+  embeddings: 22,
+  probeRows: 5_000,
+  cascade: { stages: 2, folds: 3, pixels: 1e6, rows: 12_000, penalty: 0.01 },
+  networkSteps: 1_600,
+  mostNetworks: 1,
+};
+
+const FULL: Effort = {
+  mostPixels: MOST_PIXELS,
+  embeddings: 48,
+  probeRows: 10_000,
+  cascade: { stages: 2, folds: 3, pixels: 2e6, rows: 24_000, penalty: 0.01 },
+  networkSteps: 18_000,
+  mostNetworks: 3,
+};
+
+export function effortOf({ live, quick }: { readonly live?: boolean; readonly quick?: boolean }): Effort {
+  return live ? LIVE : quick ? QUICK : FULL;
+}
