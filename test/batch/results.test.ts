@@ -116,6 +116,8 @@ describe("a second run", () => {
       code: "folder-taken",
     });
     expect(statSync(join(folder, "out", "regions.csv")).size).toBeGreaterThan(0);
+    const { run } = await runStudy(folder, { labels: join(folder, "mask.png"), takeOver: true });
+    expect(run.command).toBe("measure");
   });
 });
 

@@ -9,23 +9,18 @@ import { stage, stagingPath } from "../output-folder.js";
 import { withPool } from "../pool.js";
 import type { Entry } from "./entries.js";
 import { readEntries } from "./read-results.js";
-import { type FolderSummary, type Recorder, writeResults } from "./result-folder.js";
+import { type FolderOptions, type FolderSummary, type Recorder, writeResults } from "./result-folder.js";
 import { type RunRecord, readRunRecord } from "./run-record.js";
-import type { Reword } from "./summaries.js";
 
 const ENTRIES_BETWEEN_PAUSES = 50;
 
-export interface MergeOptions {
-  readonly out: string;
-  readonly reword?: Reword;
+export interface MergeOptions extends FolderOptions {
   readonly onProgress?: (fraction: number) => void;
 }
 
 /** Joins the shards of one run into the folder that a single process would have written. */
-export async function mergeShards(
-  shards: readonly string[],
-  { out, reword, onProgress }: MergeOptions,
-): Promise<FolderSummary> {
+export async function mergeShards(shards: readonly string[], options: MergeOptions): Promise<FolderSummary> {
+  const { out, onProgress } = options;
   const run = checkShards(shards, out);
   let total = 0;
   for (const _ of inOrder(shards)) total++;
@@ -39,7 +34,7 @@ export async function mergeShards(
       await setImmediate();
     }
   }
-  return withPool(undefined, (pool) => writeResults({ out, reword }, run, pool, copied));
+  return withPool(undefined, (pool) => writeResults(options, run, pool, copied));
 }
 
 /** Gives the record of the whole run, if these are all its shards, each once. */

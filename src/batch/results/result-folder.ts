@@ -26,6 +26,14 @@ import { MASK_CLASSES, OWNER_FILE, RESULT_FILES, RESULT_FOLDERS, UNNUMBERED } fr
 import type { RunRecord } from "./run-record.js";
 import { type Reword, type RunSummary, writeSummaries } from "./summaries.js";
 
+export interface FolderOptions {
+  /** The folder for the results. A second run there does only what has changed or was left undone. */
+  readonly out: string;
+  /** Replace the results of another command or shard, which is otherwise refused. Default false. */
+  readonly takeOver?: boolean;
+  readonly reword?: Reword;
+}
+
 export interface FolderSummary extends RunSummary {
   /** Files of earlier runs that no longer held. */
   readonly removed: number;
@@ -39,7 +47,7 @@ export type Recorder = (entry: Entry) => Entry;
  * in place. Results that the folder already has stay whole until the last entry has come.
  */
 export async function writeResults(
-  { out: path, reword }: { readonly out: string; readonly reword?: Reword },
+  { out: path, reword, takeOver }: FolderOptions,
   run: RunRecord,
   pool: Pool,
   entriesFor: (record: Recorder) => AsyncIterable<Entry>,
@@ -48,7 +56,7 @@ export async function writeResults(
   atFile(path, () => makeFolder(statePath(path)));
   return withFolderLock(path, async () => {
     const folder = openOutputFolder(path);
-    claim(path, run);
+    claim(path, run, takeOver);
     checkSummariesReplaceable(folder, run);
     const record = recorderFor(folder);
     const entries = run.measure.split
@@ -90,9 +98,10 @@ function unlessBlocked(entry: Entry, folder: OutputFolder): Entry {
 }
 
 /** One command's results, or one shard's, are not given up for another's. */
-function claim(folder: string, { command, shard }: RunRecord): void {
+function claim(folder: string, { command, shard }: RunRecord, takeOver = false): void {
   const path = statePath(folder, OWNER_FILE);
-  const earlier: Partial<RunRecord> = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
+  const earlier: Partial<RunRecord> =
+    existsSync(path) && !takeOver ? JSON.parse(readFileSync(path, "utf8")) : {};
   const refusal = (holding: string, remedy: string) =>
     new InputError("folder-taken", { at: { file: folder }, problem: `this folder holds ${holding}`, remedy });
   if (earlier.command && earlier.command !== command)

@@ -4,14 +4,12 @@ import type { ReadOptions } from "../../thermal/index.js";
 import type { FieldLogOptions } from "../field-log/index.js";
 import type { FrameProgress } from "../for-each-frame.js";
 import type { Shard } from "../inputs/shards.js";
+import type { FolderOptions } from "../results/result-folder.js";
 import type { OutputKind } from "../results/result-layout.js";
 import type { BatchMeasureOptions, Presentation } from "../results/run-record.js";
-import type { Reword } from "../results/summaries.js";
 
 /** What `segmentFolder` and `measureFolder` share. */
-export interface BatchOptions extends Threshold, FieldLogOptions, Presentation {
-  /** The folder for the results. A second run there does only what has changed or was left undone. */
-  readonly out: string;
+export interface BatchOptions extends FolderOptions, Threshold, FieldLogOptions, Presentation {
   /** Default: overlays, table and report, and masks when segmenting. */
   readonly outputs?: readonly OutputKind[];
   /** Drawn regions: one file for all frames, or a folder with one for each image. */
@@ -25,7 +23,6 @@ export interface BatchOptions extends Threshold, FieldLogOptions, Presentation {
   readonly shard?: Shard;
   /** Default: one for each core, and none for a handful of frames. Results never depend on it. */
   readonly workers?: number;
-  readonly reword?: Reword;
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: FrameProgress) => void;
   /** Hears what the user should know of the inputs, the labels and the field log, as sentences. */
