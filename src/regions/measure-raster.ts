@@ -9,6 +9,7 @@ import {
   gather,
   noTotals,
   type Summary,
+  scratchFor,
   squaredDeviations,
   summarize,
   summaryOf,
@@ -116,7 +117,7 @@ function keepingReader(runs: Runs, wanted: WantedStatistics, done: (summary: Sum
   return {
     runs,
     read(window, piece) {
-      kept ??= new Float32Array(countPixels(runs));
+      kept ??= piece.length === runs.length ? scratchFor(runs) : new Float32Array(countPixels(runs));
       gather(window, piece, totals, kept, totals.count);
     },
     finish() {
@@ -136,7 +137,7 @@ function largeReader(
   const totals = noTotals();
   const ranking = new LargeRanking();
   const valuesOf = (window: Window, piece: Runs, sums = noTotals()) =>
-    gather(window, piece, sums, new Float32Array(countPixels(piece)));
+    gather(window, piece, sums, scratchFor(piece));
   let squares = 0;
   const second: Reader = {
     runs,

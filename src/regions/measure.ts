@@ -5,7 +5,6 @@ import {
   checkSameSize,
   complement,
   completeClassNames,
-  countPixels,
   type LabelMap,
   paintRuns,
   type RunMask,
@@ -18,10 +17,8 @@ import type { Frame } from "../thermal/frame.js";
 import { type Area, type Areas, findAreas, type RegionName } from "./areas.js";
 import { checkMeasureOptions, type MeasureOptions, wantedStatistics } from "./options.js";
 import { describeAreas, type Reading, type Region } from "./region.js";
-import { gather, noTotals, summarize, type WantedStatistics, type Window } from "./statistics.js";
+import { gather, noTotals, scratchFor, summarize, type WantedStatistics, type Window } from "./statistics.js";
 import { hasThreshold, pastThreshold, thresholdClasses } from "./threshold.js";
-
-export { type Region, toFahrenheit } from "./region.js";
 
 export interface Measurement {
   readonly regions: Region[];
@@ -120,13 +117,9 @@ export function measureAreas(
   return { regions: describeAreas(plan, read, options), runs, classes: plan.classes };
 }
 
-/** Grows to the largest size asked for, so that a batch makes no garbage of a frame's size. */
-let reused = new Float32Array(0);
-
 function readArea(frame: Frame, { core, line }: Area, wanted: WantedStatistics): Reading {
-  if (reused.length < countPixels(core)) reused = new Float32Array(countPixels(core));
   const totals = noTotals();
-  const summary = summarize(gather(windowOf(frame), core, totals, reused), totals, wanted);
+  const summary = summarize(gather(windowOf(frame), core, totals, scratchFor(core)), totals, wanted);
   return { ...summary, frame, profile: line?.map(({ x, y }) => frame.values[y * frame.width + x]) };
 }
 

@@ -1,4 +1,4 @@
-import type { Box, Point, Runs } from "../labels/index.js";
+import { type Box, countPixels, type Point, type Runs } from "../labels/index.js";
 import { percentile, type Ranking, rankValues } from "./order-statistics.js";
 
 export interface Statistics {
@@ -58,7 +58,7 @@ export function gather(
   let hottestAt = -1;
   for (let run = 0; run < runs.length; run++) {
     const row = (runs[run].y - window.y) * width - window.x;
-    for (let at = row + runs[run].start, stop = row + runs[run].end; at < stop; at++) {
+    for (let at = (row + runs[run].start) | 0, stop = (row + runs[run].end) | 0; at < stop; at++) {
       const value = values[at];
       if (!Number.isFinite(value)) continue;
       into[next++] = value;
@@ -70,10 +70,23 @@ export function gather(
       }
     }
   }
-  Object.assign(totals, { count: totals.count + next - first, sum, min, max });
+  totals.count += next - first;
+  totals.sum = sum;
+  totals.min = min;
+  totals.max = max;
   if (hottestAt >= 0)
     totals.hottest = { x: window.x + (hottestAt % width), y: window.y + Math.floor(hottestAt / width) };
   return into.subarray(0, next);
+}
+
+/** Grows to the largest size asked for, so that a batch makes no garbage of a frame's size. */
+let reused = new Float32Array(0);
+
+/** Room for the values of these runs, until the next call. */
+export function scratchFor(runs: Runs): Float32Array {
+  const pixels = countPixels(runs);
+  if (reused.length < pixels) reused = new Float32Array(pixels);
+  return reused;
 }
 
 /** From all of a region's values. */
