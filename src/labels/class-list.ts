@@ -1,5 +1,6 @@
 import { InputError } from "../core/input-error.js";
 import { decodeText } from "../io/text.js";
+import { greyPaint, type Paint } from "./class-colors.js";
 import {
   BACKGROUND,
   type ClassNames,
@@ -8,7 +9,6 @@ import {
   meansUnlabelled,
   UNLABELLED,
 } from "./label-map.js";
-import { greyPaint, type Paint } from "./paint.js";
 
 /** What `classes.txt` says. */
 export interface ClassList {

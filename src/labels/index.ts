@@ -7,7 +7,7 @@ export {
 } from "./annotations/annotations.js";
 export type { AnnotatedImage, Annotations } from "./annotations/format.js";
 export { formatRois } from "./annotations/labelme.js";
-export { classColor, classRgb, hexColor, type Rgb } from "./class-colors.js";
+export { classColor, classRgb, greyLevel, hexColor, type Rgb } from "./class-colors.js";
 export { formatClassNames, parseClassNames } from "./class-list.js";
 export {
   BACKGROUND,

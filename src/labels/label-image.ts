@@ -1,8 +1,7 @@
 import { InputError } from "../core/input-error.js";
 import type { Raster } from "../io/raster.js";
-import { hexColor } from "./class-colors.js";
+import { greyPaint, hexColor, type Paint } from "./class-colors.js";
 import type { Size } from "./label-map.js";
-import { greyPaint, type Paint } from "./paint.js";
 
 /** A mask before its paints have class numbers. */
 export interface LabelImage extends Size {

@@ -1,9 +1,8 @@
 import { InputError } from "../core/input-error.js";
-import { classOfColor } from "./class-colors.js";
+import { classOfColor, type Paint, WHITE } from "./class-colors.js";
 import { type ClassList, parseClassList } from "./class-list.js";
 import { type ClassNames, completeClassNames, UNLABELLED } from "./label-map.js";
 import { type PackedLabels, packLabels } from "./packed-labels.js";
-import { type Paint, WHITE } from "./paint.js";
 import { numberPaints } from "./paint-numbers.js";
 import { distinctSurveys, isIndexed, isOurs, palettesAgree, type Survey } from "./survey.js";
 

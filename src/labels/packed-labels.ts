@@ -1,7 +1,7 @@
 import { decodePng, type Raster } from "../io/codecs/index.js";
+import { BLACK, type Paint } from "./class-colors.js";
 import { labelImageOf } from "./label-image.js";
 import { type LabelMap, type Size, UNLABELLED } from "./label-map.js";
-import { BLACK, type Paint } from "./paint.js";
 import type { MaskObject, Run, RunMask } from "./runs.js";
 import { hardenEdges } from "./soft-edges.js";
 import type { Survey } from "./survey.js";

@@ -1,8 +1,7 @@
 import { InputError } from "../core/input-error.js";
-import { classOfColor } from "./class-colors.js";
+import { BLACK, channelsOf, classOfColor, greyLevel, type Paint, WHITE } from "./class-colors.js";
 import { type ClassList, HIGHEST_LIKELY_INDEX } from "./class-list.js";
 import { UNLABELLED } from "./label-map.js";
-import { BLACK, channelsOf, greyLevel, type Paint, WHITE } from "./paint.js";
 import { type Entry, entriesOf, hasBackground, paintsOf, type Survey } from "./survey.js";
 
 export interface PaintNumbers {

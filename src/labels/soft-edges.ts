@@ -1,6 +1,5 @@
-import { classOfColor } from "./class-colors.js";
+import { channelsOf, classOfColor, type Paint } from "./class-colors.js";
 import { type LabelImage, MOST_COLORS, notLabels } from "./label-image.js";
-import { channelsOf, type Paint } from "./paint.js";
 
 /** Distances are in RGB levels. Closer than this, two paints are one, roughened by lossy compression. */
 const SAME_PAINT = 28;

@@ -1,8 +1,7 @@
-import { classOfColor } from "./class-colors.js";
+import { BLACK, classOfColor, greyLevel, greyPaint, type Paint, WHITE } from "./class-colors.js";
 import { type ClassList, HIGHEST_LIKELY_INDEX } from "./class-list.js";
 import type { LabelImage } from "./label-image.js";
 import { BACKGROUND, UNLABELLED } from "./label-map.js";
-import { BLACK, greyLevel, greyPaint, type Paint, WHITE } from "./paint.js";
 
 /** The paints in use in a label file, without its pixels. */
 export type Survey = Pick<LabelImage, "paints" | "palette"> & { readonly name?: string };

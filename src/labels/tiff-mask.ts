@@ -2,8 +2,8 @@ import { InputError } from "../core/input-error.js";
 import type { ByteSource } from "../io/byte-source.js";
 import { openTiff, type Raster, type TiffPage } from "../io/codecs/index.js";
 import { checkGrid, locateFault } from "../io/faults.js";
+import type { Paint } from "./class-colors.js";
 import { type PackedLabels, type PackOptions, packRaster } from "./packed-labels.js";
-import type { Paint } from "./paint.js";
 
 const BAND_PIXELS = 2 ** 24;
 const ROWS_A_TILE = 512;

@@ -1,17 +1,14 @@
 import { sum } from "../core/sum.js";
+import { BACKGROUND, type ClassNames, completeClassNames, type LabelMap } from "../labels/label-map.js";
 import {
-  BACKGROUND,
-  type ClassNames,
-  completeClassNames,
   countPixels,
   intersect,
-  type LabelMap,
   type RunMask,
   type Runs,
   runMaskOf,
   runsByClass,
   unite,
-} from "../labels/index.js";
+} from "../labels/runs.js";
 import type { Frame, Unit } from "../thermal/frame.js";
 import { partsOf } from "./areas.js";
 import { measureRegions } from "./measure.js";

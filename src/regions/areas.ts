@@ -1,19 +1,6 @@
-import {
-  BACKGROUND,
-  type ClassNames,
-  countPixels,
-  intersect,
-  type LinePixel,
-  linePixels,
-  type Roi,
-  type RunMask,
-  type Runs,
-  type Shape,
-  type Size,
-  shapeRuns,
-  shaveRuns,
-  unite,
-} from "../labels/index.js";
+import { BACKGROUND, type ClassNames, type Size } from "../labels/label-map.js";
+import { countPixels, intersect, type RunMask, type Runs, shaveRuns, unite } from "../labels/runs.js";
+import { type LinePixel, linePixels, type Roi, type Shape, shapeRuns } from "../labels/shapes.js";
 import { connectedParts } from "./components.js";
 import { findClass, type MeasureOptions } from "./options.js";
 

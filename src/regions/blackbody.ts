@@ -1,6 +1,6 @@
 import { InputError } from "../core/input-error.js";
 import { quote } from "../core/wording.js";
-import type { Roi } from "../labels/index.js";
+import type { Roi } from "../labels/shapes.js";
 import type { Frame } from "../thermal/frame.js";
 import { measureRegions } from "./measure.js";
 import { findClass } from "./options.js";

@@ -1,13 +1,5 @@
-import {
-  complement,
-  countPixels,
-  type LabelMap,
-  paintRuns,
-  type Run,
-  type Runs,
-  runsByClass,
-  type Size,
-} from "../labels/index.js";
+import type { LabelMap, Size } from "../labels/label-map.js";
+import { complement, countPixels, paintRuns, type Run, type Runs, runsByClass } from "../labels/runs.js";
 
 /**
  * The connected parts of a set of pixels, in reading order of their first pixels, by union-find over runs.

@@ -9,7 +9,7 @@ export {
   type Runs,
   runMaskOf,
   runsByClass,
-} from "../labels/index.js";
+} from "../labels/runs.js";
 export {
   compareTemperatures,
   describeTemperatureErrors,

@@ -1,5 +1,6 @@
 import { bisector } from "d3-array";
-import { boxOf, countPixels, type Run, type RunMask, type Runs, type Size } from "../labels/index.js";
+import type { Size } from "../labels/label-map.js";
+import { boxOf, countPixels, type Run, type RunMask, type Runs } from "../labels/runs.js";
 import type { Frame } from "../thermal/frame.js";
 import type { Area } from "./areas.js";
 import { LargeRanking } from "./large-ranking.js";

@@ -3,16 +3,12 @@ import {
   BACKGROUND,
   type ClassNames,
   checkSameSize,
-  complement,
   completeClassNames,
   type LabelMap,
-  paintRuns,
-  type RunMask,
-  type Runs,
-  runMaskOf,
   type Size,
   UNLABELLED,
-} from "../labels/index.js";
+} from "../labels/label-map.js";
+import { complement, paintRuns, type RunMask, type Runs, runMaskOf } from "../labels/runs.js";
 import type { Frame } from "../thermal/frame.js";
 import { type Area, type Areas, findAreas, type RegionName } from "./areas.js";
 import { checkMeasureOptions, type MeasureOptions, wantedStatistics } from "./options.js";

@@ -1,6 +1,7 @@
 import { InputError } from "../core/input-error.js";
 import { quote, quoteList } from "../core/wording.js";
-import type { ClassNames, Roi } from "../labels/index.js";
+import type { ClassNames } from "../labels/label-map.js";
+import type { Roi } from "../labels/shapes.js";
 import type { Frame } from "../thermal/frame.js";
 import type { WantedStatistics } from "./statistics.js";
 import type { Threshold } from "./threshold.js";

@@ -1,4 +1,5 @@
-import { type Box, boxOf, countPixels, type LinePixel, type Point } from "../labels/index.js";
+import { type Box, boxOf, countPixels, type Point } from "../labels/runs.js";
+import type { LinePixel } from "../labels/shapes.js";
 import type { Frame, Unit } from "../thermal/frame.js";
 import { type Area, type Areas, centroidOf, type RegionName } from "./areas.js";
 import type { MeasureOptions } from "./options.js";

@@ -1,5 +1,5 @@
 import { bisectLeft, bisectRight, group, least, sum } from "d3-array";
-import type { Point } from "../labels/index.js";
+import type { Point } from "../labels/runs.js";
 import { areaOf, type Region } from "./region.js";
 
 interface Spot extends Point {

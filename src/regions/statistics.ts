@@ -1,4 +1,4 @@
-import { type Box, countPixels, type Point, type Runs } from "../labels/index.js";
+import { type Box, countPixels, type Point, type Runs } from "../labels/runs.js";
 import { percentile, type Ranking, rankValues } from "./order-statistics.js";
 
 export interface Statistics {

@@ -1,4 +1,5 @@
-import { BACKGROUND, type ClassNames, type Run, type Runs } from "../labels/index.js";
+import { BACKGROUND, type ClassNames } from "../labels/label-map.js";
+import type { Run, Runs } from "../labels/runs.js";
 import type { Window } from "./statistics.js";
 
 /** In °C, or in the frame's own values if those are relative. With both, the pixels between the two are kept. */

@@ -2,16 +2,12 @@ import {
   BACKGROUND,
   type ClassNames,
   completeClassNames,
-  countPixels,
   type LabelMap,
-  type Outline,
-  type Outlines,
-  type Ring,
-  type Runs,
-  runMaskOf,
   type Size,
-  type Vertex,
-} from "../labels/index.js";
+} from "../labels/label-map.js";
+import type { Outline, Outlines, Ring } from "../labels/outlines.js";
+import { countPixels, type Runs, runMaskOf } from "../labels/runs.js";
+import type { Vertex } from "../labels/shapes.js";
 import { partsOf } from "./areas.js";
 import { connectedParts } from "./components.js";
 import type { Region } from "./region.js";

@@ -2,8 +2,8 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import { counted, shortList } from "../../core/wording.js";
+import { BLACK } from "../../labels/class-colors.js";
 import { formatClassNames, type Legend, poolComparisons, type Scores } from "../../labels/index.js";
-import { BLACK } from "../../labels/paint.js";
 import { isOurs, paintsOf } from "../../labels/survey.js";
 import {
   type ObjectScore,

@@ -1,1 +1,0 @@
-export { checkSameSize, type Size } from "./label-map.js";

@@ -1,1 +1,0 @@
-export { type CocoImage, formatCoco } from "./outlines.js";

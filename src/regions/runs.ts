@@ -1,1 +1,0 @@
-export * from "../labels/runs.js";

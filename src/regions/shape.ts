@@ -1,1 +1,0 @@
-export { boxOf } from "../labels/runs.js";
