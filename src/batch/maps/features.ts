@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import { geoJsonPieces, type Outline, type Size, type Vertex } from "../../labels/index.js";
 import { type Measurement, type MeasureOptions, outlineRegions, regionTable } from "../../regions/index.js";
 import type { Georeference } from "../../thermal/index.js";
@@ -6,7 +7,10 @@ import { crsName, pixelsToMap } from "./placement.js";
 /** Coordinates are rounded to this share of a pixel, or finer. */
 const RESOLUTION = 1e-4;
 
-/** GeoJSON in the map's coordinates, with a feature for each row of the table that has pixels, and that row's cells. */
+/**
+ * GeoJSON in the map's coordinates, with a feature for each row of the table that has pixels, and that row's cells.
+ * A region that came from GeoJSON keeps its own properties too.
+ */
 export function mapFeatures(
   size: Size,
   georeference: Georeference,
@@ -15,6 +19,7 @@ export function mapFeatures(
 ): Iterable<string> {
   const { regions, runs } = measured;
   const table = regionTable(options);
+  const drawnByName = group(options.rois ?? [], ({ name }) => name);
   // One region at a time: all outlines of a map at once would not fit into memory.
   function* parts(): Generator<Outline> {
     for (const [object, region] of regions.entries()) {
@@ -24,7 +29,14 @@ export function mapFeatures(
   }
   function properties({ object = 0 }: Outline) {
     const cells = table.cells(regions[object]);
-    return Object.fromEntries(table.columns.map((column, i) => [column, cells[i]]));
+    const { drawn, class: name, part = 1, count } = regions[object];
+    const namesakes = (drawn && drawnByName.get(name)) || [];
+    // A part's number says which of several namesakes it is, unless a threshold has split them.
+    const own = namesakes.length === 1 ? namesakes[0] : count === undefined ? namesakes[part - 1] : undefined;
+    return {
+      ...own?.properties,
+      ...Object.fromEntries(table.columns.map((column, i) => [column, cells[i]])),
+    };
   }
 
   const move = pixelsToMap(georeference);

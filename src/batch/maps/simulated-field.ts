@@ -1,0 +1,111 @@
+import { type Random, standardNormal, uniform } from "../../core/random.js";
+import {
+  encodeLabels,
+  type LabelMap,
+  paintRuns,
+  type Size,
+  shapeRuns,
+  type Vertex,
+} from "../../labels/index.js";
+import { encodeFrameTiff, type Frame, type Georeference } from "../../thermal/index.js";
+import type { Contents } from "../atomic-file.js";
+import { pixelsToMap } from "./placement.js";
+import { LONGITUDE_LATITUDE, reprojection, systemOfCode } from "./projections.js";
+
+export interface SimulatedField {
+  readonly frame: Frame;
+  readonly labels: LabelMap;
+  /** With their corners in pixels, and their true temperatures. */
+  readonly plots: readonly { readonly name: string; readonly corners: Vertex[]; readonly degrees: number }[];
+}
+
+/** UTM zone 32 north. */
+const CODE = 32_632;
+
+/** With pixels of 10 cm. */
+export const FIELD_PLACE: Georeference = {
+  transform: [476_000, 0.1, 0, 5_255_000, 0, -0.1],
+  keys: { GTModelTypeGeoKey: 1, ProjectedCSTypeGeoKey: CODE },
+  // A header for two keys, and then those two.
+  tags: { directory: [1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, CODE], numbers: [], text: "" },
+};
+
+/** Each plot lies a little turned in a bay of this many pixels. */
+export const BAY = { width: 32, height: 64 };
+const NOISE_DEGREES = 0.3;
+
+/** Trial plots at 22 to 27 °C on soil that is warmer, but unevenly so. */
+export function simulateField({ width, height }: Size, random: Random): SimulatedField {
+  const labels = { width, height, indexes: new Uint8Array(width * height) };
+  const values = new Float32Array(width * height);
+  const phase = uniform(random, 0, 2 * Math.PI);
+  for (let i = 0; i < values.length; i++)
+    values[i] = 33 + 2 * Math.sin((i % width) / 70 + phase) * Math.cos(i / width / 90);
+  const plots = [];
+  for (let row = 0; row < Math.floor(height / BAY.height); row++) {
+    for (let column = 0; column < Math.floor(width / BAY.width); column++) {
+      const corners = plotAt((column + 0.5) * BAY.width, (row + 0.5) * BAY.height, random);
+      const degrees = uniform(random, 22, 27);
+      const runs = shapeRuns({ kind: "polygon", points: corners }, labels);
+      paintRuns(labels, runs, 1);
+      for (const { y, start, end } of runs) values.fill(degrees, y * width + start, y * width + end);
+      plots.push({ name: `R${row + 1}-C${column + 1}`, corners, degrees });
+    }
+  }
+  for (let i = 0; i < values.length; i++) values[i] += NOISE_DEGREES * standardNormal(random);
+  return { frame: { width, height, values, unit: "celsius" }, labels, plots };
+}
+
+function plotAt(x: number, y: number, random: Random): Vertex[] {
+  const angle = uniform(random, -0.08, 0.08);
+  const shift = uniform(random, -2, 2);
+  const corners = [
+    [-9, -24],
+    [9, -24],
+    [9, 24],
+    [-9, 24],
+  ];
+  return corners.map(([across, down]) => [
+    x + shift + across * Math.cos(angle) - down * Math.sin(angle),
+    y + shift + across * Math.sin(angle) + down * Math.cos(angle),
+  ]);
+}
+
+/** The plots as GeoJSON, in longitude and latitude or else in the map's coordinates. */
+export async function formatPlots(
+  { plots }: SimulatedField,
+  { inDegrees }: { inDegrees: boolean },
+): Promise<string> {
+  const toMap = pixelsToMap(FIELD_PLACE);
+  const system = systemOfCode(CODE) ?? LONGITUDE_LATITUDE;
+  const project = await reprojection(system, inDegrees ? LONGITUDE_LATITUDE : system);
+  const features = plots.map(({ name, corners, degrees }) => ({
+    type: "Feature",
+    properties: { plot: name, true_mean: Number(degrees.toFixed(2)) },
+    geometry: {
+      type: "Polygon",
+      coordinates: [[...corners, corners[0]].map((corner) => project(toMap(corner)))],
+    },
+  }));
+  const crs = inDegrees ? undefined : { type: "name", properties: { name: `EPSG:${CODE}` } };
+  return JSON.stringify({ type: "FeatureCollection", crs, features });
+}
+
+/** The files of docs/jobs/crop-plots.md: a mosaic, its plots, and labelled frames of other ground. */
+export async function cropPlots({
+  random,
+  write,
+}: {
+  random: Random;
+  write(name: string, contents: Contents): void;
+}): Promise<void> {
+  const field = simulateField({ width: 960, height: 640 }, random);
+  write("mosaic.tif", encodeFrameTiff(field.frame, { georeference: FIELD_PLACE }));
+  write("plots.geojson", await formatPlots(field, { inDegrees: true }));
+  write("labels/classes.txt", "0 background\n1 plot\n");
+  for (const number of [1, 2, 3, 4]) {
+    const { frame, labels } = simulateField({ width: 256, height: 192 }, random);
+    write(`frames/${number}.tif`, encodeFrameTiff(frame));
+    write(`labels/${number}.png`, encodeLabels(labels));
+  }
+}
