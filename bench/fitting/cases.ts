@@ -1,8 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { designMatrix } from "../../src/table/design/design.js";
-import type { DesignOptions } from "../../src/table/design/options.js";
-import { readTable } from "../../src/table/read/read-table.js";
+import { type DesignOptions, designMatrix, readTable } from "../../src/table/index.js";
 import type { Task } from "./files.js";
 import { awkward, correlated, type Data, independent, sparse } from "./problems.js";
 
@@ -61,7 +59,10 @@ export function realCases(dataFolder: string): Case[] {
   return Object.entries(TABLES).map(([name, options]) => ({
     group: "real",
     name,
-    load: async () =>
-      designMatrix(await readTable(readFileSync(join(dataFolder, "tables", name)), { name }), options),
+    async load() {
+      const table = await readTable(readFileSync(join(dataFolder, "tables", name)), { name });
+      const { X, y } = designMatrix(table, options);
+      return { X, y: Int32Array.from(y) };
+    },
   }));
 }

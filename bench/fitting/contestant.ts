@@ -12,8 +12,6 @@ import {
   predictProba,
 } from "../../src/logistic/index.js";
 import { loadProblem } from "../../src/logistic/load-problem.js";
-import { lossAndGradient } from "../../src/logistic/passes.js";
-import { isWorthRounding } from "../../src/logistic/solver/rounding.js";
 import { zeros } from "../../src/logistic/vectors.js";
 import { medianMilliseconds } from "../timing.js";
 import { loadTask } from "./files.js";
@@ -54,9 +52,9 @@ function prepare(): () => unknown {
   return () => predictProba(model, X);
 }
 
-/** One pass in float64 over the copy that `fit` makes, and the limit for it: reading that once, on as many threads. */
+/** One pass over the copy that `fit` makes, and the limit for it: reading that once, on as many threads. */
 async function timePass(): Promise<Pick<Measurements, "passMilliseconds" | "readMilliseconds">> {
-  const problem = loadProblem(X, y, {}, isWorthRounding(X, { l1, l2 }) ? "rounded" : "exact");
+  const problem = loadProblem(X, y);
   const [coefficients, gradient] = [0, 1].map(() => zeros(problem.outputs * problem.width).fill(1e-3));
   const { byteOffset, byteLength } = problem.design.data;
   const part = Math.floor(byteLength / 8 / 16);
@@ -65,7 +63,9 @@ async function timePass(): Promise<Pick<Measurements, "passMilliseconds" | "read
       dotVectors(byteOffset + 8 * task * part, byteOffset + 8 * task * part, part),
     );
   return {
-    passMilliseconds: await medianMilliseconds(() => lossAndGradient(problem, coefficients, gradient)),
+    passMilliseconds: await medianMilliseconds(() =>
+      problem.likelihood.loss(problem, coefficients, gradient),
+    ),
     readMilliseconds: await medianMilliseconds(read),
   };
 }

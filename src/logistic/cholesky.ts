@@ -1,6 +1,9 @@
 import { kernels } from "../kernels/instance.js";
 import { allocateArray, withScratch } from "../kernels/memory.js";
 
+/** A matrix of this size takes 50 MB, and half a second to factor. */
+export const MOST_FACTORED = 2500;
+
 export interface CholeskyOptions {
   /** A column is dependent if the earlier ones explain all but this share of it. Default 1e-12. */
   readonly tolerance?: number;
@@ -27,5 +30,6 @@ export function factorCholesky(
 
 /** b ← matrix⁻¹·b, given the factored matrix. Both are in the kernels' memory. */
 export function solveCholesky(factored: Float64Array, b: Float64Array): void {
-  kernels().substituteCholesky(factored.byteOffset, b.length, b.byteOffset);
+  kernels().substituteForwards(factored.byteOffset, b.length, b.byteOffset);
+  kernels().substituteBackwards(factored.byteOffset, b.length, b.byteOffset);
 }

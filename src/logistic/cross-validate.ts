@@ -3,13 +3,12 @@ import { seededRandom, shuffledIndexes } from "../core/random.js";
 import { withScratch } from "../kernels/memory.js";
 import { checkOption } from "./checks.js";
 import { describeFit, type Fit } from "./fit.js";
-import { loadProblem } from "./load-problem.js";
 import type { Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
-import { logisticObjective, type Penalty } from "./objective.js";
-import { checkPathOptions, choosePenalties, type PathOptions, solvePath } from "./path.js";
+import { checkPathOptions, loadPath, type PathOptions, solvePath } from "./path.js";
 import { describeProblem, type Problem } from "./problem.js";
-import { newPoint } from "./solver/minimize.js";
+import { evaluatedAt } from "./solver/minimize.js";
+import { type Penalty, penalisedLoss } from "./solver/objective.js";
 import { solve } from "./solver/solve.js";
 import { rowArray } from "./vectors.js";
 
@@ -46,9 +45,8 @@ export function crossValidate<L extends Label>(
   checkPathOptions(options, ["folds", "seed"]);
   checkOption("seed", seed, Number.isInteger(seed), "a whole number");
   return withScratch(() => {
-    const problem = loadProblem(X, y, options);
+    const { problem, penalties } = loadPath(X, y, options);
     const foldOfRow = stratifiedFolds(problem, folds, seed);
-    const penalties = choosePenalties(problem, options);
     const trials = Array.from({ length: folds }, (_, fold) =>
       withScratch(() => {
         const path = solvePath(
@@ -58,7 +56,7 @@ export function crossValidate<L extends Label>(
         );
         const heldOut = onlyRows(problem, (row) => foldOfRow[row] === fold);
         return path.map(({ theta }) => ({
-          loss: meanLoss(heldOut, theta),
+          loss: withScratch(() => evaluatedAt(penalisedLoss(heldOut), theta).value),
           theta: fold === 0 ? theta : undefined,
         }));
       }),
@@ -108,15 +106,6 @@ function onlyRows(problem: Problem, isKept: (row: number) => boolean): Problem {
   const weights = rowArray(problem.design.rows);
   for (let row = 0; row < problem.design.rows; row++) if (isKept(row)) weights[row] = problem.weights[row];
   return describeProblem({ ...problem, weights });
-}
-
-function meanLoss(problem: Problem, theta: Float64Array): number {
-  return withScratch(() => {
-    const point = newPoint(theta.length);
-    point.position.set(theta);
-    logisticObjective(problem, { l1: 0, l2: 0 }).evaluate(point);
-    return point.value;
-  });
 }
 
 function summarize(losses: readonly number[]): { logLoss: number; standardError: number } {

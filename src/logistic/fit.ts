@@ -1,13 +1,13 @@
 import { withScratch } from "../kernels/memory.js";
 import { checkNonNegative, checkOption, checkOptionNames } from "./checks.js";
-import { loadProblem, type Precision, type RowOptions } from "./load-problem.js";
+import { toCoefficients, toParameters } from "./design/parameters.js";
+import { loadProblem, type RowOptions } from "./load-problem.js";
 import type { Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
-import { centreOverClasses, toCoefficients, toParameters } from "./parameters.js";
 import { packCoefficients } from "./predict.js";
 import type { Problem } from "./problem.js";
-import { isWorthRounding } from "./solver/rounding.js";
-import { countingBoth, MOST_ITERATIONS, type Solution, type SolverOptions, solve } from "./solver/solve.js";
+import { recode } from "./solver/objective.js";
+import { type Solution, type SolverOptions, solve } from "./solver/solve.js";
 import { rowsOf } from "./vectors.js";
 
 export interface FitOptions extends RowOptions, SolverOptions {
@@ -36,36 +36,31 @@ export interface Fit<L extends Label = Label> extends Model<L> {
  * Minimises mean log-loss + l2/2·‖w‖² + l1·‖w‖₁ on the columns as given, which need no scaling.
  */
 export function fit<L extends Label>(X: Matrix, y: ArrayLike<L>, options: FitOptions = {}): Fit<L> {
-  const { l1 = 0, l2 = 0, tolerance, maxIterations = MOST_ITERATIONS, start } = options;
+  const { l1 = 0, l2 = 0, tolerance, maxIterations, start } = options;
   checkOptionNames(options, ["l1", "l2", "start", ...SHARED_OPTIONS]);
   checkNonNegative({ l1, l2, tolerance, maxIterations });
   const penalty = { l1, l2 };
-  const fitWith = (precision: Precision, from: FitOptions["start"], limits: SolverOptions) =>
-    withScratch(() => {
-      const problem = loadProblem(X, y, options, precision);
-      const solution = solve(problem, penalty, limits, from && startingParameters(problem, from));
-      return { model: describeFit(problem, solution), needsExactValues: solution.needsExactValues };
-    });
-  const precision = isWorthRounding(X, penalty, tolerance) ? "rounded" : "exact";
-  const { model, needsExactValues } = fitWith(precision, start, options);
-  if (!needsExactValues) return model;
-  const limits = { tolerance, maxIterations: maxIterations - model.iterations };
-  return countingBoth(model, fitWith("exact", model, limits).model);
+  return withScratch(() => {
+    // Check the data, and standardise the columns. Then mend any that nearly repeat others.
+    const problem = recode(loadProblem(X, y, options), penalty);
+    // Take quasi-Newton steps until Newton's decrement is within the tolerance.
+    const solution = solve(problem, penalty, options, start && parametersOf(problem, start));
+    // Go back to the caller's units.
+    return describeFit(problem, solution);
+  });
 }
 
-function startingParameters(
+/** The parameters θ at which a problem has the coefficients of a model. */
+export function parametersOf(
   { design, outputs }: Problem,
-  start: NonNullable<FitOptions["start"]>,
+  model: NonNullable<FitOptions["start"]>,
 ): Float64Array {
-  const theta = packCoefficients(start);
+  const packed = packCoefficients(model);
   const shape = (rows: number, columns: number) => `a model with ${rows} × ${columns} coefficients`;
-  const [given, needed] = [
-    shape(start.coefficients.length, start.coefficients[0].length),
-    shape(outputs, design.columns),
-  ];
+  const given = shape(model.coefficients.length, model.coefficients[0].length);
+  const needed = shape(outputs, design.columns);
   checkOption("start", given, given === needed, needed);
-  toParameters(design, theta);
-  return theta;
+  return toParameters(design, packed);
 }
 
 export function describeFit<L extends Label>(
@@ -73,20 +68,16 @@ export function describeFit<L extends Label>(
   solution: Solution,
 ): Fit<L> {
   const { theta, status, objective, iterations, passes } = solution;
-  const packed = new Float64Array(theta.length);
-  toCoefficients(design, theta, packed);
-  // Any shift of all a softmax's intercepts gives the same model: by convention they sum to 0.
-  centreOverClasses(packed, width, 1);
   // Adding 0 turns −0, which JSON cannot hold, into 0.
-  const rows = rowsOf(
-    packed.map((value) => value + 0),
-    width,
+  const rows = withScratch(() =>
+    rowsOf(toCoefficients(design, theta), width).map((row) => Array.from(row, (value) => value + 0)),
   );
-  const coefficients = rows.map((row) => Array.from(row.subarray(1)));
+  // Any shift of all a softmax's intercepts gives the same model: by convention they sum to 0.
+  const shift = rows.length > 1 ? rows.reduce((sum, row) => sum + row[0], 0) / rows.length : 0;
   return {
     classes: [...classes],
-    coefficients,
-    intercepts: rows.map((row) => row[0]),
+    coefficients: rows.map((row) => row.slice(1)),
+    intercepts: rows.map((row) => row[0] - shift),
     status,
     objective,
     iterations,

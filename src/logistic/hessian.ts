@@ -1,100 +1,67 @@
-import { kernels } from "../kernels/instance.js";
-import { forEachGram, gramRowCost, type Weigh } from "./gram.js";
-import type { Problem } from "./problem.js";
+// What a Hessian costs, and its factors in the parameters that a model can determine.
+import { allocateArray, allocateCopy } from "../kernels/memory.js";
+import { factorCholesky, MOST_FACTORED, solveCholesky } from "./cholesky.js";
+import { gramRowCost } from "./design/gram.js";
+import type { HessianRows, Problem } from "./problem.js";
 
-export interface HessianOptions {
-  /** About how many rows to sample for each pair of classes. Default: all. */
-  readonly sampleRows?: number;
-  readonly inFloat32?: boolean;
-  readonly seed?: number;
-  /** Gives weight 1 to the rows whose curvature is above this, and 0 to the others. */
-  readonly cutoff?: number;
+/** The factored Hessian H of the mean loss, in the parameters that are not held. */
+export interface FactoredHessian {
+  /** Its lower triangle is L, with L·Lᵀ = H. Held and undetermined parameters have an infinite pivot. */
+  readonly factored: Float64Array;
+  /** The parameters that are not held, but that H does not determine. */
+  readonly undetermined: number[];
 }
 
-/** A Hessian of this many parameters takes 50 MB and a second to factor. */
-const MOST_PARAMETERS = 2500;
+/** Rounding leaves a few digits of a parameter that has only this share of its curvature to itself. */
+export const LEAST_SHARE = 1e-13;
 
 export function hessianFits({ outputs, width }: Pick<Problem, "outputs" | "width">): boolean {
-  return outputs * width <= MOST_PARAMETERS;
+  return outputs * width <= MOST_FACTORED;
 }
 
-export function pairCount({ classes }: Problem): number {
-  return (classes.length * (classes.length - 1)) / 2;
+export function pairCount({ outputs }: Problem): number {
+  return Math.max(1, (outputs * (outputs - 1)) / 2);
 }
 
 /** The time to build and factor a Hessian, in the unit of `passCost`. */
-export function hessianCost(
-  problem: Problem,
-  { sampleRows = Number.POSITIVE_INFINITY, inFloat32 }: HessianOptions,
-): number {
+export function hessianCost(problem: Problem, sampleRows = Number.POSITIVE_INFINITY): number {
   const { design, outputs, width } = problem;
-  const gram = Math.min(sampleRows, design.rows) * gramRowCost(design, inFloat32) + 25 * design.rows;
-  return pairCount(problem) * gram + (outputs * width) ** 3 / 2;
+  const gram = Math.min(sampleRows, design.rows) * gramRowCost(design) + 25 * design.rows;
+  return pairCount(problem) * gram + (outputs * width) ** 3 / 4;
 }
 
-/**
- * Writes the Hessian in θ of the mean loss, at the point last evaluated. With two classes it is
- * Σᵢ wᵢ·pᵢ(1 − pᵢ)·zᵢzᵢᵀ. With more, since diag(p) − ppᵀ = Σₖ<ₗ pₖpₗ·(eₖ − eₗ)(eₖ − eₗ)ᵀ, it is
- *
- *     Σₖ<ₗ (eₖ − eₗ)(eₖ − eₗ)ᵀ ⊗ Σᵢ wᵢ·pᵢₖpᵢₗ·zᵢzᵢᵀ
- *
- * In this form each pair of classes samples the rows that confuse it, and the sum stays positive semidefinite.
- */
-export function lossHessian(problem: Problem, result: Float64Array, options: HessianOptions = {}): void {
-  const { design, outputs, width, norms, pointer } = problem;
-  const { sampleRows = design.rows, inFloat32, seed = 0, cutoff } = options;
-  const pairs = outputs === 1 ? [[0, 0]] : classPairs(outputs);
-  const weigh: Weigh = (task, index, from, to, weights) => {
-    task.curvatureWeights(pointer, pairs[index][0], pairs[index][1], from, to, weights);
-    if (cutoff !== undefined) task.markWeightsAbove(weights, cutoff, from, to);
-    if (sampleRows >= design.rows) return;
-    const wanted = (sampleRows * (to - from)) / design.rows;
-    task.sampleWeights(weights, norms.byteOffset, wanted, seed * pairs.length + index, from, to);
-  };
-  const size = outputs * width;
-  const { clearBytes, addMatrixBlock } = kernels();
-  clearBytes(result.byteOffset, result.byteLength);
-  const plan = { count: pairs.length, weigh, rows: Math.min(sampleRows, design.rows), inFloat32 };
-  forEachGram(design, plan, (gram, index) => {
-    const add = (row: number, column: number, sign: number) =>
-      addMatrixBlock(
-        result.byteOffset + 8 * width * (row * size + column),
-        size,
-        sign,
-        gram.byteOffset,
-        width,
-      );
-    const [k, l] = pairs[index];
-    add(k, k, 1);
-    if (k === l) return;
-    add(l, l, 1);
-    add(k, l, -1);
-    add(l, k, -1);
+/** At the point where the problem's loss was last taken. */
+export function lossHessian(problem: Problem, rows?: HessianRows): Float64Array {
+  const hessian = allocateArray(Float64Array, (problem.outputs * problem.width) ** 2);
+  problem.likelihood.hessian(problem, hessian, rows);
+  return hessian;
+}
+
+/** Which parameters inference holds at 0: those of a softmax's first class, and of terms that are left out. */
+export function heldParameters({ design, outputs, width }: Problem): boolean[] {
+  return Array.from({ length: outputs * width }, (_, at) => {
+    const isLeftOut = at % width === 0 ? !design.hasIntercept : design.factors[(at % width) - 1] === 0;
+    return isLeftOut || (outputs > 1 && at < width);
   });
 }
 
-function classPairs(classes: number): number[][] {
-  return Array.from({ length: classes }, (_, l) => Array.from({ length: l }, (_, k) => [k, l])).flat();
+/** Factors a Hessian in place. */
+export function factorHessian(
+  hessian: Float64Array,
+  held: readonly boolean[],
+  tolerance = LEAST_SHARE,
+): FactoredHessian {
+  const size = held.length;
+  for (let i = 0; i < size; i++) {
+    if (held[i]) for (let j = 0; j < size; j++) hessian[i * size + j] = hessian[j * size + i] = 0;
+  }
+  const shares = factorCholesky(hessian, size, { tolerance });
+  return { factored: hessian, undetermined: [...held.keys()].filter((i) => !held[i] && shares[i] === 0) };
 }
 
-/**
- * Gives curvature to the directions that change no probability, so that the Hessian can be factored: a
- * constant column, and a shift of all classes in one of their first `shifted` parameters. The gradient has
- * no part in them, so a Newton step is not changed.
- */
-export function pinFreeDirections(problem: Problem, hessian: Float64Array, shifted = problem.width): void {
-  const { design, outputs, width } = problem;
-  const size = outputs * width;
-  for (let j = 0; j < width; j++) {
-    if (j > 0 && design.factors[j - 1] === 0) {
-      for (let at = j; at < size; at += width) hessian[at * size + at] = 1;
-    } else if (outputs > 1 && j < shifted) {
-      let trace = 0;
-      for (let at = j; at < size; at += width) trace += hessian[at * size + at];
-      for (let row = j; row < size; row += width) {
-        for (let column = j; column < size; column += width)
-          hessian[row * size + column] += trace / outputs ** 2;
-      }
-    }
-  }
+/** H⁻¹·vector, as a new vector, with 0 for the parameters that are held or undetermined. */
+export function solved({ factored }: FactoredHessian, vector: ArrayLike<number>): Float64Array {
+  const result = allocateCopy(Float64Array, vector);
+  solveCholesky(factored, result);
+  return result;
 }

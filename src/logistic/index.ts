@@ -9,6 +9,7 @@ export {
   crossValidate,
 } from "./cross-validate.js";
 export { type Fit, type FitOptions, fit } from "./fit.js";
+export { chiSquareP, criticalZ, twoSidedP } from "./inference/distributions.js";
 export { infer } from "./inference/infer.js";
 export type { InferOptions } from "./inference/options.js";
 export type {
@@ -37,7 +38,7 @@ export { checkLengths, checkTwoClasses, type Outcomes } from "./outcomes.js";
 export { fitPath, type PathOptions, type PathStep } from "./path.js";
 export { type PredictOptions, type ProbabilityOptions, predict, predictProba, softmax } from "./predict.js";
 export { type GradientOptions, gradientAscent, gradientDescent } from "./textbook/gradient.js";
-export type { TextbookFit } from "./textbook/lesson.js";
 export { logLikelihood, logLoss } from "./textbook/loss.js";
 export { type MaximizeOptions, type Maximum, maximize } from "./textbook/maximize.js";
 export { sigmoid } from "./textbook/sigmoid.js";
+export type { TextbookFit } from "./textbook/training-set.js";

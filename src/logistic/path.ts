@@ -4,11 +4,10 @@ import { describeFit, type Fit, SHARED_OPTIONS } from "./fit.js";
 import { loadProblem, type RowOptions } from "./load-problem.js";
 import type { Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
-import { logisticObjective, type Penalty } from "./objective.js";
-import type { Problem } from "./problem.js";
-import { newPoint } from "./solver/minimize.js";
+import { nullParameters, type Problem } from "./problem.js";
+import { evaluatedAt } from "./solver/minimize.js";
+import { type Penalty, penalisedLoss, recode } from "./solver/objective.js";
 import { type Solution, type SolverOptions, solve } from "./solver/solve.js";
-import { nullParameters } from "./solver/start.js";
 import { largestMagnitude } from "./vectors.js";
 
 export interface PathOptions extends RowOptions, SolverOptions {
@@ -32,8 +31,7 @@ export function fitPath<L extends Label>(
 ): PathStep<L>[] {
   checkPathOptions(options);
   return withScratch(() => {
-    const problem = loadProblem(X, y, options);
-    const penalties = choosePenalties(problem, options);
+    const { problem, penalties } = loadPath(X, y, options);
     return solvePath(problem, penalties, options).map((solution, step) => ({
       ...penalties[step],
       model: describeFit(problem, solution),
@@ -65,15 +63,16 @@ export function solvePath(
   return solutions;
 }
 
-export function choosePenalties(
-  problem: Problem,
-  { l1Ratio = 0, strengths = DEFAULT_STRENGTHS }: PathOptions,
-): Penalty[] {
+/** The penalties, strongest first, and the problem recoded for the weakest. */
+export function loadPath<L extends Label>(X: Matrix, y: ArrayLike<L>, options: PathOptions) {
+  const { l1Ratio = 0, strengths = DEFAULT_STRENGTHS } = options;
+  const loaded = loadProblem(X, y, options);
   const chosen =
-    typeof strengths === "number" ? geometricRange(strengthRange(problem, l1Ratio), strengths) : strengths;
-  return chosen
+    typeof strengths === "number" ? geometricRange(strengthRange(loaded, l1Ratio), strengths) : strengths;
+  const penalties = chosen
     .toSorted((a, b) => b - a)
     .map((strength) => ({ l1: strength * l1Ratio, l2: strength * (1 - l1Ratio) }));
+  return { problem: recode(loaded, penalties[penalties.length - 1]), penalties };
 }
 
 function geometricRange([first, last]: number[], count: number): number[] {
@@ -104,11 +103,8 @@ function strengthRange(problem: Problem, l1Ratio: number): number[] {
 function leastL1ForAllZeros(problem: Problem): number {
   const { design, width } = problem;
   return withScratch(() => {
-    const objective = logisticObjective(problem, { l1: 0, l2: 0 });
-    const point = newPoint(objective.size);
-    point.position.set(nullParameters(problem));
-    objective.evaluate(point);
-    const slopes = point.gradient.map((g, at) =>
+    const { gradient } = evaluatedAt(penalisedLoss(problem), nullParameters(problem));
+    const slopes = gradient.map((g, at) =>
       at % width === 0 || g === 0 ? 0 : g / design.factors[(at % width) - 1],
     );
     // The margin keeps rounding from letting the first coefficient in.

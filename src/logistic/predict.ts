@@ -1,12 +1,12 @@
 import { InputError } from "../core/input-error.js";
 import { kernels } from "../kernels/instance.js";
 import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
-import { checkOption, checkShape, explainNonFinite, isSparse } from "./checks.js";
+import { checkOption } from "./checks.js";
 import { allocateBlockScratch, type Design, describeDesign } from "./design/design.js";
-import { toKernelOrder } from "./design/interleave.js";
 import { allocateEntries, copyRows, loadDesign, rowsAPiece } from "./design/load.js";
+import { toKernelOrder } from "./design/products.js";
 import { loadOffsets } from "./load-problem.js";
-import type { Matrix } from "./matrix.js";
+import { checkShape, explainNonFinite, isSparse, type Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
 import { dot } from "./vectors.js";
 

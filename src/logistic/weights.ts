@@ -31,14 +31,14 @@ export function rowWeights(
   if (classWeights === undefined) return result;
   const factors =
     classWeights === "balanced"
-      ? balancingFactors(classTotals({ classes, codes }, result))
+      ? balancingFactors(classTotals(codes, classes.length, result))
       : namedFactors(classes, classWeights);
   for (let row = 0; row < codes.length; row++) result[row] *= factors[codes[row]];
   return result;
 }
 
-export function classTotals({ classes, codes }: EncodedLabels, weights: Float64Array): Float64Array {
-  const totals = zeros(classes.length);
+export function classTotals(codes: Int32Array, classes: number, weights: Float64Array): Float64Array {
+  const totals = zeros(classes);
   kernels().addClassTotals(codes.byteOffset, weights.byteOffset, codes.length, totals.byteOffset);
   return totals;
 }
@@ -62,4 +62,19 @@ function namedFactors(classes: readonly Label[], classWeights: Readonly<Record<s
   const factors = names.map((name) => (Object.hasOwn(classWeights, name) ? classWeights[name] : 1));
   for (const factor of factors) checkNonNegative({ classWeights: factor });
   return factors;
+}
+
+/**
+ * Equal weights for the rows that have any, with a sum of 1. Columns are standardised and recoded by these, since
+ * what only light rows tell apart is no less a part of the model.
+ */
+export function evenWeights(weights: Float64Array): Float64Array {
+  const { leastPositiveEntry, greatestEntry } = kernels();
+  const { byteOffset, length } = weights;
+  if (leastPositiveEntry(byteOffset, length) === greatestEntry(byteOffset, length)) return weights;
+  const even = rowArray(length);
+  let count = 0;
+  for (let row = 0; row < length; row++) count += even[row] = Math.sign(weights[row]);
+  kernels().divideVector(even.byteOffset, count, length);
+  return even;
 }

@@ -7,8 +7,8 @@ import { describeFit } from "../../src/logistic/fit.js";
 import { lossHessian } from "../../src/logistic/hessian.js";
 import { fit, predictProba } from "../../src/logistic/index.js";
 import { loadProblem } from "../../src/logistic/load-problem.js";
-import { logisticObjective } from "../../src/logistic/objective.js";
 import { newPoint } from "../../src/logistic/solver/minimize.js";
+import { penalisedLoss } from "../../src/logistic/solver/objective.js";
 import { zeros } from "../../src/logistic/vectors.js";
 import { largestDifference, plainObjective, simulate, toDense, toSparse } from "./reference.js";
 
@@ -33,7 +33,7 @@ function atAnyPoint(l2, check) {
     for (const matrix of [X, toDense(X, Float32Array), toSparse(X), toSparse(X, Float32Array)]) {
       withScratch(() => {
         const problem = loadProblem(matrix, made.y, { weights });
-        const objective = logisticObjective(problem, { l1: 0, l2 });
+        const objective = penalisedLoss(problem, { l1: 0, l2 });
         const theta = Array.from({ length: objective.size }, () => 4 * random() - 2);
         const nudged = (j, step) => {
           const point = newPoint(theta.length);
@@ -67,37 +67,14 @@ test("the kernels' objective is the formula's, and its gradient matches finite d
   });
 });
 
-test("given slack, a float32 matrix is multiplied in float32, within the roughness that is reported", () => {
-  forAnyProblem(({ X, y }, random) => {
-    withScratch(() => {
-      const objective = logisticObjective(loadProblem(toDense(X, Float32Array), y), { l1: 0, l2: 0.3 });
-      const [exact, rough] = [newPoint(objective.size), newPoint(objective.size)];
-      exact.position.set(exact.position.map(() => 4 * random() - 2));
-      rough.position.set(exact.position);
-      objective.evaluate(exact, 1e-8);
-      objective.evaluate(rough, 1e-4);
-      expect(exact.roughness).toBe(0);
-      expect(rough.roughness).toBeLessThanOrEqual(1e-4 * rough.value);
-      expect(rough.value).not.toBe(exact.value);
-      expect(Math.abs(rough.value - exact.value)).toBeLessThan(rough.roughness);
-      // Float32 has seven digits, and no entry of the gradient is far above 1.
-      expect(largestDifference(rough.gradient, exact.gradient)).toBeLessThan(1e-5);
-    });
-  });
-});
-
 test("the Hessian matches finite differences of the gradient", () => {
   atAnyPoint(0, ({ problem, size, nudged }) => {
     const differences = Array.from({ length: size }, (_, j) => {
       const below = nudged(j, -STEP).gradient;
       return Array.from(nudged(j, STEP).gradient, (above, i) => (above - below[i]) / (2 * STEP));
     });
-    const hessian = zeros(size * size);
     nudged(0, 0);
-    lossHessian(problem, hessian);
-    expect(largestDifference(hessian, differences)).toBeLessThan(1e-8);
-    lossHessian(problem, hessian, { inFloat32: true });
-    expect(largestDifference(hessian, differences)).toBeLessThan(1e-6);
+    expect(largestDifference(lossHessian(problem), differences)).toBeLessThan(1e-8);
   });
 });
 

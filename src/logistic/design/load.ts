@@ -1,9 +1,16 @@
 // From the caller's matrix to a copy in the kernels' memory.
 import { kernels } from "../../kernels/instance.js";
 import { allocateArray, allocateCopy, isInKernelMemory } from "../../kernels/memory.js";
-import { badEntry, badIndex, checkRow, checkShape, isNested, isSparse } from "../checks.js";
-import type { Matrix, SparseMatrix } from "../matrix.js";
-import { zeros } from "../vectors.js";
+import {
+  badEntry,
+  badIndex,
+  checkRow,
+  checkShape,
+  isNested,
+  isSparse,
+  type Matrix,
+  type SparseMatrix,
+} from "../matrix.js";
 import { type Design, describeDesign } from "./design.js";
 
 /** A design whose rows may have yet to be copied. Only the calling thread can do that. */
@@ -15,6 +22,8 @@ export interface PendingDesign {
 
 /** A piece of this many entries is still in the cache when a kernel reads it. */
 const ENTRIES_A_PIECE = 16_384;
+/** Up to this share of entries, a sparse copy takes less time a pass and less memory than a dense one. */
+const MOST_DENSITY = 0.27;
 
 /** Checks X and copies it into the kernels' memory, unless it is there already. */
 export function loadDesign(X: Matrix): Design {
@@ -23,7 +32,7 @@ export function loadDesign(X: Matrix): Design {
   return design;
 }
 
-/** Checks the shape of X, and makes room for an exact copy. */
+/** Checks the shape of X, and makes room for a copy. */
 export function reserveDesign(X: Matrix): PendingDesign {
   const { rows, columns } = checkShape(X);
   if (isSparse(X)) {
@@ -38,60 +47,6 @@ export function reserveDesign(X: Matrix): PendingDesign {
     design: describeDesign({ rows, columns, data }),
     fetchRows: (from, to) => copyRows(X, from, to, data.subarray(from * columns)),
   };
-}
-
-/** Makes room for a float32 copy. Fetching rows adds to its `roundingErrors`, by the weights at that time. */
-export function reserveRoundedDesign(X: Matrix, weights: Float64Array): PendingDesign {
-  if (isSparse(X)) return reserveRoundedSparse(X, weights);
-  const { rows, columns } = checkShape(X);
-  const data = allocateArray(Float32Array, rows * columns);
-  const roundingErrors = zeros(columns);
-  const pieceRows = rowsAPiece(columns);
-  const piece = allocateArray(Float64Array, pieceRows * columns);
-  return {
-    design: describeDesign({ rows, columns, data, roundingErrors }),
-    fetchRows(from, to) {
-      for (let first = from; first < to; first += pieceRows) {
-        const count = Math.min(pieceRows, to - first);
-        copyRows(X, first, first + count, piece);
-        kernels().roundRows(
-          piece.byteOffset,
-          count,
-          columns,
-          weights.byteOffset + 8 * first,
-          data.byteOffset + 4 * first * columns,
-          roundingErrors.byteOffset,
-        );
-      }
-    },
-  };
-}
-
-function reserveRoundedSparse(X: SparseMatrix, weights: Float64Array): PendingDesign {
-  const { rows, columns } = X;
-  const data = allocateArray(Float32Array, X.data.length);
-  const roundingErrors = zeros(columns);
-  return {
-    design: describeDesign({ rows, columns, data, roundingErrors, ...loadPattern(X) }),
-    fetchRows(from, to) {
-      for (let row = from; row < to; row++) roundSparseRow(X, row, weights[row], data, roundingErrors);
-    },
-  };
-}
-
-function roundSparseRow(
-  { data, indices, indptr }: SparseMatrix,
-  row: number,
-  weight: number,
-  target: Float32Array,
-  errors: Float64Array,
-): void {
-  for (let k = indptr[row], end = indptr[row + 1]; k < end; k++) {
-    const exact = data[k];
-    const error = Math.fround(exact) - exact;
-    target[k] = exact;
-    if (error !== 0) errors[indices[k]] += weight * error * error;
-  }
 }
 
 /** How many rows to copy at a time, if a kernel is to read them at once. A multiple of 4. */
@@ -129,4 +84,51 @@ export function copyRows(X: Matrix, from: number, to: number, target: Float64Arr
       target[next++] = value;
     }
   }
+}
+
+/** A sparse copy of a dense X, if that is mostly zeros, such as pixels or indicators. */
+export function loadNonzeros(X: Matrix): Design | undefined {
+  const { rows, columns } = checkShape(X);
+  const most = MOST_DENSITY * rows * columns;
+  let entries = 0;
+  const isMostlyZeros = everyPiece(X, (values) => {
+    entries += countNonzeros(values);
+    return entries <= most;
+  });
+  if (!isMostlyZeros) return undefined;
+  const data = allocateEntries(X, entries);
+  const indices = allocateArray(Int32Array, entries);
+  const indptr = allocateArray(Int32Array, rows + 1);
+  indptr[0] = 0;
+  everyPiece(X, (values, first) => {
+    for (let at = 0, row = first, next = indptr[first]; at < values.length; row++) {
+      for (let j = 0; j < columns; j++, at++) {
+        if (values[at] === 0) continue;
+        data[next] = values[at];
+        indices[next++] = j;
+      }
+      indptr[row + 1] = next;
+    }
+    return true;
+  });
+  return describeDesign({ rows, columns, data, indices, indptr });
+}
+
+function countNonzeros(values: Float64Array): number {
+  let count = 0;
+  for (let at = 0; at < values.length; at++) count += Number(values[at] !== 0);
+  return count;
+}
+
+/** Hands the rows to `test` a few at a time, with the number of the first, for as long as it returns true. */
+function everyPiece(X: Matrix, test: (values: Float64Array, first: number) => boolean): boolean {
+  const { rows, columns } = checkShape(X);
+  const pieceRows = rowsAPiece(columns);
+  const piece = new Float64Array(pieceRows * columns);
+  for (let first = 0; first < rows; first += pieceRows) {
+    const count = Math.min(pieceRows, rows - first);
+    copyRows(X, first, first + count, piece);
+    if (!test(piece.subarray(0, count * columns), first)) return false;
+  }
+  return true;
 }

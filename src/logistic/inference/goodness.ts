@@ -1,8 +1,8 @@
-import { logisticObjective } from "../objective.js";
-import type { Problem } from "../problem.js";
-import { nullLoss } from "../solver/start.js";
+import { withoutColumns } from "../design/design.js";
+import { nullLoss, type Problem } from "../problem.js";
+import { NO_PENALTY } from "../solver/objective.js";
+import { solve } from "../solver/solve.js";
 import { chiSquareP } from "./distributions.js";
-import { interceptOnlyMinimum, NO_PENALTY } from "./optimum.js";
 import type { Inference, LikelihoodRatioTest } from "./result.js";
 
 type Goodness = Pick<
@@ -18,7 +18,8 @@ export function goodnessOfFit(
   parameters?: number,
 ): Goodness {
   const baseline = problem.offsets
-    ? interceptOnlyMinimum(problem, logisticObjective(problem, NO_PENALTY))
+    ? solve({ ...problem, design: withoutColumns(problem.design, problem.design.factors.keys()) }, NO_PENALTY)
+        .objective
     : nullLoss(problem);
   // What is left of the loss of a perfect fit is rounding, or the smallest number that `exp` gives.
   const deviance = loss > Number.EPSILON * baseline ? 2 * observations * loss : 0;

@@ -1,26 +1,23 @@
 import { allocateArray, withScratch } from "../../kernels/memory.js";
-import { checkShape } from "../checks.js";
+import { passCost } from "../design/products.js";
 import { describeFit } from "../fit.js";
 import { hessianCost } from "../hessian.js";
 import { encodeLabels } from "../labels.js";
 import { loadProblem } from "../load-problem.js";
-import type { Matrix } from "../matrix.js";
+import { checkShape, type Matrix } from "../matrix.js";
 import type { Label } from "../model.js";
-import { logisticObjective } from "../objective.js";
-import { passCost } from "../passes.js";
 import type { Problem } from "../problem.js";
+import { evaluatedAt } from "../solver/minimize.js";
+import { penalisedLoss, recode } from "../solver/objective.js";
 import { solve } from "../solver/solve.js";
 import { rowWeights } from "../weights.js";
-import { contrastOf } from "./contrasts.js";
-import { firthOptimum } from "./firth.js";
+import { firthOptimum, firthStatistic } from "./firth.js";
 import { goodnessOfFit, likelihoodRatioTest } from "./goodness.js";
-import { maximumLikelihood } from "./maximum-likelihood.js";
 import * as notes from "./notes.js";
-import { evaluatedAt, interceptOnlyMinimum, NO_PENALTY, type Optimum } from "./optimum.js";
+import { maximumLikelihood } from "./optimum.js";
 import { checkFirthApplies, checkInferOptions, type InferOptions, MOST_PARAMETERS } from "./options.js";
-import { originalModel, type Recoding, recode } from "./recoding.js";
 import type { Inference, IntervalMethod, Note, Term } from "./result.js";
-import { bareEstimate, measureTerm, modelEstimates, nameTerms } from "./terms.js";
+import { bareEstimate, contrastOf, measureTerm, modelEstimates, nameTerms } from "./terms.js";
 
 /** Profiling is the default while it costs less than this: about half a second, in the unit of `passCost`. */
 const PROFILE_BUDGET = 4e9;
@@ -48,16 +45,13 @@ export function infer<L extends Label>(X: Matrix, y: ArrayLike<L>, options: Infe
   checkInferOptions(options, columns);
   const { termNames = Array.from({ length: columns }, (_, j) => `x${j + 1}`), level = 0.95 } = options;
   return withScratch(() => {
-    const problem = loadProblem(X, y, options);
+    const problem = recode(loadProblem(X, y, options), { l1: options.l1 ?? 0, l2: options.l2 ?? 0 });
     const parameters = (problem.classes.length - 1) * problem.width;
     if (options.firth) checkFirthApplies(problem.classes.length, parameters);
     const study = { ...options, problem, termNames, level, parameters, ...countObservations(y, options) };
     return options.l1 || options.l2 || parameters > MOST_PARAMETERS
       ? estimatesOnly(study)
-      : fullInference(
-          study,
-          recode(problem, (recoded) => loadProblem(recoded, y, options)),
-        );
+      : fullInference(study);
   });
 }
 
@@ -79,7 +73,7 @@ function estimatesOnly<L extends Label>(study: Study<L>): Inference<L> {
   const model = describeFit(problem, solution);
   const isSeparated = model.status === "separated";
   const figures = modelEstimates(model).map((estimate) => bareEstimate(isSeparated ? null : estimate));
-  const loss = evaluatedAt(logisticObjective(problem, NO_PENALTY), solution.theta).value;
+  const loss = evaluatedAt(penalisedLoss(problem), solution.theta).value;
   return {
     model,
     method: l1 || l2 ? "penalised" : "maximum-likelihood",
@@ -98,18 +92,19 @@ function estimatesOnly<L extends Label>(study: Study<L>): Inference<L> {
   };
 }
 
-function fullInference<L extends Label>(study: Study<L>, recoding: Recoding<L>): Inference<L> {
+function fullInference<L extends Label>(study: Study<L>): Inference<L> {
   const { termNames, level, observations, parameters, firth, isReweighted } = study;
-  const { problem, isRedundant } = recoding;
+  const { problem } = study;
+  const isRedundant = Array.from(problem.design.factors, (factor) => factor === 0);
   const redundant = termNames.filter((_, j) => isRedundant[j]);
   const optimum = firth ? firthOptimum(problem, observations) : maximumLikelihood(problem);
   const isSettled =
-    optimum.solution.status !== "iteration-limit" && optimum.curvature.undetermined.length === 0;
+    optimum.solution.status !== "iteration-limit" && optimum.hessian.undetermined.length === 0;
   const intervalMethod = isSettled && !isReweighted ? (study.intervals ?? affordableIntervals(study)) : null;
 
   const precision = { observations, level, intervalMethod };
   const figures = Array.from({ length: parameters }, (_, term) =>
-    withScratch(() => measureTerm(optimum, contrastOf(recoding, term), precision)),
+    withScratch(() => measureTerm(optimum, contrastOf(problem, term), precision)),
   );
   const terms = nameTerms(figures, termNames, problem.classes);
   const separated = namesOf(
@@ -125,9 +120,9 @@ function fullInference<L extends Label>(study: Study<L>, recoding: Recoding<L>):
   const intercepts = problem.classes.length - 1;
   const free = parameters - intercepts * redundant.length;
   const goodness = goodnessOfFit(problem, observations, optimum.loss, intervalMethod ? free : undefined);
-  const fall = firth ? penalisedFall(optimum, observations) : goodness.nullDeviance - goodness.deviance;
+  const fall = firth ? firthStatistic(optimum, observations) : goodness.nullDeviance - goodness.deviance;
   return {
-    model: originalModel(recoding, describeFit(problem, optimum.solution)),
+    model: describeFit(problem, optimum.solution),
     method: firth ? "firth" : "maximum-likelihood",
     terms,
     separated,
@@ -148,15 +143,10 @@ function fullInference<L extends Label>(study: Study<L>, recoding: Recoding<L>):
 }
 
 function affordableIntervals({ problem, parameters, observations, firth }: Study<Label>): IntervalMethod {
-  const evaluation =
-    passCost(problem) + (firth ? parameters * passCost(problem) + hessianCost(problem, {}) : 0);
+  const pass = passCost(problem.design, problem.outputs);
+  const evaluation = pass + (firth ? parameters * pass + hessianCost(problem) : 0);
   const isAffordable = PASSES_A_PROFILE * parameters * evaluation <= PROFILE_BUDGET;
   return isAffordable && observations <= MOST_PROFILED_OBSERVATIONS ? "profile" : "wald";
-}
-
-/** As in the R package logistf: the slopes are held at 0, under the whole model's penalty. */
-function penalisedFall({ problem, objective, point }: Optimum, observations: number): number {
-  return 2 * observations * (interceptOnlyMinimum(problem, objective) - point.value);
 }
 
 function namesOf(terms: Term[], isChosen: (term: Term, index: number) => boolean): string[] {

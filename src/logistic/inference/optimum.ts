@@ -1,10 +1,9 @@
-import { withScratch } from "../../kernels/memory.js";
+import { type FactoredHessian, factorHessian, heldParameters, lossHessian } from "../hessian.js";
 import type { Problem } from "../problem.js";
-import { lbfgs } from "../solver/lbfgs.js";
-import { minimize, newPoint, type Objective, type Point } from "../solver/minimize.js";
-import type { Solution } from "../solver/solve.js";
-import { nullParameters } from "../solver/start.js";
-import type { Curvature } from "./curvature.js";
+import { evaluatedAt, type Objective, type Point } from "../solver/minimize.js";
+import { NO_PENALTY, penalisedLoss } from "../solver/objective.js";
+import { type Solution, solve } from "../solver/solve.js";
+import { findLimit } from "./limit.js";
 
 /** The minimum of an objective in units of mean loss, with what is needed to explore around it. */
 export interface Optimum {
@@ -17,31 +16,27 @@ export interface Optimum {
   /** The mean loss there, without Firth's penalty. */
   readonly loss: number;
   readonly held: readonly boolean[];
-  readonly curvature: Curvature;
+  /** At the point itself, from all rows. */
+  readonly hessian: FactoredHessian;
   /** The directions of θ that separation leaves undetermined. */
   readonly flat: readonly Float64Array[];
   /** If the objective may have several valleys: more points from which to look for the lowest. */
   readonly otherStarts?: readonly Float64Array[];
 }
 
-export const NO_PENALTY = { l1: 0, l2: 0 };
-const PRECISE = { tolerance: 1e-15, maxIterations: 1000 };
-
-export function evaluatedAt(objective: Objective, theta: ArrayLike<number>): Point {
-  const point = newPoint(objective.size);
-  point.position.set(theta);
-  objective.evaluate(point);
-  return point;
-}
-
-/** The least value of an objective of two classes with every slope at 0. */
-export function interceptOnlyMinimum(problem: Problem, objective: Objective): number {
-  const curvature = problem.shares[0] * problem.shares[1];
-  return withScratch(() => {
-    const guide = lbfgs(objective.size, (vector) => {
-      vector.fill(0, 1);
-      vector[0] /= curvature;
-    });
-    return minimize(objective, guide, evaluatedAt(objective, nullParameters(problem)), PRECISE).value;
-  });
+/** The maximum of the likelihood or, under separation, of its limit. */
+export function maximumLikelihood(whole: Problem): Optimum {
+  const solution = solve(whole, NO_PENALTY);
+  // Of a softmax's classes, the first is the reference: its parameters are subtracted from every class's.
+  const theta = solution.theta.map((value, at, all) =>
+    whole.outputs > 1 ? value - all[at % whole.width] : value,
+  );
+  const { problem, held, flat } =
+    solution.status === "separated"
+      ? findLimit(whole, theta, solution.cutoff)
+      : { problem: whole, held: heldParameters(whole), flat: [] };
+  const objective = penalisedLoss(problem);
+  const point = evaluatedAt(objective, theta);
+  const hessian = factorHessian(lossHessian(problem), held);
+  return { solution, problem, objective, point, loss: point.value, held, hessian, flat };
 }

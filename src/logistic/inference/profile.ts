@@ -2,11 +2,12 @@
 // ends where the deviance has risen by z², that is, where the root r of the rise reaches z. In t, the
 // distance from the estimate in standard errors, r is nearly t itself, so Newton's method needs few steps.
 import { allocateCopy, withScratch } from "../../kernels/memory.js";
+import { solveCholesky } from "../cholesky.js";
+import { type FactoredHessian, factorHessian, lossHessian, solved } from "../hessian.js";
 import { lbfgs } from "../solver/lbfgs.js";
-import { minimize, type Objective } from "../solver/minimize.js";
+import { evaluatedAt, minimize } from "../solver/minimize.js";
 import { addScaled, combine, dot, zeros } from "../vectors.js";
-import { type Curvature, curvatureHere, solved } from "./curvature.js";
-import { evaluatedAt, type Optimum } from "./optimum.js";
+import type { Optimum } from "./optimum.js";
 import type { Interval } from "./result.js";
 
 /** Once r is this near z, one more Newton step leaves about the square of it. */
@@ -38,7 +39,7 @@ export function profileInterval(
   z: number,
 ): Interval | null {
   return withScratch(() => {
-    const covariances = solved(optimum.curvature, direction);
+    const covariances = solved(optimum.hessian, direction);
     const tangent = zeros(direction.length);
     addScaled(tangent, 1 / Math.sqrt(observations * dot(covariances, direction)), covariances);
     const trace = { optimum, observations, direction, tangent, bend: zeros(direction.length) };
@@ -94,37 +95,33 @@ function holdAt(trace: Trace, t: number): { rise: number; slope: number } {
 
 /** The minimum among the points with the start's coefficient, and the objective's slope along the tangent there. */
 function minimizeHeld({ optimum, observations, direction, tangent }: Trace, start: Float64Array) {
-  let slope = Number.NaN;
-  const objective: Objective = {
-    ...optimum.objective,
-    evaluate(point) {
-      optimum.objective.evaluate(point);
-      slope = dot(point.gradient, tangent);
-    },
-  };
-  let position = start;
-  for (let round = 0; round < MOST_HESSIANS; round++) {
-    const point = evaluatedAt(objective, position);
-    if (!Number.isFinite(point.value)) return undefined;
-    const curvature =
-      round === 0
-        ? optimum.curvature
-        : curvatureHere(optimum.problem, optimum.held, DAMPING * optimum.point.value);
-    const guide = lbfgs(objective.size, holding(direction, curvature));
-    const tolerance = Math.max(LIKELIHOOD_GAP / observations / point.value, 1e-15);
-    const minimum = minimize(objective, guide, point, { tolerance, maxIterations: STEPS_A_HESSIAN });
-    if (minimum.converged) return { ...minimum, slope };
-    position = minimum.position;
+  const { objective } = optimum;
+  let point = evaluatedAt(objective, start);
+  for (let round = 0; round < MOST_HESSIANS && Number.isFinite(point.value); round++) {
+    const hessian = round === 0 ? optimum.hessian : dampedHessian(optimum);
+    const minimum = minimize(objective, lbfgs(objective.size, holding(direction, hessian)), point, {
+      hasConverged: (at, decrease) =>
+        decrease <= Math.max(LIKELIHOOD_GAP / observations, objective.roundingError(at)),
+      maxIterations: STEPS_A_HESSIAN,
+    });
+    point = minimum.point;
+    if (minimum.status === "converged") return { ...point, slope: dot(point.gradient, tangent) };
   }
   return undefined;
 }
 
+function dampedHessian({ problem, held, point }: Optimum): FactoredHessian {
+  const hessian = lossHessian(problem);
+  for (let at = 0; at < hessian.length; at += held.length + 1) hessian[at] += DAMPING * point.value;
+  return factorHessian(hessian, held);
+}
+
 /** The inverse Hessian among the steps that leave a·θ as it is:  H⁻¹ − c·cᵀ/(a·c), with c = H⁻¹a. */
-function holding(a: Float64Array, curvature: Curvature): (vector: Float64Array) => void {
-  const c = solved(curvature, a);
+function holding(a: Float64Array, hessian: FactoredHessian): (vector: Float64Array) => void {
+  const c = solved(hessian, a);
   const variance = dot(a, c);
   return (vector) => {
-    curvature.solve(vector);
+    solveCholesky(hessian.factored, vector);
     addScaled(vector, -dot(a, vector) / variance, c);
     // That cancels large numbers. A second time removes what rounding left, so the coefficient cannot drift.
     addScaled(vector, -dot(a, vector) / variance, c);

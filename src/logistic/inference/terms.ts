@@ -1,7 +1,8 @@
+import { toParameterGradient } from "../design/parameters.js";
+import { solved } from "../hessian.js";
 import type { Label, Model } from "../model.js";
-import { dot } from "../vectors.js";
-import type { Contrast } from "./contrasts.js";
-import { solved } from "./curvature.js";
+import type { Problem } from "../problem.js";
+import { dot, largestMagnitude, zeros } from "../vectors.js";
 import { criticalZ, twoSidedP } from "./distributions.js";
 import { isChangedBy } from "./limit.js";
 import type { Optimum } from "./optimum.js";
@@ -12,6 +13,21 @@ const INTERCEPT = "(intercept)";
 
 /** A term's figures, without its name. */
 export type Figures = Omit<Term, "name" | "class">;
+
+/** One term's coefficient, as scale · (direction · θ). The scale is kept apart, since its square may overflow. */
+export interface Contrast {
+  readonly direction: Float64Array;
+  readonly scale: number;
+}
+
+/** The contrast of a term, counted as in `Inference.terms`. The reference class's parameters must be 0. */
+export function contrastOf({ design, outputs, width }: Problem, term: number): Contrast {
+  const at = term + (outputs > 1 ? width : 0);
+  const direction = toParameterGradient(design, zeros(outputs * width).fill(1, at, at + 1));
+  const scale = largestMagnitude(direction);
+  for (let j = 0; j < direction.length; j++) direction[j] /= scale || 1;
+  return { direction, scale };
+}
 
 export interface Precision {
   readonly observations: number;
@@ -61,8 +77,7 @@ export function measureTerm(optimum: Optimum, { direction, scale }: Contrast, pr
   const estimate = scale * dot(direction, optimum.point.position) + 0;
   if (!intervalMethod) return bareEstimate(estimate);
 
-  const standardError =
-    scale * Math.sqrt(dot(direction, solved(optimum.curvature, direction)) / observations);
+  const standardError = scale * Math.sqrt(dot(direction, solved(optimum.hessian, direction)) / observations);
   const around = ([low, high]: Interval): Interval => [
     estimate + low * standardError,
     estimate + high * standardError,

@@ -1,10 +1,10 @@
 import { allocateArray, withScratch } from "../../kernels/memory.js";
 import { type CholeskyOptions, factorCholesky, solveCholesky } from "../cholesky.js";
 import { addScaled, combine, copy, dot, rowsOf, zeros } from "../vectors.js";
-import type { Guide, Point } from "./minimize.js";
+import type { Direction, Point } from "./minimize.js";
 
 const SWEEPS_A_ROUND = 8;
-const LEAPS_A_ROUND = 8;
+const SUBSPACE_STEPS_A_ROUND = 8;
 const MOST_ROUNDS = 30;
 /** The model is solved once a round adds only this share to its decrease, or a sweep the square of it. */
 const NEGLIGIBLE_GAIN = 1e-4;
@@ -20,7 +20,7 @@ export function proximalNewton(
   hessian: Float64Array,
   lasso: Float64Array,
   dependent: CholeskyOptions,
-): Guide & { forget(): void } {
+): Direction {
   const size = lasso.length;
   const rows = rowsOf(hessian, size);
   /** θ + d, and the gradient g + Hd of the model's smooth part there. */
@@ -52,7 +52,7 @@ export function proximalNewton(
    * quadratic, so this goes straight towards its minimum, as far as the first change of sign.
    * True if it arrived.
    */
-  function leap(): boolean {
+  function subspaceStep(): boolean {
     const active = Array.from(target.keys()).filter((j) => target[j] !== 0 || lasso[j] === 0);
     const count = active.length;
     const block = allocateArray(Float64Array, count * count);
@@ -72,13 +72,13 @@ export function proximalNewton(
     return length === 1;
   }
 
-  function propose({ position, gradient }: Point, step: Float64Array): number {
+  function compute({ position, gradient }: Point, step: Float64Array): number {
     copy(target, position);
     copy(slope, gradient);
     let decrease = 0;
     for (let round = 0; round < MOST_ROUNDS; round++) {
       for (let i = 0; i < SWEEPS_A_ROUND; i++) sweep();
-      for (let i = 0; i < LEAPS_A_ROUND; i++) if (withScratch(leap)) break;
+      for (let i = 0; i < SUBSPACE_STEPS_A_ROUND; i++) if (withScratch(subspaceStep)) break;
       const gainLeft = sweep();
       const before = decrease;
       combine(step, target, -1, position);
@@ -91,8 +91,7 @@ export function proximalNewton(
   }
 
   /** H ← H + yyᵀ/(yᵀs) − (Hs)(Hs)ᵀ/(sᵀHs) */
-  function learn(from: Point, to: Point): void {
-    guide.age++;
+  function update(from: Point, to: Point): void {
     combine(s, to.position, -1, from.position);
     combine(y, to.gradient, -1, from.gradient);
     for (let j = 0; j < size; j++) hs[j] = dot(rows[j], s);
@@ -104,13 +103,5 @@ export function proximalNewton(
     }
   }
 
-  const guide = {
-    age: 0,
-    propose,
-    learn,
-    forget(): void {
-      guide.age = 0;
-    },
-  };
-  return guide;
+  return { compute, update };
 }

@@ -1,18 +1,18 @@
+import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
 import type { FitStatus } from "../model.js";
-import { logisticObjective, type Penalty } from "../objective.js";
-import type { Problem } from "../problem.js";
-import { isSeparated } from "../separation.js";
-import { adaptiveGuide } from "./adaptive-guide.js";
+import { nullLoss, type Problem } from "../problem.js";
 import { minimize } from "./minimize.js";
-import { toleranceForOutliers } from "./outliers.js";
-import { costOfRounding } from "./rounding.js";
-import { nullLoss, startingPoint } from "./start.js";
+import { quasiNewton } from "./newton.js";
+import { type Penalty, penalisedLoss } from "./objective.js";
+import { isSeparated } from "./separation.js";
+import { startingPoint } from "./start.js";
+import { stoppingTest } from "./stopping.js";
 
 export interface SolverOptions {
   /**
-   * Stop when the objective is estimated to be within this share of its minimum. Default 1e-13, or 1e-8 for a
-   * penalised fit to more than 100,000 entries. Without a penalty, the fit goes on until separation is ruled out.
+   * Stop when the objective is within this share of its minimum. Default 1e-13, or 1e-8 for a penalised fit to
+   * more than 100,000 entries. Without a penalty, the fit goes on until separation is ruled out.
    */
   readonly tolerance?: number;
   /** Default 10,000. */
@@ -20,71 +20,79 @@ export interface SolverOptions {
 }
 
 export interface Solution {
-  /** The parameters θ of ../parameters.ts. */
+  /** The parameters θ of ../design/parameters.ts. */
   readonly theta: Float64Array;
   readonly status: FitStatus;
   readonly objective: number;
   readonly iterations: number;
   readonly passes: number;
-  /** Whether the matrix was rounded, and that may have moved the optimum by more than the tolerance allows. */
-  readonly needsExactValues?: boolean;
+  /** Under separation, rows count as certain from this loss down. */
+  readonly cutoff: number;
 }
 
-export const MOST_ITERATIONS = 10_000;
 const FULL_PRECISION = 1e-13;
-/** Rounding hides any gap below this. */
-const LEAST_TOLERANCE = 1e-16;
-/** Of the tolerance. */
-const SHARE_FOR_ROUNDING = 0.25;
-/** A loss that has fallen to this share of the null model's leaves no row misclassified. */
-const PERFECT_FIT = 1e-10;
+/** A gradient that is only rounding error still gives a gap of about this share of the objective. */
+const LEAST_TOLERANCE = 1e-18;
+/** However uneven the weights, a fit goes on until the gap is this small beside the lightest row's. */
+const SHARE_OF_A_ROW = 1e-8;
+/** Under separation the gap is about the loss that is left in the separated rows. This is the margin for "about". */
+const GAP_SAFETY = 1e3;
 
-/** Minimises the objective, from the parameters `guess` if there are any, and says how it went. */
+/** Minimises the objective of a recoded problem, from the parameters `guess` if there are any. */
 export function solve(
   problem: Problem,
   penalty: Penalty,
-  options: SolverOptions,
+  options: SolverOptions = {},
   guess?: Float64Array,
 ): Solution {
+  const { design, weights } = problem;
   const isPenalised = penalty.l1 > 0 || penalty.l2 > 0;
-  const isLarge = problem.design.data.length > 100_000;
-  const {
-    tolerance: asked = isPenalised && isLarge ? 1e-8 : FULL_PRECISION,
-    maxIterations = MOST_ITERATIONS,
-  } = options;
-  const tolerance = Math.max(asked, LEAST_TOLERANCE);
-  const floor = isPenalised ? 0 : PERFECT_FIT * nullLoss(problem);
+  const isLarge = design.data.length > 100_000;
+  const { tolerance: asked = isPenalised && isLarge ? 1e-8 : FULL_PRECISION, maxIterations = 10_000 } =
+    options;
+  const isPrecise = asked <= FULL_PRECISION;
+  const negligibleLoss = SHARE_OF_A_ROW * kernels().leastPositiveEntry(weights.byteOffset, weights.length);
+  const tolerance = Math.max(
+    isPrecise && !isPenalised ? Math.min(asked, negligibleLoss) : asked,
+    LEAST_TOLERANCE,
+  );
+  // With a loss this low, every row is classified rightly. It would go on falling for ever.
+  const perfectFit = isPenalised ? 0 : negligibleLoss * nullLoss(problem);
 
   const solution = withScratch((): Solution => {
-    const objective = logisticObjective(problem, penalty);
-    const start = startingPoint(objective, penalty, tolerance, guess);
-    const goal = Math.max(toleranceForOutliers(problem, tolerance), LEAST_TOLERANCE);
-    const guide = adaptiveGuide(objective, goal);
-    const minimum = minimize(objective, guide, start, { tolerance: goal, maxIterations, floor });
-    const { position, value, iterations, converged } = minimum;
-    const cost = problem.design.roundingErrors
-      ? costOfRounding(problem, penalty.l2, guide.current(), minimum)
-      : 0;
+    const objective = penalisedLoss(problem, penalty);
+    const test = stoppingTest(objective, tolerance);
+    const start = startingPoint(objective, guess);
+    const { point, iterations, status } = minimize(objective, quasiNewton(objective, tolerance), start, {
+      hasConverged: (point, decrease) => point.value <= perfectFit || test.hasConverged(point, decrease),
+      maxIterations,
+      takesLastStep: isPrecise,
+    });
+    const isSettled = status === "converged" || (status === "stalled" && test.isLostInRounding(point));
+    const isPerfect = point.value <= perfectFit;
+    const cutoff = isPerfect ? point.value : GAP_SAFETY * Math.max(test.gap, LEAST_TOLERANCE * point.value);
+    const isInfinite = isSettled && !isPenalised && (isPerfect || isSeparated(problem, cutoff));
     return {
-      theta: position.slice(),
-      status: converged ? "converged" : "iteration-limit",
-      objective: value,
+      theta: point.position.slice(),
+      status: isInfinite ? "separated" : isSettled ? "converged" : "iteration-limit",
+      objective: point.value,
       iterations,
       passes: objective.passes,
-      needsExactValues: !(cost <= SHARE_FOR_ROUNDING * tolerance * value),
+      cutoff,
     };
   });
-  if (isPenalised || solution.status !== "converged") return solution;
-  if (solution.objective <= floor) return { ...solution, status: "separated" };
-  if (!isSeparated(problem, Math.max(tolerance, FULL_PRECISION) * solution.objective)) return solution;
-  if (tolerance <= FULL_PRECISION) return { ...solution, status: "separated" };
+  if (isPrecise || solution.status !== "separated") return solution;
 
-  // After a rough fit it is only a suspicion, which a precise one settles.
-  const limits = { maxIterations: maxIterations - solution.iterations };
-  return countingBoth(solution, solve(problem, penalty, limits, solution.theta));
-}
-
-/** The result of a fit that went on from another, with the effort of both. */
-export function countingBoth<T extends Pick<Solution, "iterations" | "passes">>(first: T, rest: T): T {
-  return { ...rest, iterations: first.iterations + rest.iterations, passes: first.passes + rest.passes };
+  // After a rough fit, separation is only a suspicion, which a precise one settles.
+  const rest = solve(
+    problem,
+    penalty,
+    { maxIterations: maxIterations - solution.iterations },
+    solution.theta,
+  );
+  return {
+    ...rest,
+    iterations: solution.iterations + rest.iterations,
+    passes: solution.passes + rest.passes,
+  };
 }

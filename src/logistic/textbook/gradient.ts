@@ -3,9 +3,9 @@ import { checkOptionNames } from "../checks.js";
 import type { Matrix } from "../matrix.js";
 import type { Label } from "../model.js";
 import { climb, type Hill } from "./climb.js";
-import { dot, type Lesson, prepareLesson, type TextbookFit, toTextbookFit } from "./lesson.js";
 import { logLoss } from "./loss.js";
 import { sigmoid } from "./sigmoid.js";
+import { dot, type TextbookFit, type TrainingSet, toTextbookFit, toTrainingSet } from "./training-set.js";
 
 export interface GradientOptions {
   /** Default 0.2 for descent, 0.001 for ascent. */
@@ -23,11 +23,11 @@ export function gradientDescent<L extends Label>(
   options: GradientOptions & { /** Of the random start. Default 0. */ readonly seed?: number } = {},
 ): TextbookFit<L> {
   checkOptionNames(options, ["learningRate", "epochs", "start", "seed"]);
-  const lesson = prepareLesson(X, y, options.start);
+  const training = toTrainingSet(X, y, options.start);
   const random = seededRandom(options.seed ?? 0);
-  const { learningRate = 0.2, epochs = 1000, start = lesson.rows[0].map(() => random()) } = options;
-  const hill = likelihoodHill(lesson, y.length);
-  return toTextbookFit(lesson, climb(hill, { start, learningRate, steps: epochs }));
+  const { learningRate = 0.2, epochs = 1000, start = training.rows[0].map(() => random()) } = options;
+  const hill = likelihoodHill(training, y.length);
+  return toTextbookFit(training, climb(hill, { start, learningRate, steps: epochs }));
 }
 
 /** Gradient ascent on the summed log-likelihood:  w ← w + rate · Xᵀ(y − σ(Xw)). */
@@ -37,14 +37,14 @@ export function gradientAscent<L extends Label>(
   options: GradientOptions = {},
 ): TextbookFit<L> {
   checkOptionNames(options, ["learningRate", "epochs", "start"]);
-  const lesson = prepareLesson(X, y, options.start);
-  const { learningRate = 0.001, epochs = 500, start = lesson.rows[0].map(() => 1) } = options;
-  const hill = likelihoodHill(lesson, 1);
-  return toTextbookFit(lesson, climb(hill, { start, learningRate, steps: epochs }));
+  const training = toTrainingSet(X, y, options.start);
+  const { learningRate = 0.001, epochs = 500, start = training.rows[0].map(() => 1) } = options;
+  const hill = likelihoodHill(training, 1);
+  return toTextbookFit(training, climb(hill, { start, learningRate, steps: epochs }));
 }
 
 /** The log-likelihood's gradient Xᵀ(y − σ(Xθ)), over `divisor`, and the log-loss. */
-function likelihoodHill({ rows, outcomes }: Lesson, divisor: number): Hill {
+function likelihoodHill({ rows, outcomes }: TrainingSet, divisor: number): Hill {
   return (theta) => {
     const p = rows.map((row) => sigmoid(dot(row, theta)));
     const gradient = theta.map(() => 0);

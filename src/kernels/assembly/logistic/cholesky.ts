@@ -25,9 +25,7 @@ export function factorCholesky(a: usize, size: i32, tolerance: f64, substitute: 
     const last = at(a, (bottom - 1) * size);
     for (let j = 0; j < bottom; j++) {
       const pivot = at(a, j * size + j);
-      inline.always(
-        dotFourRows<f64, f64>(at(a, top * size), stride, last, j, at(a, j * size), sums, a, false, 0, 0),
-      );
+      inline.always(dotFourRows<f64>(at(a, top * size), stride, last, j, at(a, j * size), sums, false, 0, 0));
       if (j >= top) {
         const whole = load<f64>(pivot);
         const left = whole - load<f64>(at(sums, j - top));
@@ -44,12 +42,16 @@ export function factorCholesky(a: usize, size: i32, tolerance: f64, substitute: 
   }
 }
 
-/** b ← (L·Lᵀ)⁻¹·b, by substitution forwards and then backwards. */
-export function substituteCholesky(lower: usize, size: i32, b: usize): void {
+/** b ← L⁻¹·b */
+export function substituteForwards(lower: usize, size: i32, b: usize): void {
   for (let i = 0; i < size; i++) {
     const row = at(lower, i * size);
     store<f64>(at(b, i), (load<f64>(at(b, i)) - dotVectors(row, b, i)) / load<f64>(at(row, i)));
   }
+}
+
+/** b ← L⁻ᵀ·b */
+export function substituteBackwards(lower: usize, size: i32, b: usize): void {
   for (let i = size - 1; i >= 0; i--) {
     const row = at(lower, i * size);
     const x = load<f64>(at(b, i)) / load<f64>(at(row, i));

@@ -1,4 +1,4 @@
-import { addTo, at, loadLanes } from "./vectors";
+import { at, loadPair } from "./vectors";
 
 /** The matrix X, as src/logistic/design/design.ts lays it out. It is only ever viewed, never constructed. */
 export class Design {
@@ -10,7 +10,7 @@ export class Design {
   /** Both 0 for a dense matrix. */
   indices: usize = 0;
   indptr: usize = 0;
-  /** Column j is standardised as (x − centres[j])·factors[j]. */
+  /** Column j is standardised as (x − centres[j])·factors[j]. A sparse matrix has no centres but 0. */
   centres: usize = 0;
   factors: usize = 0;
 }
@@ -23,9 +23,10 @@ export function entryAt<X>(data: usize, index: i32): f64 {
   return load<X>(data + index * sizeof<X>()) as f64;
 }
 
-/** A stored entry of a sparse matrix, for loops that are too light to be compiled for each type. */
-export function storedEntry(data: usize, isFloat32: i32, index: i32): f64 {
-  return isFloat32 ? entryAt<f32>(data, index) : entryAt<f64>(data, index);
+/** Stored entry k of a sparse matrix, standardised. For loops that are too light to be compiled for each type. */
+export function standardEntry(design: Design, k: i32): f64 {
+  const x = design.isFloat32 ? entryAt<f32>(design.data, k) : entryAt<f64>(design.data, k);
+  return x * load<f64>(at(design.factors, integerAt(design.indices, k)));
 }
 
 /** Where a row of a dense matrix begins. */
@@ -33,18 +34,18 @@ export function rowAddress(design: Design, row: i32): usize {
   return design.data + (((row * design.columns) as usize) << (design.isFloat32 ? 2 : 3));
 }
 
-/** The address of a sparse row written out in `scratch`, which has room for a row and one more number. */
-export function expandedRow(design: Design, row: i32, scratch: usize): usize {
-  memory.fill(scratch, 0, at(0, design.columns));
-  for (let k = integerAt(design.indptr, row); k < integerAt(design.indptr, row + 1); k++) {
-    addTo(at(scratch, integerAt(design.indices, k)), storedEntry(design.data, design.isFloat32, k));
-  }
-  return scratch;
+/**
+ * Brings rows of a dense matrix into the cache. WebAssembly cannot prefetch, but the processor does for loads in
+ * plain order. Done before each block, this halves the time of a pass over 100,000 × 200.
+ */
+export function prefetchRows(design: Design, first: i32, count: i32): void {
+  const end = rowAddress(design, first + count);
+  for (let line = rowAddress(design, first); line < end; line += 64) load<i32>(line);
 }
 
 /** Entries j and j + 1 of a row of type T, standardised, where `offset` is 8j. */
 export function standardPair<T>(x: usize, centres: usize, factors: usize, offset: usize): v128 {
-  const pair = inline.always(loadLanes<T, f64>(x + (sizeof<T>() == 8 ? offset : offset >> 1)));
+  const pair = inline.always(loadPair<T>(x + (sizeof<T>() == 8 ? offset : offset >> 1)));
   return f64x2.mul(f64x2.sub(pair, v128.load(centres + offset)), v128.load(factors + offset));
 }
 
@@ -56,4 +57,23 @@ export function greatestIndex(indices: usize, count: i32): f64 {
   for (; k < count; k++) greatest = i32x4.max_u(greatest, i32x4.splat(integerAt(indices, k)));
   greatest = i32x4.max_u(greatest, v128.shuffle<i32>(greatest, greatest, 2, 3, 0, 1));
   return max(i32x4.extract_lane(greatest, 0) as u32, i32x4.extract_lane(greatest, 1) as u32) as f64;
+}
+
+/** Row i of `part` ← row chosen[i] of `design`, for i from `from` up to `to`. A sparse part has its `indptr`. */
+export function gatherRows(designAt: usize, chosen: usize, from: i32, to: i32, partAt: usize): void {
+  const design = changetype<Design>(designAt);
+  const part = changetype<Design>(partAt);
+  for (let i = from; i < to; i++) {
+    const row = integerAt(chosen, i);
+    if (!design.indptr) {
+      memory.copy(rowAddress(part, i), rowAddress(design, row), rowAddress(design, 1) - design.data);
+      continue;
+    }
+    const source = integerAt(design.indptr, row);
+    const target = integerAt(part.indptr, i);
+    const count = integerAt(part.indptr, i + 1) - target;
+    const size = design.isFloat32 ? 4 : 8;
+    memory.copy(part.data + size * target, design.data + size * source, size * count);
+    memory.copy(part.indices + 4 * target, design.indices + 4 * source, 4 * count);
+  }
 }

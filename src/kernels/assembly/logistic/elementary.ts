@@ -72,14 +72,6 @@ export function expOfNegative(x: v128): v128 {
   return v128.andnot(f64x2.mul(series, i64x2.shl(rounded, 52)), f64x2.lt(x, v128.load64_splat(UNDERFLOW)));
 }
 
-/** ⌊log₂|x|⌋, from the bits of the exponent. */
-export function floorLog2(x: v128): v128 {
-  return f64x2.sub(
-    v128.or(i64x2.shr_u(i64x2.shl(x, 1), 53), v128.load64_splat(ROUNDER_BITS)),
-    v128.load64_splat(ROUNDER),
-  );
-}
-
 /**
  * log(1 + x) for x ≥ 0, as k·ln 2 + 2·atanh(s), where 2ᵏ is the power of two nearest to 1 + x and
  * s = (1 + x − 2ᵏ)/(1 + x + 2ᵏ). Taking 1 − 2ᵏ first keeps every digit of a tiny x.

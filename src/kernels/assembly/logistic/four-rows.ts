@@ -1,25 +1,19 @@
 // Products with four rows of a matrix at once, which hides the latency of addition and shares the other
 // operand. The rows begin at x0, `stride` bytes apart; those past `last` repeat it. Their entries are of type
-// X. The arithmetic and the long vector are of type T, and the four numbers are float64.
+// X, and all arithmetic is in float64.
 //
 // With `twice`, a constant at every call, the same is done for a second vector `nextVector` bytes on, whose
 // four numbers are `nextFour` bytes on. That shares the loads of the rows too, and changes no digit.
-//
-// Each product also touches half as many bytes as its rows have, from `ahead` on, since WebAssembly has no
-// other way to prefetch. That takes a third off a pass over 100,000 × 200.
-import { loadLanes } from "./vectors";
-
-const SET_THEN_CLEAR = memory.data<i64>([-1, -1, 0, 0]);
+import { addPairTo, addProduct, addTo, loadPair } from "./vectors";
 
 /** results[r] ← xᵣ·w */
-export function dotFourRows<X, T>(
+export function dotFourRows<X>(
   x0: usize,
   stride: usize,
   last: usize,
   length: i32,
   w: usize,
   results: usize,
-  ahead: usize,
   twice: bool,
   nextVector: usize,
   nextFour: usize,
@@ -28,8 +22,7 @@ export function dotFourRows<X, T>(
   const x2 = min(x1 + stride, last);
   const x3 = min(x2 + stride, last);
   const v = w + nextVector;
-  const whole = ((length as usize) * sizeof<T>()) & ~15;
-  const end = (whole / sizeof<T>()) * sizeof<X>();
+  const end = ((length & ~1) as usize) * sizeof<X>();
   let a0 = f64x2.splat(0);
   let a1 = a0;
   let a2 = a0;
@@ -38,77 +31,54 @@ export function dotFourRows<X, T>(
   let b1 = a0;
   let b2 = a0;
   let b3 = a0;
-  if (whole < (length as usize) * sizeof<T>()) {
-    const mask = inline.always(lastLanes<T>(length));
-    a0 = inline.always(maskedProduct<X, T>(x0 + end, w + whole, mask));
-    a1 = inline.always(maskedProduct<X, T>(x1 + end, w + whole, mask));
-    a2 = inline.always(maskedProduct<X, T>(x2 + end, w + whole, mask));
-    a3 = inline.always(maskedProduct<X, T>(x3 + end, w + whole, mask));
-    if (twice) {
-      b0 = inline.always(maskedProduct<X, T>(x0 + end, v + whole, mask));
-      b1 = inline.always(maskedProduct<X, T>(x1 + end, v + whole, mask));
-      b2 = inline.always(maskedProduct<X, T>(x2 + end, v + whole, mask));
-      b3 = inline.always(maskedProduct<X, T>(x3 + end, v + whole, mask));
-    }
-  }
-  for (let j: usize = 0; j < end; j += (16 / sizeof<T>()) * sizeof<X>()) {
-    const k = j * (sizeof<T>() / sizeof<X>());
-    load<i32>(ahead + 2 * j);
+  for (let j: usize = 0; j < end; j += 2 * sizeof<X>()) {
+    const k = j * (8 / sizeof<X>());
     const a = v128.load(w + k);
     const b = twice ? v128.load(v + k) : a;
-    let x = inline.always(loadLanes<X, T>(x0 + j));
-    a0 = v128.add<T>(a0, v128.mul<T>(a, x));
-    if (twice) b0 = v128.add<T>(b0, v128.mul<T>(b, x));
-    x = inline.always(loadLanes<X, T>(x1 + j));
-    a1 = v128.add<T>(a1, v128.mul<T>(a, x));
-    if (twice) b1 = v128.add<T>(b1, v128.mul<T>(b, x));
-    x = inline.always(loadLanes<X, T>(x2 + j));
-    a2 = v128.add<T>(a2, v128.mul<T>(a, x));
-    if (twice) b2 = v128.add<T>(b2, v128.mul<T>(b, x));
-    x = inline.always(loadLanes<X, T>(x3 + j));
-    a3 = v128.add<T>(a3, v128.mul<T>(a, x));
-    if (twice) b3 = v128.add<T>(b3, v128.mul<T>(b, x));
+    let x = inline.always(loadPair<X>(x0 + j));
+    a0 = inline.always(addProduct(a0, a, x));
+    if (twice) b0 = inline.always(addProduct(b0, b, x));
+    x = inline.always(loadPair<X>(x1 + j));
+    a1 = inline.always(addProduct(a1, a, x));
+    if (twice) b1 = inline.always(addProduct(b1, b, x));
+    x = inline.always(loadPair<X>(x2 + j));
+    a2 = inline.always(addProduct(a2, a, x));
+    if (twice) b2 = inline.always(addProduct(b2, b, x));
+    x = inline.always(loadPair<X>(x3 + j));
+    a3 = inline.always(addProduct(a3, a, x));
+    if (twice) b3 = inline.always(addProduct(b3, b, x));
   }
-  inline.always(storeSums<T>(results, a0, a1));
-  inline.always(storeSums<T>(results + 16, a2, a3));
-  if (twice) {
-    inline.always(storeSums<T>(results + nextFour, b0, b1));
-    inline.always(storeSums<T>(results + nextFour + 16, b2, b3));
+  inline.always(storeSums(results, a0, a1, a2, a3));
+  if (twice) inline.always(storeSums(results + nextFour, b0, b1, b2, b3));
+  if (length & 1) {
+    const k = end * (8 / sizeof<X>());
+    const upper = f64x2(load<X>(x0 + end) as f64, load<X>(x1 + end) as f64);
+    const lower = f64x2(load<X>(x2 + end) as f64, load<X>(x3 + end) as f64);
+    inline.always(addFour(results, v128.load64_splat(w + k), upper, lower));
+    if (twice) inline.always(addFour(results + nextFour, v128.load64_splat(v + k), upper, lower));
   }
 }
 
-/** Selects the lanes of a last, partly filled vector. */
-function lastLanes<T>(length: i32): v128 {
-  return v128.load(SET_THEN_CLEAR + 16 - ((length * sizeof<T>()) & 15));
+/** target ← (Σ a, Σ b, Σ c, Σ d) */
+function storeSums(target: usize, a: v128, b: v128, c: v128, d: v128): void {
+  v128.store(target, f64x2.add(v128.shuffle<f64>(a, b, 0, 2), v128.shuffle<f64>(a, b, 1, 3)));
+  v128.store(target, f64x2.add(v128.shuffle<f64>(c, d, 0, 2), v128.shuffle<f64>(c, d, 1, 3)), 16);
 }
 
-function maskedProduct<X, T>(x: usize, w: usize, mask: v128): v128 {
-  return v128.mul<T>(v128.and(mask, inline.always(loadLanes<X, T>(x))), v128.and(mask, v128.load(w)));
-}
-
-/** target ← (Σ a, Σ b) */
-function storeSums<T>(target: usize, a: v128, b: v128): void {
-  const halves = v128.add<T>(v128.shuffle<f64>(a, b, 0, 2), v128.shuffle<f64>(a, b, 1, 3));
-  if (sizeof<T>() == 8) {
-    v128.store(target, halves);
-  } else {
-    const sums = f32x4.add(
-      v128.shuffle<f32>(halves, halves, 0, 2, 0, 2),
-      v128.shuffle<f32>(halves, halves, 1, 3, 1, 3),
-    );
-    v128.store(target, f64x2.promote_low_f32x4(sums));
-  }
+/** target += factor·(upper, lower) */
+function addFour(target: usize, factor: v128, upper: v128, lower: v128): void {
+  inline.always(addPairTo(target, f64x2.mul(factor, upper)));
+  inline.always(addPairTo(target + 16, f64x2.mul(factor, lower)));
 }
 
 /** target += Σ factors[r]·xᵣ */
-export function addFourRows<X, T>(
+export function addFourRows<X>(
   x0: usize,
   stride: usize,
   last: usize,
   length: i32,
   factors: usize,
   target: usize,
-  ahead: usize,
   twice: bool,
   nextVector: usize,
   nextFour: usize,
@@ -118,57 +88,39 @@ export function addFourRows<X, T>(
   const x3 = min(x2 + stride, last);
   const others = factors + nextFour;
   const second = target + nextVector;
-  const whole = ((length as usize) * sizeof<T>()) & ~15;
-  const end = (whole / sizeof<T>()) * sizeof<X>();
-  const a0 = inline.always(splat<T>(factors));
-  const a1 = inline.always(splat<T>(factors + 8));
-  const a2 = inline.always(splat<T>(factors + 16));
-  const a3 = inline.always(splat<T>(factors + 24));
-  const b0 = twice ? inline.always(splat<T>(others)) : a0;
-  const b1 = twice ? inline.always(splat<T>(others + 8)) : a0;
-  const b2 = twice ? inline.always(splat<T>(others + 16)) : a0;
-  const b3 = twice ? inline.always(splat<T>(others + 24)) : a0;
-  for (let j: usize = 0; j < end; j += (16 / sizeof<T>()) * sizeof<X>()) {
-    const k = j * (sizeof<T>() / sizeof<X>());
-    load<i32>(ahead + 2 * j);
-    let x = inline.always(loadLanes<X, T>(x0 + j));
-    let a = v128.mul<T>(a0, x);
-    let b = v128.mul<T>(b0, x);
-    x = inline.always(loadLanes<X, T>(x1 + j));
-    a = v128.add<T>(a, v128.mul<T>(a1, x));
-    b = v128.add<T>(b, v128.mul<T>(b1, x));
-    x = inline.always(loadLanes<X, T>(x2 + j));
-    a = v128.add<T>(a, v128.mul<T>(a2, x));
-    b = v128.add<T>(b, v128.mul<T>(b2, x));
-    x = inline.always(loadLanes<X, T>(x3 + j));
-    a = v128.add<T>(a, v128.mul<T>(a3, x));
-    b = v128.add<T>(b, v128.mul<T>(b3, x));
-    v128.store(target + k, v128.add<T>(v128.load(target + k), a));
-    if (twice) v128.store(second + k, v128.add<T>(v128.load(second + k), b));
+  const end = ((length & ~1) as usize) * sizeof<X>();
+  const a0 = v128.load64_splat(factors);
+  const a1 = v128.load64_splat(factors, 8);
+  const a2 = v128.load64_splat(factors, 16);
+  const a3 = v128.load64_splat(factors, 24);
+  const b0 = twice ? v128.load64_splat(others) : a0;
+  const b1 = twice ? v128.load64_splat(others, 8) : a0;
+  const b2 = twice ? v128.load64_splat(others, 16) : a0;
+  const b3 = twice ? v128.load64_splat(others, 24) : a0;
+  for (let j: usize = 0; j < end; j += 2 * sizeof<X>()) {
+    const k = j * (8 / sizeof<X>());
+    let x = inline.always(loadPair<X>(x0 + j));
+    let a = f64x2.mul(a0, x);
+    let b = f64x2.mul(b0, x);
+    x = inline.always(loadPair<X>(x1 + j));
+    a = inline.always(addProduct(a, a1, x));
+    b = inline.always(addProduct(b, b1, x));
+    x = inline.always(loadPair<X>(x2 + j));
+    a = inline.always(addProduct(a, a2, x));
+    b = inline.always(addProduct(b, b2, x));
+    x = inline.always(loadPair<X>(x3 + j));
+    inline.always(addPairTo(target + k, inline.always(addProduct(a, a3, x))));
+    if (twice) inline.always(addPairTo(second + k, inline.always(addProduct(b, b3, x))));
   }
-  for (let j = (whole / sizeof<T>()) as i32; j < length; j++) {
-    inline.always(addColumn<X, T>(x0, x1, x2, x3, j * sizeof<X>(), factors, target + j * sizeof<T>()));
-    if (twice)
-      inline.always(addColumn<X, T>(x0, x1, x2, x3, j * sizeof<X>(), others, second + j * sizeof<T>()));
+  if (length & 1) {
+    const k = end * (8 / sizeof<X>());
+    inline.always(addTo(target + k, inline.always(dotColumn<X>(x0, x1, x2, x3, end, factors))));
+    if (twice) inline.always(addTo(second + k, inline.always(dotColumn<X>(x0, x1, x2, x3, end, others))));
   }
 }
 
-function splat<T>(address: usize): v128 {
-  return sizeof<T>() == 8 ? v128.load64_splat(address) : f32x4.splat(load<f64>(address) as f32);
-}
-
-function addColumn<X, T>(
-  x0: usize,
-  x1: usize,
-  x2: usize,
-  x3: usize,
-  j: usize,
-  factors: usize,
-  cell: usize,
-): void {
-  const first =
-    load<f64>(factors) * (load<X>(x0 + j) as f64) + load<f64>(factors, 8) * (load<X>(x1 + j) as f64);
-  const second =
-    load<f64>(factors, 16) * (load<X>(x2 + j) as f64) + load<f64>(factors, 24) * (load<X>(x3 + j) as f64);
-  store<T>(cell, ((load<T>(cell) as f64) + first + second) as T);
+function dotColumn<X>(x0: usize, x1: usize, x2: usize, x3: usize, j: usize, a: usize): f64 {
+  const upper = load<f64>(a) * (load<X>(x0 + j) as f64) + load<f64>(a, 8) * (load<X>(x1 + j) as f64);
+  const lower = load<f64>(a, 16) * (load<X>(x2 + j) as f64) + load<f64>(a, 24) * (load<X>(x3 + j) as f64);
+  return upper + lower;
 }

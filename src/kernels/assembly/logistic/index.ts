@@ -1,10 +1,16 @@
-export { addMatrixBlock, factorCholesky, substituteCholesky } from "./cholesky";
-export { gatherRows, roundRows } from "./copies";
-export { curvatureWeights, markWeightsAbove, sampleWeights } from "./curvature";
-export { greatestIndex } from "./design";
+export { addMatrixBlock, factorCholesky, substituteBackwards, substituteForwards } from "./cholesky";
+export { curvatureWeights, markUncertainRows, sampleWeights } from "./curvature";
+export { gatherRows, greatestIndex } from "./design";
 export { gramOfRows, unpackGram } from "./gram";
 export { classProbabilities, lossAndGradient } from "./loss";
 export { addColumnMoments, squaredRowNorms } from "./moments";
 export { linearScores } from "./products";
 export { addClassTotals, drawRows } from "./rows";
-export { combineVectors, divideVector, dotVectors, fillVector, greatestEntry } from "./vectors";
+export {
+  combineVectors,
+  divideVector,
+  dotVectors,
+  fillVector,
+  greatestEntry,
+  leastPositiveEntry,
+} from "./vectors";

@@ -3,10 +3,7 @@ import { Design, integerAt } from "./design";
 import { expOfNegative, logOnePlus, ones } from "./elementary";
 import { addBlockGradient, blockScores } from "./products";
 import { Rows } from "./rows";
-import { addProduct, addTo, at, combineVectors, sumLanes } from "./vectors";
-
-/** Longer sums in float32 would lose digits. */
-const BLOCKS_IN_FLOAT32 = 32;
+import { addProduct, at, combineVectors, sumLanes } from "./vectors";
 
 function labelPair(labels: usize, row: i32): v128 {
   return f64x2.convert_low_i32x4_s(v128.load64_zero(labels + ((row as usize) << 2)));
@@ -108,7 +105,6 @@ function softmaxLoss(rows: Rows, first: i32, count: i32, scores: usize, blockRow
 /**
  * One pass over rows `from` up to `to`: `result`, all zeros, gets the weighted loss, and from its third
  * number on the gradient. Each block is used for both products while it is in the cache, so X is read once.
- * The two `rough` twins are those of ./products.ts, or 0; that of the gradient starts as zeros.
  */
 export function lossAndGradient(
   designAt: usize,
@@ -118,8 +114,6 @@ export function lossAndGradient(
   to: i32,
   scratch: usize,
   result: usize,
-  roughCoefficients: usize,
-  roughGradient: usize,
 ): void {
   const design = changetype<Design>(designAt);
   const rows = changetype<Rows>(rowsAt);
@@ -127,11 +121,10 @@ export function lossAndGradient(
   const spare = at(scratch, rows.outputs * blockRows);
   let loss = 0.0;
   let lost = 0.0;
-  let blocks = 0;
   for (let first = from; first < to; first += blockRows) {
     const count = min(blockRows, to - first);
     const padded = (count + 3) & ~3;
-    blockScores(design, first, to, coefficients, roughCoefficients, rows.outputs, scratch);
+    blockScores(design, first, to, coefficients, rows.outputs, scratch);
     for (let k = 0; rows.offsets && k < rows.outputs; k++) {
       const scores = at(scratch, k * blockRows);
       combineVectors(scores, scores, 1, at(rows.offsets, k * rows.stride + first), count);
@@ -144,20 +137,9 @@ export function lossAndGradient(
     const sum = loss + (blockLoss + lost);
     lost = blockLoss + lost - (sum - loss);
     loss = sum;
-    addBlockGradient(design, first, to, result + 16, roughGradient, rows.outputs, scratch);
-    if (roughGradient && (++blocks % BLOCKS_IN_FLOAT32 == 0 || first + count == to)) {
-      moveSums(roughGradient, rows.outputs * (design.columns + 1), result + 16);
-    }
+    addBlockGradient(design, first, to, result + 16, rows.outputs, scratch);
   }
   store<f64>(result, loss);
-}
-
-/** Empties float32 sums into float64 ones. */
-function moveSums(source: usize, length: i32, target: usize): void {
-  for (let j = 0; j < length; j++) {
-    inline.always(addTo(at(target, j), load<f32>(source + 4 * j) as f64));
-    store<f32>(source + 4 * j, 0);
-  }
 }
 
 /**
@@ -178,7 +160,7 @@ export function classProbabilities(
   const blockRows = design.blockRows;
   for (let first = from; first < to; first += blockRows) {
     const count = min(blockRows, to - first);
-    blockScores(design, first, to, coefficients, 0, outputs, scratch);
+    blockScores(design, first, to, coefficients, outputs, scratch);
     if (offsets) combineVectors(scratch, scratch, 1, at(offsets, first), count);
     for (let i = 0; i < count; i += 2) {
       const z = v128.load(at(scratch, i));

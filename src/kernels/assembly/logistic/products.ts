@@ -1,9 +1,6 @@
 // The two products with a block of X. Coefficients and gradients hold, for each output, the intercept and
 // then a number a column, unless X is sparse. Scores and residuals hold, for each output, `blockRows` numbers.
-//
-// A float32 matrix is multiplied faster in float32. For that, `rough` points to a float32 twin of the
-// coefficients or the gradient, which takes their place for all but the intercepts. Otherwise it is 0.
-import { Design, rowAddress } from "./design";
+import { Design, prefetchRows, rowAddress } from "./design";
 import { addFourRows, dotFourRows } from "./four-rows";
 import { addSparseGradient, sparseScores } from "./sparse-products";
 import { addTo, at, sumLanes } from "./vectors";
@@ -14,7 +11,6 @@ export function blockScores(
   first: i32,
   to: i32,
   coefficients: usize,
-  rough: usize,
   outputs: i32,
   scores: usize,
 ): void {
@@ -24,9 +20,9 @@ export function blockScores(
     else sparseScores<f64>(design, first, count, coefficients, outputs, scores);
     return;
   }
-  if (rough) multiply<f32, f32>(design, first, to, rough, outputs, scores);
-  else if (design.isFloat32) multiply<f32, f64>(design, first, to, coefficients, outputs, scores);
-  else multiply<f64, f64>(design, first, to, coefficients, outputs, scores);
+  prefetchRows(design, first, count);
+  if (design.isFloat32) multiply<f32>(design, first, to, coefficients, outputs, scores);
+  else multiply<f64>(design, first, to, coefficients, outputs, scores);
   for (let k = 0; k < outputs; k++) {
     const z = at(scores, k * design.blockRows);
     const intercept = v128.load64_splat(at(coefficients, k * (design.columns + 1)));
@@ -41,7 +37,6 @@ export function addBlockGradient(
   first: i32,
   to: i32,
   gradient: usize,
-  rough: usize,
   outputs: i32,
   residuals: usize,
 ): void {
@@ -51,9 +46,8 @@ export function addBlockGradient(
     else addSparseGradient<f64>(design, first, count, residuals, outputs, gradient);
     return;
   }
-  if (rough) addTransposed<f32, f32>(design, first, to, rough, outputs, residuals);
-  else if (design.isFloat32) addTransposed<f32, f64>(design, first, to, gradient, outputs, residuals);
-  else addTransposed<f64, f64>(design, first, to, gradient, outputs, residuals);
+  if (design.isFloat32) addTransposed<f32>(design, first, to, gradient, outputs, residuals);
+  else addTransposed<f64>(design, first, to, gradient, outputs, residuals);
   for (let k = 0; k < outputs; k++) {
     const r = at(residuals, k * design.blockRows);
     let sum = f64x2.splat(0);
@@ -62,12 +56,7 @@ export function addBlockGradient(
   }
 }
 
-/** The block to prefetch: the next one, if it is whole. Each product touches one half of it. */
-function blockAhead(design: Design, first: i32, to: i32): usize {
-  return rowAddress(design, first + 2 * design.blockRows <= to ? first + design.blockRows : first);
-}
-
-function multiply<X, T>(
+function multiply<X>(
   design: Design,
   first: i32,
   to: i32,
@@ -77,26 +66,24 @@ function multiply<X, T>(
 ): void {
   const columns = design.columns;
   const stride = (columns as usize) * sizeof<X>();
-  const nextVector = (columns + 1) * sizeof<T>();
+  const nextVector = at(0, columns + 1);
   const nextFour = at(0, design.blockRows);
   const count = min(design.blockRows, to - first);
   const start = rowAddress(design, first);
   const last = start + stride * (count - 1);
-  const firstHalf = inline.always(blockAhead(design, first, to));
   for (let k = 0; k < outputs; k += 2) {
-    const w = coefficients + k * nextVector + sizeof<T>();
+    const w = coefficients + nextVector * k + 8;
     for (let i = 0; i < count; i += 4) {
       const x = start + stride * i;
       const z = at(scores + nextFour * k, i);
-      const ahead = firstHalf + stride * (i >> 1);
       if (k + 1 < outputs)
-        inline.always(dotFourRows<X, T>(x, stride, last, columns, w, z, ahead, true, nextVector, nextFour));
-      else inline.always(dotFourRows<X, T>(x, stride, last, columns, w, z, ahead, false, 0, 0));
+        inline.always(dotFourRows<X>(x, stride, last, columns, w, z, true, nextVector, nextFour));
+      else inline.always(dotFourRows<X>(x, stride, last, columns, w, z, false, 0, 0));
     }
   }
 }
 
-function addTransposed<X, T>(
+function addTransposed<X>(
   design: Design,
   first: i32,
   to: i32,
@@ -106,21 +93,19 @@ function addTransposed<X, T>(
 ): void {
   const columns = design.columns;
   const stride = (columns as usize) * sizeof<X>();
-  const nextVector = (columns + 1) * sizeof<T>();
+  const nextVector = at(0, columns + 1);
   const nextFour = at(0, design.blockRows);
   const count = min(design.blockRows, to - first);
   const start = rowAddress(design, first);
   const last = start + stride * (count - 1);
-  const secondHalf = inline.always(blockAhead(design, first, to)) + stride * (count >> 1);
   for (let k = 0; k < outputs; k += 2) {
-    const g = gradient + k * nextVector + sizeof<T>();
+    const g = gradient + nextVector * k + 8;
     for (let i = 0; i < count; i += 4) {
       const x = start + stride * i;
       const r = at(residuals + nextFour * k, i);
-      const ahead = secondHalf + stride * (i >> 1);
       if (k + 1 < outputs)
-        inline.always(addFourRows<X, T>(x, stride, last, columns, r, g, ahead, true, nextVector, nextFour));
-      else inline.always(addFourRows<X, T>(x, stride, last, columns, r, g, ahead, false, 0, 0));
+        inline.always(addFourRows<X>(x, stride, last, columns, r, g, true, nextVector, nextFour));
+      else inline.always(addFourRows<X>(x, stride, last, columns, r, g, false, 0, 0));
     }
   }
 }
@@ -139,7 +124,7 @@ export function linearScores(
   const design = changetype<Design>(designAt);
   for (let first = from; first < to; first += design.blockRows) {
     const count = min(design.blockRows, to - first);
-    blockScores(design, first, to, coefficients, 0, outputs, scratch);
+    blockScores(design, first, to, coefficients, outputs, scratch);
     for (let k = 0; k < outputs; k++) {
       memory.copy(at(result, k * stride + first), at(scratch, k * design.blockRows), at(0, count));
     }

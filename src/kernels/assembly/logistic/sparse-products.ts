@@ -3,7 +3,7 @@
 // The entries are of type X.
 import { Design, entryAt, integerAt } from "./design";
 import { ones } from "./elementary";
-import { addProduct, addTo, at, loadLanes } from "./vectors";
+import { addProduct, addTo, at, loadPair } from "./vectors";
 
 /** As many outputs as are taken at a time: six vectors leave enough registers for the rest. */
 const GROUP = 12;
@@ -84,10 +84,7 @@ function addSingleGradient<X>(
     const end = integerAt(design.indptr, first + i + 1);
     let k = integerAt(design.indptr, first + i);
     for (; k + 1 < end; k += 2) {
-      const terms = f64x2.mul(
-        f64x2.splat(residual),
-        inline.always(loadLanes<X, f64>(data + k * sizeof<X>())),
-      );
+      const terms = f64x2.mul(f64x2.splat(residual), inline.always(loadPair<X>(data + k * sizeof<X>())));
       inline.always(addTo(at(slopes, integerAt(indices, k)), f64x2.extract_lane(terms, 0)));
       inline.always(addTo(at(slopes, integerAt(indices + 4, k)), f64x2.extract_lane(terms, 1)));
     }
@@ -132,12 +129,12 @@ function groupScores<X>(
       e = inline.always(addProduct(e, x, v128.load(column, 64)));
       if (left > 10) f = inline.always(addProduct(f, x, v128.load(column, 80)));
     }
-    inline.always(storePair(at(scores, i), step, 0, left, a));
-    inline.always(storePair(at(scores, i), step, 2, left, b));
-    inline.always(storePair(at(scores, i), step, 4, left, c));
-    inline.always(storePair(at(scores, i), step, 6, left, d));
-    inline.always(storePair(at(scores, i), step, 8, left, e));
-    inline.always(storePair(at(scores, i), step, 10, left, f));
+    inline.always(storeOutputs(at(scores, i), step, 0, left, a));
+    inline.always(storeOutputs(at(scores, i), step, 2, left, b));
+    inline.always(storeOutputs(at(scores, i), step, 4, left, c));
+    inline.always(storeOutputs(at(scores, i), step, 6, left, d));
+    inline.always(storeOutputs(at(scores, i), step, 8, left, e));
+    inline.always(storeOutputs(at(scores, i), step, 10, left, f));
   }
 }
 
@@ -156,12 +153,12 @@ function addGroupGradient<X>(
   const step = at(0, design.blockRows);
   const slopes = gradient + stride;
   for (let i = 0; i < count; i++) {
-    const a = inline.always(loadPair(at(residuals, i), step, 0, left));
-    const b = inline.always(loadPair(at(residuals, i), step, 2, left));
-    const c = inline.always(loadPair(at(residuals, i), step, 4, left));
-    const d = inline.always(loadPair(at(residuals, i), step, 6, left));
-    const e = inline.always(loadPair(at(residuals, i), step, 8, left));
-    const f = inline.always(loadPair(at(residuals, i), step, 10, left));
+    const a = inline.always(loadOutputs(at(residuals, i), step, 0, left));
+    const b = inline.always(loadOutputs(at(residuals, i), step, 2, left));
+    const c = inline.always(loadOutputs(at(residuals, i), step, 4, left));
+    const d = inline.always(loadOutputs(at(residuals, i), step, 6, left));
+    const e = inline.always(loadOutputs(at(residuals, i), step, 8, left));
+    const f = inline.always(loadOutputs(at(residuals, i), step, 10, left));
     inline.always(addToColumn(gradient, inline.always(ones()), left, a, b, c, d, e, f));
     const end = integerAt(design.indptr, first + i + 1);
     for (let k = integerAt(design.indptr, first + i); k < end; k++) {
@@ -195,12 +192,12 @@ function addToColumn(
 }
 
 /** Stores a row's numbers for outputs k and k + 1, which are `step` bytes apart, as far as they exist. */
-function storePair(row: usize, step: usize, k: i32, outputs: i32, pair: v128): void {
+function storeOutputs(row: usize, step: usize, k: i32, outputs: i32, pair: v128): void {
   if (k < outputs) v128.store64_lane(row + step * k, pair, 0);
   if (k + 1 < outputs) v128.store64_lane(row + step * (k + 1), pair, 1);
 }
 
-function loadPair(row: usize, step: usize, k: i32, outputs: i32): v128 {
+function loadOutputs(row: usize, step: usize, k: i32, outputs: i32): v128 {
   return f64x2(
     k < outputs ? load<f64>(row + step * k) : 0,
     k + 1 < outputs ? load<f64>(row + step * (k + 1)) : 0,

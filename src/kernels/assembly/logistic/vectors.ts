@@ -4,9 +4,9 @@ export function at(vector: usize, index: i32): usize {
   return vector + ((index as usize) << 3);
 }
 
-/** A vector of type T, from entries of the type X, which is the same or narrower. */
-export function loadLanes<X, T>(address: usize): v128 {
-  return sizeof<X>() == sizeof<T>() ? v128.load(address) : f64x2.promote_low_f32x4(v128.load64_zero(address));
+/** Two entries of the type X, as float64. */
+export function loadPair<X>(address: usize): v128 {
+  return sizeof<X>() == 8 ? v128.load(address) : f64x2.promote_low_f32x4(v128.load64_zero(address));
 }
 
 export function addTo(cell: usize, value: f64): void {
@@ -68,4 +68,14 @@ export function greatestEntry(vector: usize, length: i32): f64 {
     greatest = f64x2.pmax(greatest, f64x2.pmax(v128.load(at(vector, i)), v128.load(at(vector, i), 16)));
   }
   return Math.max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1));
+}
+
+/** The least of the entries that are above 0. The length is even. */
+export function leastPositiveEntry(vector: usize, length: i32): f64 {
+  let least = f64x2.splat(Infinity);
+  for (let i = 0; i < length; i += 2) {
+    const pair = v128.load(at(vector, i));
+    least = f64x2.pmin(least, v128.bitselect(pair, least, f64x2.gt(pair, f64x2.splat(0))));
+  }
+  return Math.min(f64x2.extract_lane(least, 0), f64x2.extract_lane(least, 1));
 }

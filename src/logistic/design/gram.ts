@@ -1,8 +1,8 @@
-import { type Kernels, kernels } from "../kernels/instance.js";
-import { allocate, allocateArray, type Pointer, withScratch } from "../kernels/memory.js";
-import { runTasks } from "../kernels/threads.js";
-import { type Design, splitRows } from "./design/design.js";
-import { addScaled, zeros } from "./vectors.js";
+import { type Kernels, kernels } from "../../kernels/instance.js";
+import { allocate, allocateArray, type Pointer, withScratch } from "../../kernels/memory.js";
+import { runTasks } from "../../kernels/threads.js";
+import { addScaled, zeros } from "../vectors.js";
+import { type Design, splitRows } from "./design.js";
 
 /** Has kernels write the weights of rows `from` up to `to` for matrix number `index`. Row 0's would be at `weights`. */
 export type Weigh = (kernels: Kernels, index: number, from: number, to: number, weights: Pointer) => void;
@@ -12,7 +12,6 @@ export interface GramPlan {
   readonly weigh: Weigh;
   /** About how many rows of each matrix have weight. */
   readonly rows: number;
-  readonly inFloat32?: boolean;
 }
 
 /** As in the kernel. */
@@ -20,9 +19,9 @@ const PANEL_ROWS = 96;
 const COST_OF_A_TASK = 500_000;
 const MOST_TASKS = 8;
 
-/** The time that a row adds to a Gram matrix, counted in float64 multiplications. */
-export function gramRowCost({ columns }: Design, inFloat32 = false): number {
-  return (columns + 6) ** 2 / (inFloat32 ? 4 : 2) + 12 * columns + 200;
+/** The time that a row adds to a Gram matrix, counted in multiplications. */
+export function gramRowCost({ rows, columns, data, indptr }: Design): number {
+  return indptr ? 8 * (data.length / rows + 2) ** 2 : (columns + 4) ** 2 / 2 + 12 * columns + 100;
 }
 
 /**
@@ -34,13 +33,13 @@ export function forEachGram(
   plan: GramPlan,
   use: (gram: Float64Array, index: number) => void,
 ): void {
-  const { count, weigh, rows, inFloat32 = false } = plan;
+  const { count, weigh, rows } = plan;
   const size = design.columns + 1;
-  const stride = 8 * Math.ceil(size / 8);
-  const tasks =
-    2 ** Math.floor(Math.log2(1 + (count * rows * gramRowCost(design, inFloat32)) / COST_OF_A_TASK));
+  const stride = 4 * Math.ceil(size / 4);
+  const cost = rows * gramRowCost(design);
+  const tasks = 2 ** Math.floor(Math.log2(1 + (count * cost) / COST_OF_A_TASK));
   // Every part of the rows has a matrix of its own to clear and add, which few rows would not repay.
-  const parts = Math.min(tasks / count, MOST_TASKS / count, 2 * Math.ceil(rows / (8 * size)));
+  const parts = Math.min(tasks / count, MOST_TASKS / count, cost / (20 * size * size));
   const bounds = splitRows(design.rows, Math.ceil(parts));
   const partCount = bounds.length - 1;
   withScratch(() => {
@@ -49,22 +48,13 @@ export function forEachGram(
     );
     const taskCount = Math.min(results.length, tasks, MOST_TASKS);
     runTasks(taskCount, (taskKernels, task) => {
-      const scratch = allocate(8 * (stride + 8) * (PANEL_ROWS + 1));
+      const scratch = allocate(8 * (stride + 16) * PANEL_ROWS);
       const partWeights = allocate(8 * (Math.ceil(design.rows / partCount) + 8));
       for (let job = task; job < results.length; job += taskCount) {
         const [from, to] = bounds.slice(job % partCount);
         const weights = partWeights - 8 * from;
         weigh(taskKernels, Math.floor(job / partCount), from, to + (to % 2), weights);
-        taskKernels.gramOfRows(
-          design.pointer,
-          weights,
-          from,
-          to,
-          Number(inFloat32),
-          stride,
-          scratch,
-          results[job].byteOffset,
-        );
+        taskKernels.gramOfRows(design.pointer, weights, from, to, stride, scratch, results[job].byteOffset);
       }
     });
     const gram = allocateArray(Float64Array, size * size);
@@ -72,12 +62,13 @@ export function forEachGram(
       const [total, ...others] = results.slice(index * partCount, (index + 1) * partCount);
       for (const part of others) addScaled(total, 1, part);
       kernels().unpackGram(total.byteOffset, stride, size, gram.byteOffset);
+      if (!design.hasIntercept) for (let j = 0; j < size; j++) gram[j] = gram[j * size] = 0;
       use(gram, index);
     }
   });
 }
 
-/** Σᵢ wᵢ·zᵢzᵢᵀ in float64, intercept first. The weights, like the result, are in the kernels' memory. */
+/** Σᵢ wᵢ·zᵢzᵢᵀ, intercept first. The weights, like the result, are in the kernels' memory. */
 export function weightedGram(design: Design, weights: Float64Array): Float64Array {
   const result = zeros((design.columns + 1) ** 2);
   const weigh: Weigh = ({ copyBytes }, _, from, to, target) =>

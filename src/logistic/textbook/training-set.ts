@@ -1,9 +1,9 @@
 // What surrounds the textbook method: from the caller's data to plain rows, and from θ to a model.
 import { InputError } from "../../core/input-error.js";
-import { checkOption, checkShape } from "../checks.js";
+import { checkOption } from "../checks.js";
 import { toColumns } from "../columns.js";
 import { encodeLabels } from "../labels.js";
-import type { Matrix } from "../matrix.js";
+import { checkShape, type Matrix } from "../matrix.js";
 import type { FitStatus, Label, Model } from "../model.js";
 import { checkLengths, checkTwoClasses } from "../outcomes.js";
 import type { Climb } from "./climb.js";
@@ -14,7 +14,7 @@ const MOST_ENTRIES = 3e7;
 /** At the optimum the terms of each gradient entry cancel. This much of their size may be left. */
 const UNCANCELLED_SHARE = 1e-8;
 
-export interface Lesson<L extends Label = Label> {
+export interface TrainingSet<L extends Label = Label> {
   /** X, after a bias column of ones. */
   readonly rows: number[][];
   /** 1 for the second class, 0 for the first. */
@@ -37,11 +37,11 @@ export function dot(a: readonly number[], b: readonly number[]): number {
   return sum;
 }
 
-export function prepareLesson<L extends Label>(
+export function toTrainingSet<L extends Label>(
   X: Matrix,
   y: ArrayLike<L>,
   start?: readonly number[],
-): Lesson<L> {
+): TrainingSet<L> {
   const shape = checkShape(X);
   checkLengths(y.length, shape.rows);
   const width = shape.columns + 1;
@@ -65,21 +65,21 @@ export function prepareLesson<L extends Label>(
 }
 
 export function toTextbookFit<L extends Label>(
-  lesson: Lesson<L>,
+  training: TrainingSet<L>,
   { theta, losses, status }: Climb,
 ): TextbookFit<L> {
   return {
-    classes: lesson.classes,
+    classes: training.classes,
     coefficients: [theta.slice(1)],
     intercepts: [theta[0]],
-    status: judge(lesson, theta),
+    status: judge(training, theta),
     theta,
     losses,
     diverged: status === "diverged",
   };
 }
 
-function judge({ rows, outcomes }: Lesson, theta: number[]): FitStatus {
+function judge({ rows, outcomes }: TrainingSet, theta: number[]): FitStatus {
   const scores = rows.map((row) => dot(row, theta));
   // If every row is on its own side, any multiple of θ is better still: there is no optimum.
   if (scores.every((z, i) => (outcomes[i] ? z > 0 : z < 0))) return "separated";
