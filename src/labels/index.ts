@@ -71,6 +71,7 @@ export {
 } from "./score.js";
 export {
   type Bounds,
+  bitmapShape,
   fillPolygon,
   type LinePixel,
   linePixels,

@@ -47,10 +47,11 @@ export function measureFrame(
   if (classes.length === 0 || !(hasThreshold(options) || options.minPixels)) return { ...measured, mask };
   const { width, height } = frame;
   const indexes = new Uint8Array(width * height).fill(classes[0] === BACKGROUND ? 0 : UNLABELLED);
-  const kept = { ...mask, width, height, indexes };
+  const kept = { width, height, indexes };
   for (const [i, { drawn, classIndex }] of regions.entries())
     if (!drawn) paintRuns(kept, runs[i], classIndex);
-  return { ...measured, mask: kept };
+  const objects = mask?.objects?.map((number, at) => (indexes[at] === mask.indexes[at] ? number : 0));
+  return { ...measured, mask: objects ? { ...kept, objects } : kept };
 }
 
 function measure(frame: Frame, mask: LabelMap | RunMask | undefined, options: MeasureOptions): Measurement {

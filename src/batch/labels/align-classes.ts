@@ -1,5 +1,4 @@
-import { completeClassNames } from "../../labels/class-names.js";
-import type { ClassNames, LabelMap } from "../../labels/index.js";
+import { type ClassNames, completeClassNames, type LabelMap, type RunMask } from "../../labels/index.js";
 
 export interface Alignment {
   /** The fixed classes, and after them any that only the labels have. */
@@ -28,4 +27,14 @@ export function alignClasses(fixed: ClassNames, labelled: ClassNames): Alignment
 export function renumber(labels: LabelMap, indexes: readonly number[]): LabelMap {
   if (indexes.every((to, from) => to === from)) return labels;
   return { ...labels, indexes: labels.indexes.map((index) => indexes[index] ?? index) };
+}
+
+export function renumberRuns({ classes, objects }: RunMask, indexes: readonly number[]): RunMask {
+  return {
+    classes: Array.from(
+      { length: Math.max(...indexes) + 1 },
+      (_, index) => classes[indexes.indexOf(index)] ?? [],
+    ),
+    objects: objects?.map((object) => ({ ...object, classIndex: indexes[object.classIndex] })),
+  };
 }

@@ -3,29 +3,16 @@ import { basename } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import { parseJson } from "../../labels/annotations/format.js";
 import { isGeoJson } from "../../labels/annotations/geojson.js";
-import {
-  type Grid,
-  parseRois,
-  placeRois,
-  type Roi,
-  type RoiFile,
-  shapesOnGrid,
-  type Vertex,
-} from "../../labels/index.js";
+import { type Grid, parseRois, placeRois, type Roi, shapeBounds, shapesOnGrid } from "../../labels/index.js";
 import { annotatedRois } from "../../labels/rois.js";
+import type { RecordingFacts } from "../../thermal/index.js";
 import { atFile, errorOf } from "../file-errors.js";
 import { readBytes } from "../file-pieces.js";
 import { type InputFile, withoutExtension } from "../inputs/input-names.js";
+import { toPixels } from "../maps/index.js";
 import { type ListedFile, listFiles, RANKS, surveyJson } from "./list.js";
 import { type LabelFile, type LabelMatches, matchLabels, type NamedLabel, oneForAll } from "./match.js";
 import { readAnnotations, rememberingLast } from "./read.js";
-
-export interface RoiOptions {
-  /** The property that names a GeoJSON feature. */
-  readonly roiName?: string;
-  /** Gives the way from a GeoJSON file's coordinates to pixels, if the frame has a place on a map. */
-  readonly toPixels?: (file: RoiFile) => Promise<((vertex: Vertex) => Vertex) | undefined>;
-}
 
 const parsed = rememberingLast((path, roiName) => parseRois(readBytes(path), { name: path, roiName }));
 
@@ -74,8 +61,8 @@ function nameRois(file: ListedFile, mayBeOtherJson: boolean): readonly NamedLabe
 /** One frame's drawn regions, on its grid. */
 export async function readRois(
   label: LabelFile,
-  grid: Grid,
-  { roiName, toPixels }: RoiOptions = {},
+  grid: Grid & Pick<RecordingFacts, "georeference">,
+  { roiName }: { roiName?: string } = {},
 ): Promise<readonly Roi[]> {
   if (label.fault) throw errorOf(label.fault);
   if (label.image !== undefined) {
@@ -83,7 +70,9 @@ export async function readRois(
     return placeRois(annotatedRois(images[label.image], format, label.path), grid);
   }
   const file = parsed(label.path, roiName);
-  return placeRois(file, grid, file.format === "geojson" ? await toPixels?.(file) : undefined);
+  if (file.format !== "geojson" || file.rois.length === 0) return placeRois(file, grid);
+  const bounds = shapeBounds({ kind: "union", parts: file.rois });
+  return placeRois(file, grid, await toPixels(grid, { name: file.name, crs: file.crs, bounds }));
 }
 
 /** One frame's LabelMe or COCO shapes, on its grid, each apart and with its group. */

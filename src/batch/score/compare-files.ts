@@ -19,7 +19,7 @@ import {
 } from "../../regions/index.js";
 import type { ReadOptions, Recording } from "../../thermal/index.js";
 import type { InputFile } from "../inputs/input-names.js";
-import { type LabelFile, readLabelRuns } from "../labels/index.js";
+import { type LabelFile, readLabelRuns, renumberRuns } from "../labels/index.js";
 import { classesOf, decodeMask } from "../labels/read.js";
 
 export interface ComparisonSetup {
@@ -85,14 +85,4 @@ async function compareDegrees(
       ? measureRegions(frame, runs, { classes })
       : (await measureRaster(recording, runs, { classes })).regions;
   return differencesOf(await measure(labelledPart(mask, labels)), await measure(labels));
-}
-
-function renumberRuns({ classes, objects }: RunMask, indexes: readonly number[]): RunMask {
-  return {
-    classes: Array.from(
-      { length: Math.max(...indexes) + 1 },
-      (_, index) => classes[indexes.indexOf(index)] ?? [],
-    ),
-    objects: objects?.map((object) => ({ ...object, classIndex: indexes[object.classIndex] })),
-  };
 }

@@ -165,6 +165,6 @@ function imagesOfMasks(
 function orientationsIn(results: string): Map<string, number | undefined> {
   const orientations = new Map<string, number | undefined>();
   for (const result of holdsResults(results) ? readResults(results) : [])
-    orientations.set(result.name, (result as { orientation?: number }).orientation);
+    orientations.set(result.name, result.orientation);
   return orientations;
 }
