@@ -2,7 +2,8 @@ export { type BoundaryChartOptions, boundaryChart } from "./charts/boundary.js";
 export { coefficientChart } from "./charts/coefficients.js";
 export { type LabelsChartOptions, labelsChart, sigmoidChart } from "./charts/curves.js";
 export { calibrationChart, lossChart, rocChart } from "./charts/performance.js";
-export { type FitReportInput, fitReport } from "./fit-report.js";
+export type { FitReportInput, ReportSection } from "./fit-report/input.js";
+export { fitReport } from "./fit-report.js";
 export {
   formatOddsRatioTable,
   type OddsRatioRow,

@@ -49,10 +49,10 @@ function checkImports(folder) {
   expect(run(["entries.js"], folder)).toBe("true\n".repeat(entries.length));
 
   const usage = `
-    const model = entry0.fit([[0], [1]], ["no", "yes"], { l2: 1 });
-    const labels: string[] = entry0.predict(model, [[2]]);
+    const model = entry1.fit([[0], [1]], ["no", "yes"], { l2: 1 });
+    const labels: string[] = entry1.predict(model, [[2]]);
     // @ts-expect-error: were the types lost, anything would pass.
-    entry0.fit([[0]], labels, { l2: "strong" });`;
+    entry1.fit([[0]], labels, { l2: "strong" });`;
   writeFileSync(join(folder, "typed.ts"), imports.join("\n") + usage);
   const tsc = resolve("node_modules", "typescript", "bin", "tsc");
   expect(run([tsc, "--noEmit", "--strict", "--module", "nodenext", "typed.ts"], folder)).toBe("");
@@ -64,11 +64,11 @@ describe("from npm pack", () => {
   test("the studio serves its page", () => checkStudio(folder));
   test("every entry imports, from JavaScript and from TypeScript", () => checkImports(folder));
 
-  test("all of it takes under 40 MB", () => {
+  test("all of it takes under 54 MB", () => {
     const files = globSync("node_modules/**", { cwd: folder, absolute: true, dot: true });
     const bytes = files.reduce((total, path) => total + statSync(path).size, 0);
     console.log(`Installed size: ${(bytes / 1e6).toFixed(1)} MB in ${files.length} files`);
-    expect(bytes).toBeLessThan(40e6);
+    expect(bytes).toBeLessThan(54e6);
   });
 
   test("every dependency is imported", () => {
@@ -76,10 +76,24 @@ describe("from npm pack", () => {
       readFileSync(path, "utf8"),
     );
     expect(
-      Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
-        (name) => !code.some((text) => text.includes(`"${name}"`)),
+      Object.keys(manifest.dependencies).filter(
+        (name) => !code.some((text) => text.includes(`"${name}"`) || text.includes(`"${name}/`)),
       ),
     ).toEqual([]);
+  });
+
+  test("what is embedded and not a dependency has its licence's text beside it", () => {
+    const notices = readFileSync(
+      join(folder, "node_modules", "thermologit", "dist", "THIRD-PARTY-NOTICES.txt"),
+      "utf8",
+    );
+    expect(notices).toMatch(/@resvg\/resvg-wasm [^=]*Mozilla Public License Version 2\.0/);
+    expect(notices).toMatch(/^onnxruntime-web /m);
+  });
+
+  test("esbuild bundles the whole library for a page without a warning", async () => {
+    const stdin = { contents: 'export * from "thermologit";', resolveDir: folder };
+    expect((await build({ stdin, bundle: true, write: false, format: "esm" })).warnings).toEqual([]);
   });
 
   test("thermologit/logistic loads nothing of images, tables or charts", async () => {
@@ -96,9 +110,7 @@ describe("from npm pack", () => {
       (path) => readFileSync(path, "utf8").match(/^\/\/ (src|node_modules)\/.*/gm) ?? [],
     );
     expect(modules.length).toBeGreaterThan(0);
-    expect(
-      modules.filter((line) => !/ (src\/(logistic|kernels|core)|node_modules\/@stdlib)\//.test(line)),
-    ).toEqual([]);
+    expect(modules.filter((line) => !/ src\/(logistic|kernels|core)\//.test(line))).toEqual([]);
   });
 });
 

@@ -1,10 +1,7 @@
 import { InputError } from "../../core/input-error.js";
 import { seededRandom, uniform } from "../../core/random.js";
-import { toColumns } from "../../logistic/columns.js";
-import { encodeLabels } from "../../logistic/labels.js";
-import type { Matrix } from "../../logistic/matrix.js";
-import type { Label, Model } from "../../logistic/model.js";
-import { checkLengths } from "../../logistic/outcomes.js";
+import type { Label, Matrix, Model } from "../../logistic/index.js";
+import { checkLengths, encodeClasses, toColumns } from "../../logistic/index.js";
 import type { Chart, ScatterOptions } from "../render/chart.js";
 import { checkColumns } from "./checks.js";
 import { axes, axis, layered, line, paddedRange } from "./layout.js";
@@ -36,7 +33,7 @@ export function boundaryChart(X: Matrix, y: ArrayLike<Label>, options: BoundaryC
   const place = (j: number, row: number) => columns[j][row] + uniform(random, -jitters[j], jitters[j]);
   const layers = [
     axes(axis("x", features[0], across), axis("y", features[1], up)),
-    scatter(encodeLabels(y), (row) => ({ x: place(0, row), y: place(1, row) }), options),
+    scatter(encodeClasses(y), (row) => ({ x: place(0, row), y: place(1, row) }), options),
     ...(model ? [line(decisionLine(model, across, up))] : []),
   ];
   return layered(layers, options, { height: 340 });

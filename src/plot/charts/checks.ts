@@ -1,6 +1,6 @@
 import { InputError } from "../../core/input-error.js";
 import { counted } from "../../core/wording.js";
-import type { Model } from "../../logistic/model.js";
+import type { Model } from "../../logistic/index.js";
 
 export function checkFinite(values: ArrayLike<number>): void {
   for (let i = 0; i < values.length; i++) {

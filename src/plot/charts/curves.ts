@@ -1,12 +1,12 @@
 import { seededRandom, uniform } from "../../core/random.js";
-import { encodeLabels } from "../../logistic/labels.js";
-import type { Label, Model } from "../../logistic/model.js";
-import { checkLengths, checkTwoClasses } from "../../logistic/outcomes.js";
-import { sigmoid } from "../../logistic/textbook/sigmoid.js";
+import type { Label, Model } from "../../logistic/index.js";
+import { checkLengths, checkTwoClasses, encodeClasses, sigmoid } from "../../logistic/index.js";
 import { type Chart, type ChartOptions, INK, type ScatterOptions } from "../render/chart.js";
 import { checkColumns, checkFinite } from "./checks.js";
-import { axes, axis, GUIDE, type Layer, layered, line, paddedRange } from "./layout.js";
+import { axes, axis, GUIDE, type Layer, layered, line, ORANGE, paddedRange, sizedDots } from "./layout.js";
 import { JITTER, scatter } from "./scatter.js";
+
+const SHARE_BINS = 50;
 
 /** σ(z), for z from −10 to 10. */
 export function sigmoidChart(options: ChartOptions = {}): Chart {
@@ -20,6 +20,10 @@ export interface LabelsChartOptions extends ScatterOptions {
   readonly feature?: string;
   /** Adds the plain sigmoid of the feature, or a model's fitted curve, and where it crosses 0.5. */
   readonly curve?: "sigmoid" | Model;
+  /** How many cases each row stands for. The chart then shows shares of events in place of single rows. */
+  readonly weights?: ArrayLike<number>;
+  /** A value of the feature to mark with a line. */
+  readonly cutoff?: number;
 }
 
 /** Two classes as 0 and 1 against a feature, jittered so that equal rows show. */
@@ -28,10 +32,10 @@ export function labelsChart(
   y: ArrayLike<Label>,
   options: LabelsChartOptions = {},
 ): Chart {
-  const { feature = "x", curve } = options;
+  const { feature = "x", curve, weights, cutoff } = options;
   checkLengths(y.length, x.length);
   checkFinite(x);
-  const { classes, codes } = encodeLabels(y);
+  const { classes, codes } = encodeClasses(y);
   checkTwoClasses(classes.length, "this chart");
   if (typeof curve === "object") checkColumns(curve, 1);
   const data = paddedRange(x);
@@ -39,14 +43,47 @@ export function labelsChart(
   const random = seededRandom(0);
   const place = (row: number) => ({ x: x[row], y: codes[row] + uniform(random, -JITTER, JITTER) });
   const event = options.classNames?.[1] ?? classes[1];
-  const vertical = axis("y", curve ? `Probability of ${event}` : "Label, jittered", [-0.1, 1.1]);
+  const vertical = axis("y", curve || weights ? `Probability of ${event}` : "Label, jittered", [-0.1, 1.1]);
   const layers = [
     axes(axis("x", feature, range), vertical),
-    scatter({ classes, codes }, place, options),
+    weights ? sharesLayer(x, codes, weights, range) : scatter({ classes, codes }, place, options),
+    ...(cutoff === undefined ? [] : cutoffLayers(cutoff)),
     ...(curve === "sigmoid" ? curveLayers(0, 1, range) : []),
     ...(typeof curve === "object" ? curveLayers(curve.intercepts[0], curve.coefficients[0][0], range) : []),
   ];
   return layered(layers, options, {});
+}
+
+/** A dot for each narrow stretch of the feature, at its share of events. */
+function sharesLayer(
+  x: ArrayLike<number>,
+  events: ArrayLike<number>,
+  weights: ArrayLike<number>,
+  [low, high]: readonly number[],
+): Layer {
+  const bins = Array.from({ length: SHARE_BINS }, () => ({ x: 0, y: 0, count: 0 }));
+  for (let row = 0; row < x.length; row++) {
+    const bin = bins[Math.floor((SHARE_BINS * (x[row] - low)) / (high - low))];
+    bin.x += weights[row] * x[row];
+    bin.y += weights[row] * events[row];
+    bin.count += weights[row];
+  }
+  return sizedDots(
+    bins.filter(({ count }) => count > 0).map(({ x, y, count }) => ({ x: x / count, y: y / count, count })),
+  );
+}
+
+function cutoffLayers(cutoff: number): Layer[] {
+  const data = { values: [{ x: cutoff, label: `cut-off ${Number(cutoff.toPrecision(6))}` }] };
+  const x = { field: "x", type: "quantitative" } as const;
+  return [
+    { data, mark: { type: "rule", color: ORANGE }, encoding: { x } },
+    {
+      data,
+      mark: { type: "text", y: -6, fontSize: 12, color: ORANGE },
+      encoding: { x, text: { field: "label" } },
+    },
+  ];
 }
 
 /** σ(intercept + slope·x), and its crossing of 0.5 where that is in view. */

@@ -96,3 +96,16 @@ export function line(values: { x: number; y: number }[], style: object = { color
 export function axes(x: ReturnType<typeof axis>, y: ReturnType<typeof axis>): Layer {
   return { data: { values: [] }, mark: "point", encoding: { x, y } };
 }
+
+/** Dots whose areas follow their counts. */
+export function sizedDots(values: { x: number; y: number; count: number }[]): Layer {
+  return {
+    data: { values },
+    mark: { type: "circle", color: BLUE, opacity: 1 },
+    encoding: {
+      x: { field: "x", type: "quantitative" },
+      y: { field: "y", type: "quantitative" },
+      size: { field: "count", type: "quantitative", scale: { range: [10, 220] }, legend: null },
+    },
+  };
+}

@@ -1,8 +1,12 @@
-import { type CalibrationOptions, calibrationCurve } from "../../logistic/metrics/calibration.js";
-import { type CurveOptions, rocCurve } from "../../logistic/metrics/ranking.js";
-import type { Outcomes } from "../../logistic/outcomes.js";
+import type { Outcomes } from "../../logistic/index.js";
+import {
+  type CalibrationOptions,
+  type CurveOptions,
+  calibrationCurve,
+  rocCurve,
+} from "../../logistic/index.js";
 import type { Chart, ChartOptions } from "../render/chart.js";
-import { axes, axis, BLUE, GUIDE, layered, line, thinned } from "./layout.js";
+import { axes, axis, BLUE, GUIDE, layered, line, sizedDots, thinned } from "./layout.js";
 
 const MOST_VERTICES = 1000;
 const SQUARE = { width: 280, height: 280 };
@@ -54,17 +58,10 @@ export function calibrationChart(
   const points = bins.map(({ predicted, observed, count }) => ({ x: predicted, y: observed, count }));
   return layered(
     [
+      axes(axis("x", "Predicted probability", [0, 1]), axis("y", "Observed share of events", [0, 1])),
       line(DIAGONAL, GUIDE),
       line(points, { color: BLUE, strokeWidth: 1 }),
-      {
-        data: { values: points },
-        mark: { type: "circle", color: BLUE, opacity: 1 },
-        encoding: {
-          x: axis("x", "Predicted probability", [0, 1]),
-          y: axis("y", "Observed share of events", [0, 1]),
-          size: { field: "count", type: "quantitative", scale: { range: [10, 220] }, legend: null },
-        },
-      },
+      sizedDots(points),
     ],
     options,
     { title: "Calibration", ...SQUARE },

@@ -1,5 +1,5 @@
 import { seededRandom } from "../../core/random.js";
-import type { Label } from "../../logistic/model.js";
+import type { Label } from "../../logistic/index.js";
 import type { ScatterOptions } from "../render/chart.js";
 import { BLUE, drawable, type Layer, ORANGE } from "./layout.js";
 

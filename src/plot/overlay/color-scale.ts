@@ -1,5 +1,5 @@
-import { percentile, rankValues } from "../../regions/order-statistics.js";
-import type { Frame } from "../../thermal/frame.js";
+import { percentile, rankValues } from "../../regions/index.js";
+import type { Frame } from "../../thermal/index.js";
 
 /** The values at the cold and the hot end of the palette, in the frame's unit. */
 export type Range = readonly [low: number, high: number];

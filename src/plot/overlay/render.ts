@@ -12,8 +12,8 @@ import {
   shapeRuns,
 } from "../../labels/index.js";
 import { type Point, type Region, toFahrenheit } from "../../regions/index.js";
-import type { Frame } from "../../thermal/frame.js";
-import { PALETTE_NAMES, type PaletteName, palettes } from "../../thermal/palettes.js";
+import type { Frame } from "../../thermal/index.js";
+import { PALETTE_NAMES, type PaletteName, palettes } from "../../thermal/index.js";
 import { formatTemperature } from "../format-regions.js";
 import { drawCross, drawTags, type Tag } from "./annotations.js";
 import {

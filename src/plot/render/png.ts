@@ -1,4 +1,4 @@
-import { checkOption } from "../../logistic/checks.js";
+import { checkOption } from "../../logistic/index.js";
 import type { Chart } from "./chart.js";
 import { renderSvg } from "./svg.js";
 

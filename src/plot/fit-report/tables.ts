@@ -1,34 +1,15 @@
-import type { Inference } from "../logistic/inference/result.js";
-import type { Metrics } from "../logistic/metrics/classification.js";
-import { coefficientTable, type ShownTerm } from "./coefficient-table.js";
-import type { NamedFit } from "./fit-report.js";
-import { formatFixed, stateP } from "./format-statistics.js";
-import { type Html, html, htmlFacts, htmlTable } from "./html.js";
+import { classificationMetrics, type Inference } from "../../logistic/index.js";
+import { coefficientTable } from "../coefficient-table.js";
+import { formatFixed, stateP } from "../format-statistics.js";
+import { type Html, html, htmlFacts, htmlTable } from "../html.js";
+import type { ReportSection, ShownFit } from "./input.js";
 
 /** Longer tables are not read, and make the page slow. */
 const MOST_TERMS = 1000;
 const MOST_CONFUSED_CLASSES = 40;
 
-/** The terms with their classes by name: those of the inference, or else the model's own coefficients. */
-export function shownTerms({ model, inference, featureNames, classNames }: NamedFit): ShownTerm[] {
-  if (inference) {
-    return inference.terms.map((term) => ({
-      ...term,
-      class: term.class === undefined ? undefined : classNames[model.classes.indexOf(term.class)],
-    }));
-  }
-  const names = ["(intercept)", ...featureNames];
-  return model.coefficients.flatMap((row, k) =>
-    [model.intercepts[k], ...row].map((estimate, j) => ({
-      name: names[j],
-      class: classNames.length > 2 ? classNames[k] : undefined,
-      estimate,
-    })),
-  );
-}
-
-export function coefficientSection(fit: NamedFit): Html {
-  const terms = shownTerms(fit);
+export function coefficientSection(fit: ShownFit): Html {
+  const { terms } = fit;
   const shown = terms.slice(0, MOST_TERMS);
   const tables = [...new Set(shown.map((term) => term.class))].map((label) => {
     const ofClass = shown.filter((term) => term.class === label);
@@ -58,12 +39,18 @@ export function likelihoodSection(inference: Inference): Html {
 ${htmlFacts(shown.map(([name, value, decimals]) => [name, formatFixed(value, decimals)]))}
 ${
   test &&
-  html`<p>Likelihood-ratio test against the intercept alone: χ² = ${test.statistic.toFixed(2)},
+  html`<p>Test against the model with no columns: χ² = ${test.statistic.toFixed(2)},
 degrees of freedom ${test.degreesOfFreedom}, ${stateP(test.p)}.</p>`
 }`;
 }
 
-export function classificationSection({ classNames, threshold = 0.5 }: NamedFit, metrics: Metrics): Html {
+export function classificationSection({ classNames, cases, threshold }: ShownFit): Html {
+  const { y, probabilities, weights } = cases;
+  const metrics = classificationMetrics(y, probabilities, {
+    classes: [...classNames.keys()],
+    weights,
+    threshold: classNames.length === 2 ? threshold : undefined,
+  });
   const mean = classNames.length > 2 ? "Mean " : "";
   const scores = [
     ["Accuracy", metrics.accuracy],
@@ -86,7 +73,11 @@ export function classificationSection({ classNames, threshold = 0.5 }: NamedFit,
   ];
   return html`<h2>Classification</h2>
 <p class="muted">Measured on the rows that the model was fitted to, so expect less on new ones.
-${classNames.length === 2 && `“${classNames[1]}” is predicted from a probability of ${threshold} up.`}</p>
+${classNames.length === 2 && `“${classNames[1]}” is predicted from a probability of ${threshold ?? 0.5} up.`}</p>
 ${htmlFacts(scores.map(([name, score]) => [name, formatFixed(score, 3)]))}
 ${htmlTable(headings, rows)}`;
+}
+
+export function extraSection({ heading, text, rows }: ReportSection): Html {
+  return html`<h2>${heading}</h2>${text?.map((sentence) => html`<p>${sentence}</p>`)}${rows && htmlTable(rows[0], rows.slice(1))}`;
 }

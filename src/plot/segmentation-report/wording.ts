@@ -1,3 +1,0 @@
-export { formatCount } from "../../core/wording.js";
-export * from "../format-regions.js";
-export { formatValue as formatLevel } from "../format-regions.js";
