@@ -146,6 +146,20 @@ test("LabelMe files may lie beside their pictures, and a PNG beats a COCO entry"
   ]);
 });
 
+test("masks that were exported from LabelMe files stay masks, even beside one that is cut short", async () => {
+  const exported = pngOf(rowsFrom((x, y) => (x < 2 && y < 2 ? 255 : 0)));
+  const folder = folderWith({
+    ...Object.fromEntries(
+      ["a", "b", "c"].flatMap((name) => [
+        [`study/${name}.png`, picture],
+        [`labels/${name}.png`, exported],
+      ]),
+    ),
+    ...{ "labels/a.json": labelMe("cow", "../study/a.png"), "labels/b.json": '{"shapes": [' },
+  });
+  expect(await outcomes(folder)).toEqual({ "a.png": 4, "b.png": 4, "c.png": 4 });
+});
+
 describe("in the studio's own folder", () => {
   const STUDIO = ["study", "study/labels"];
 

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { InputError } from "../../core/input-error.js";
+import { HIGHEST_LIKELY_INDEX } from "../../labels/class-list.js";
 import { type AnnotatedImage, type Annotations, parseAnnotations } from "../../labels/index.js";
 import { packIfLabels } from "../../labels/legend.js";
-import { isOurs } from "../../labels/survey.js";
+import { isOurs, type Survey } from "../../labels/survey.js";
 import { type Fault, faultOf } from "../file-errors.js";
 import { readBytes } from "../file-pieces.js";
 import { type InputFile, sortedByName, withoutExtension } from "../inputs/input-names.js";
@@ -49,8 +50,10 @@ export function jsonBesideImages(inputs: readonly InputFile[]): ListedFile[] {
 export interface JsonSurvey extends Pick<Annotations, "classes"> {
   readonly format?: Annotations["format"];
   readonly labels: readonly NamedLabel[];
-  /** The pictures in its own folder that it may have been drawn on. */
-  readonly pictures: readonly string[];
+  /** The picture in its own folder that it was drawn on. */
+  readonly picture?: string;
+  /** Files that have the names of its pictures, but could as well be masks made from it. */
+  readonly namesakes: readonly string[];
   /** Why it could not be read. */
   readonly fault?: Fault;
 }
@@ -64,23 +67,30 @@ export function surveyJson({ path, file }: ListedFile, rank: number, root?: stri
     if (!(error instanceof InputError)) throw error;
     const fault = faultOf(error);
     const labels = [{ label: { path, fault }, names: [stem], rank }];
-    return { classes: [], labels, pictures: [`${withoutExtension(path)}.png`], fault };
+    return { classes: [], labels, namesakes: [`${withoutExtension(path)}.png`], fault };
   }
   const { format, classes, images } = annotations;
   if (format === "coco") {
-    const pictures = images.map((image) => join(dirname(path), image.file));
-    return { format, classes, labels: nameCocoImages({ path, file }, images, rank), pictures };
+    const namesakes = images.map((image) => join(dirname(path), image.file));
+    return { format, classes, labels: nameCocoImages({ path, file }, images, rank), namesakes };
   }
-  const picture = resolve(dirname(path), images[0].file);
+  const drawnOn = resolve(dirname(path), images[0].file);
   // Drawn on an image that has since left the studio's folder, it must not pass to a namesake.
   const isOrphan =
-    root !== undefined && dirname(picture) === dirname(join(root, file)) && !existsSync(picture);
+    root !== undefined && dirname(drawnOn) === dirname(join(root, file)) && !existsSync(drawnOn);
   const names =
     rank === RANKS.besideImage || isOrphan
       ? { names: [], wholeNames: [stem, besideName(file, images[0])] }
       : { names: originalNames(stem) };
-  const pictures = [join(dirname(path), posix.basename(images[0].file))];
-  return { format, classes, labels: [{ label: { path, image: 0 }, ...names, rank }], pictures };
+  const beside = join(dirname(path), posix.basename(images[0].file));
+  const picture = resolve(beside) === drawnOn || !existsSync(drawnOn) ? beside : undefined;
+  return {
+    format,
+    classes,
+    labels: [{ label: { path, image: 0 }, ...names, rank }],
+    picture,
+    namesakes: [beside],
+  };
 }
 
 /** Of `a.jpg` and `a.tif`, `a.json` is for the one that it names. */
@@ -133,15 +143,29 @@ export function masksAmong(
   const listed = new Set(files.map(({ path }) => path));
   // Where one picture lies beside its polygons, those not yet drawn on lie there too.
   const pictureFolders = new Set<string>();
-  for (const picture of drawn.flatMap(({ pictures }) => pictures))
-    if (listed.has(picture) && !pictureFolders.has(dirname(picture)) && !isOwnMask(picture))
-      pictureFolders.add(dirname(picture));
+  for (const { picture, namesakes } of drawn) {
+    // One file of a COCO set speaks for the rest.
+    const path = namesakes.find((name) => listed.has(name));
+    if (!path || pictureFolders.has(dirname(path)) || isOwnMask(path)) continue;
+    if (path === picture || hasManyShades(path)) pictureFolders.add(dirname(path));
+  }
   return files.filter(
     ({ path }) => !imagePaths.has(resolve(path)) && (!pictureFolders.has(dirname(path)) || isOwnMask(path)),
   );
 }
 
 export function isOwnMask(path: string): boolean {
-  const packed = /\.png$/i.test(path) && existsSync(path) && packIfLabels({ bytes: readBytes(path) });
-  return !!packed && isOurs(packed.survey);
+  const survey = surveyPng(path);
+  return survey !== undefined && isOurs(survey);
+}
+
+function hasManyShades(path: string): boolean {
+  const survey = surveyPng(path);
+  return survey === undefined || new Set(survey.paints.values()).size > HIGHEST_LIKELY_INDEX;
+}
+
+function surveyPng(path: string): Survey | undefined {
+  return /\.png$/i.test(path) && existsSync(path)
+    ? packIfLabels({ bytes: readBytes(path) })?.survey
+    : undefined;
 }
