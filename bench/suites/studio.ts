@@ -6,7 +6,7 @@ import { encodeLabels, type LabelMap, UNLABELLED } from "thermologit/labels";
 import { type Random, seededRandom } from "../../src/core/random.js";
 import { simulateScenes } from "../../src/segment/simulated-scenes.js";
 import { sweepDisc } from "../../src/studio/page/label/brush.js";
-import { encodeTiff } from "../../src/thermal/tiff/encode-tiff.js";
+import { encodeFrameTiff } from "../../src/thermal/index.js";
 import { launchChromium } from "../../test/support/browser.js";
 import { inTemporaryFolder, startTable } from "../harness.js";
 import { drawStroke, launchStudio, settled } from "../studio/drive.js";
@@ -53,7 +53,7 @@ async function timeCase(page: Page, folder: string, { width, labelled, images }:
   const pathOf = (number: number) => join(folder, `${number}.tif`);
   mkdirSync(join(folder, "labels"));
   for (const [number, { frame, labels }] of scenes.entries()) {
-    writeFileSync(pathOf(number), encodeTiff(frame, "Simulated"));
+    writeFileSync(pathOf(number), encodeFrameTiff(frame));
     writeFileSync(
       join(folder, "labels", `${number}.png`),
       encodeLabels(strokeLabels(labels, seededRandom(number))),

@@ -1,4 +1,5 @@
 import type { FolderDetails } from "./protocol.js";
+import { reportFile } from "./server/results.js";
 import { routesOf } from "./server/routes.js";
 import { serve } from "./server/serve.js";
 import { openSession, type SessionOptions } from "./server/session.js";
@@ -12,7 +13,15 @@ export interface StudioOptions extends SessionOptions {
 export async function startStudio(
   directory: string,
   options: StudioOptions = {},
-): Promise<{ address: string; folder: FolderDetails }> {
+): Promise<{ address: string; folder: FolderDetails; images: number }> {
   const session = await openSession(directory, options);
-  return { address: await serve(routesOf(session), options.port), folder: session.folder };
+  const site = {
+    routes: routesOf(session),
+    reportFile: (name: string) => reportFile(session.runs.path, name),
+  };
+  return {
+    address: await serve(site, options.port),
+    folder: session.folder,
+    images: session.images.inputs.length,
+  };
 }

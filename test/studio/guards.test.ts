@@ -6,6 +6,15 @@ import { expect, test } from "vitest";
 import { temporaryFolder, thermologit } from "../support/command.js";
 import { folderWith, STROKES, startStudio, THREE_DISCS } from "./support.js";
 
+const READING =
+  "folder status images image thumbnail photo frame labels rois mask results changes download report".split(
+    " ",
+  );
+const WRITING =
+  "edit classes/add setting roi attach detach outline doubtful download-weights measure cancel listen".split(
+    " ",
+  );
+
 /** `fetch` would tidy the path and refuse to set `Host`. Every request goes to the test's own server. */
 async function statusOf({ port }, path, headers = {}, body = undefined) {
   const sent = request({ host: "127.0.0.1", port, path, headers, method: body ? "POST" : "GET" }).end(body);
@@ -38,18 +47,10 @@ test("only the studio's own page, with this run's token, gets data or writes", a
 
   const edit = JSON.stringify({ id: "1", image: "a.csv", frame: 0, patch: [0, 9, 255, 1] });
   for (const wrong of ["", "token=", `token=${other.token}`, `token=${token}x`]) {
-    for (const route of ["folder", "status", "thumbnail", "frame", "labels", "mask", "results", "download"]) {
+    for (const route of READING) {
       expect(await statusOf(studio, `/api/${route}?${wrong}`)).toBe(401);
     }
-    for (const route of [
-      "edit",
-      "classes/add",
-      "classes/rename",
-      "classes/remove",
-      "doubtful",
-      "measure",
-      "cancel",
-    ]) {
+    for (const route of WRITING) {
       expect(await statusOf(studio, `/api/${route}?${wrong}`, {}, edit)).toBe(401);
     }
   }
@@ -65,7 +66,7 @@ test("nothing but the listed images can be named, and a bad request changes noth
   const studio = await startStudio([join(parent, "inside")]);
   for (const image of ["../outside.csv", join(parent, "outside.csv"), "./a.csv", "constructor"]) {
     expect((await studio.get("frame", { image, frame: 0 })).status).toBe(404);
-    expect((await studio.get("thumbnail", { image, palette: "iron" })).status).toBe(404);
+    expect((await studio.get("thumbnail", { image, frame: 0, palette: "iron" })).status).toBe(404);
     expect((await studio.paint(image, STROKES)).status).toBe(404);
   }
   for (const path of ["/../cli.js", "/%2e%2e/cli.js", "/a.csv"]) {
@@ -73,13 +74,28 @@ test("nothing but the listed images can be named, and a bad request changes noth
   }
   expect((await studio.get("download", { file: "../../outside.csv" })).status).toBe(400);
   expect((await studio.paint("a.csv", STROKES, { frame: 3 })).status).toBe(404);
-  for (const patch of [[0, 1e9, 255, 1], [-1, 2, 255, 1], [0, 1, 255, 9], "text"]) {
+  for (const patch of [[0, 1e9, 255, 1], [-1, 2, 255, 1], "text"]) {
     expect((await studio.paint("a.csv", STROKES, { patch })).status).toBe(400);
   }
+  expect((await studio.paint("a.csv", STROKES, { pixels: 12 })).status).toBe(400);
+  expect((await studio.set("metadata", "../outside.csv")).status).toBe(400);
   const edit = `/api/edit?token=${studio.token}`;
   expect(await statusOf(studio, edit, {}, "{")).toBe(400);
   expect(await statusOf(studio, edit, { "Content-Length": 2 ** 30 }, "{}")).toBe(413);
   expect(readdirSync(join(parent, "inside"))).toEqual(["a.csv"]);
+});
+
+test("the report's address opens the results, and nothing else", async () => {
+  const studio = await startStudio([folderWith(THREE_DISCS)]);
+  await studio.set("above", 30);
+  await studio.measure("none");
+  const report = await studio.get("report");
+  expect(report.headers.get("content-security-policy")).toMatch(/^sandbox /);
+  const [, , key] = new URL(report.url).pathname.split("/");
+  expect(await statusOf(studio, `/results/${key}/regions.csv`)).toBe(200);
+  expect(await statusOf(studio, `/results/${key}/../a.csv`)).toBe(422);
+  expect(await statusOf(studio, `/results/${key}x/regions.csv`)).toBe(401);
+  expect(await statusOf(studio, `/api/folder?token=${key}`)).toBe(401);
 });
 
 test.skipIf(process.platform === "win32")(

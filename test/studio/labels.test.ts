@@ -34,7 +34,7 @@ test("strokes are merged, are on disk once acknowledged, and mirror the image's 
   expect(readdirSync(join(folder, "labels")).sort()).toEqual(["classes.txt", "day 2"]);
   expect(readFileSync(join(folder, "day 2", "é.csv"), "utf8")).toBe(THREE_DISCS["b.csv"]);
   const again = await startStudio([folder]);
-  expect((await again.json("folder")).images).toEqual(["day 1/é.csv", "day 2/é.csv"]);
+  expect(await again.images()).toEqual(["day 1/é.csv", "day 2/é.csv"]);
   expect((await again.json("status")).labelled).toMatchObject([{ image: "day 2/é.csv", classes: [0, 1] }]);
 });
 
@@ -114,22 +114,32 @@ const COCO = {
   annotations: [{ id: 1, image_id: 1, category_id: 1, segmentation: [corners] }],
 };
 
+const PICTURE = encodePng({ ...grid, channels: 1, samples: boxes().map((_, pixel) => pixel % 60) });
+
 test.each([
-  ["a.json", LABELME],
-  ["coco.json", COCO],
-])("polygons in %s can be touched up, and their file stays as it is", async (name, contents) => {
-  const folder = folderWith({ ...THREE_DISCS, [`labels/${name}`]: JSON.stringify(contents) });
-  const studio = await startStudio([folder]);
-  const touch = [70, 50, 75, 55, 1];
-  await studio.paint("a.csv", boxes(touch));
-  expect(await (await studio.post("classes/rename", { index: 1, name: "plate" })).text()).toContain(
-    'as "disc"',
-  );
-  const again = await startStudio([folder]);
-  expect(await labelsOf(again, "a.csv")).toEqual(boxes(ALL, [10, 10, 30, 30, 1], touch));
-  expect((await again.json("status")).classes).toEqual(["background", "disc"]);
-  expect(JSON.parse(readFileSync(join(folder, "labels", name), "utf8"))).toEqual(contents);
-});
+  ["labels/a.json", LABELME, {}],
+  ["labels/coco.json", COCO, {}],
+  ["labels/a.json", LABELME, { "labels/a.png": PICTURE }],
+  ["a.json", LABELME, {}],
+])(
+  "polygons in %s can be touched up, and their files stay as they are (%#)",
+  async (name, contents, others) => {
+    const folder = folderWith({ ...THREE_DISCS, [name]: JSON.stringify(contents), ...others });
+    const studio = await startStudio([folder]);
+    const touch = [70, 50, 75, 55, 1];
+    await studio.paint("a.csv", boxes(touch));
+    expect(await (await studio.post("classes/rename", { index: 1, name: "plate" })).text()).toContain(
+      'as "disc"',
+    );
+    expect((await studio.post("classes/rename", { index: 0, name: "wall" })).status).toBe(422);
+    const again = await startStudio([folder]);
+    expect(await labelsOf(again, "a.csv")).toEqual(boxes(ALL, [10, 10, 30, 30, 1], touch));
+    expect((await again.json("status")).classes).toEqual(["background", "disc"]);
+    expect(JSON.parse(readFileSync(join(folder, name), "utf8"))).toEqual(contents);
+    for (const other of Object.keys(others))
+      expect(readFileSync(join(folder, other))).toEqual(Buffer.from(PICTURE));
+  },
+);
 
 test("a label file that cannot be used is named, is never replaced, and blocks no other", async () => {
   const small = encodeLabels({ width: 4, height: 4, indexes: new Uint8Array(16) });
@@ -147,6 +157,30 @@ test("a label file that cannot be used is named, is never replaced, and blocks n
   rmSync(join(folder, "labels", "b.png"));
   expect((await studio.paint("b.csv", STROKES)).status).toBe(200);
   expect((await studio.json("status")).labelProblems).toHaveLength(1);
+});
+
+test("a cut JSON file and an ambiguous name block no other image", async () => {
+  const folder = folderWith({
+    ...THREE_DISCS,
+    "one/d.csv": THREE_DISCS["a.csv"],
+    "two/d.csv": THREE_DISCS["b.csv"],
+    "labels/b.json": JSON.stringify(LABELME).slice(0, 40),
+    "labels/d.json": JSON.stringify(LABELME),
+  });
+  const studio = await startStudio([folder]);
+  expect((await studio.paint("a.csv", STROKES)).status).toBe(200);
+  expect((await studio.measure("quick")).jobFailure).toBeUndefined();
+  const problems = (await studio.json("status")).labelProblems.join();
+  for (const name of ["b.json", "d.json"]) expect(problems).toContain(name);
+});
+
+test("a removed image's strokes do not pass to its namesake in a subfolder", async () => {
+  const folder = folderWith({ ...THREE_DISCS, "later/a.csv": THREE_DISCS["b.csv"] });
+  const studio = await startStudio([folder]);
+  await studio.paint("a.csv", STROKES);
+  rmSync(join(folder, "a.csv"));
+  await studio.until(({ labelProblems }) => labelProblems.length > 0);
+  expect(await labelsOf(studio, "later/a.csv")).toEqual(boxes());
 });
 
 test("a faulty classes.txt is shown, and painting starts once it is mended", async () => {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import Papa from "papaparse";
@@ -7,6 +7,7 @@ import { decodeLabels } from "../../src/labels/index.js";
 import { temporaryFolder, thermologit } from "../support/command.js";
 import { boxes, discScene, folderWith, HEIGHT, STROKES, startStudio, THREE_DISCS, WIDTH } from "./support.js";
 
+const CURRENT = { outdatedModels: [], everything: false, changed: [], added: [], removed: [] };
 const bytesOf = async (studio, file) =>
   Buffer.from(await (await studio.get("download", { file })).arrayBuffer());
 const rowsOf = (bytes) => Papa.parse(String(bytes), { header: true, skipEmptyLines: true }).data;
@@ -15,7 +16,7 @@ test("the mask and numbers on screen, those downloaded and those of the command 
   const folder = folderWith({ ...THREE_DISCS, "cut.jpg": Uint8Array.of(255, 216, 255) });
   const studio = await startStudio([folder]);
   await studio.paint("a.csv", STROKES);
-  const shown = await studio.packet("mask", "b.csv", { model: "quick" });
+  const shown = await studio.packet("mask", "b.csv");
   expect((await studio.measure("quick")).jobFailure).toBeUndefined();
   expect((await studio.json("results")).omissions).toEqual([expect.stringContaining("cut.jpg")]);
 
@@ -24,15 +25,16 @@ test("the mask and numbers on screen, those downloaded and those of the command 
   thermologit(["segment", folder, "--model", join(out, "model.json"), "--out", join(out, "results")]);
   const theirs = rowsOf(readFileSync(join(out, "results", "regions.csv")));
   expect(theirs.map(({ file }) => file)).toEqual(["a.csv", "b.csv", "c.csv"]);
-  expect(rowsOf(await bytesOf(studio, "regions.csv"))).toMatchObject(theirs);
+  // The strokes on a.csv are laid over its mask, which the command was not given.
+  expect(rowsOf(await bytesOf(studio, "regions.csv")).slice(1)).toMatchObject(theirs.slice(1));
 
   const masks = unzipSync(await bytesOf(studio, "masks.zip"));
-  for (const name of ["a", "b", "c"]) {
+  for (const name of ["b", "c"]) {
     expect(Buffer.from(masks[`masks/${name}.png`])).toEqual(
       readFileSync(join(out, "results", "masks", `${name}.png`)),
     );
   }
-  expect(shown.bytes).toEqual(decodeLabels(masks["masks/b.png"]).indexes);
+  expect(shown.bytes.subarray(0, WIDTH * HEIGHT)).toEqual(decodeLabels(masks["masks/b.png"]).indexes);
   const [region] = shown.details.regions;
   expect(region).toMatchObject({ pixels: Number(theirs[1].pixels), max: 37 });
   // The table is rounded.
@@ -46,21 +48,86 @@ test("a whole mask replaces the prediction and is marked, and the results outliv
   await studio.measure("quick");
   const before = await studio.json("results");
   // Ten by ten pixels inside the disc of 33 °C.
-  const corrected = await studio.paint("c.csv", boxes([0, 0, WIDTH, HEIGHT, 0], [40, 25, 50, 35, 1]));
-  expect((await corrected.json()).run).toMatchObject({ lacksCorrections: true, outdated: true });
+  await studio.paint("c.csv", boxes([0, 0, WIDTH, HEIGHT, 0], [40, 25, 50, 35, 1]));
+  expect(await studio.json("changes")).toMatchObject({ changed: ["c.csv"], outdatedModels: ["run"] });
   await studio.kill();
 
   const again = await startStudio([folder]);
-  expect((await again.json("folder")).images).toEqual(Object.keys(THREE_DISCS));
-  expect((await again.measure("run")).run).toMatchObject({ lacksCorrections: false });
+  expect(await again.images()).toEqual(Object.keys(THREE_DISCS));
+  await again.measure("run");
+  expect(await again.json("changes")).toMatchObject({ ...CURRENT, outdatedModels: ["run"] });
   const { rows } = await again.json("results");
   expect(rows.slice(0, 2)).toEqual(before.rows.slice(0, 2));
   expect(rows[2]).toMatchObject({ image: "c.csv", pixels: 100, mean: 33, corrected: true });
-  expect(rowsOf(await bytesOf(again, "regions.csv")).map((row) => row.corrected)).toEqual([
-    "false",
-    "false",
-    "true",
-  ]);
+  expect(
+    rowsOf(await bytesOf(again, "regions.csv"))
+      .slice(1)
+      .map((row) => row.corrected),
+  ).toEqual(["false", "true"]);
+});
+
+test("a model depends on what the labels hold: not on names, on undone strokes or on where the folder lies", async () => {
+  const folder = folderWith(THREE_DISCS);
+  const studio = await startStudio([folder]);
+  await studio.post("classes/add");
+  await studio.paint("a.csv", STROKES);
+  await studio.measure("quick");
+  await studio.paint("a.csv", boxes(), { patch: [0, 5, 255, 1] });
+  expect((await studio.json("changes")).outdatedModels).toEqual(["run"]);
+  await studio.paint("a.csv", boxes(), { patch: [0, 5, 1, 255] });
+  expect(await studio.json("changes")).toEqual(CURRENT);
+
+  for (const [index, name] of [
+    [1, "disc"],
+    [2, "region"],
+    [1, "region 2"],
+  ])
+    await studio.post("classes/rename", { index, name });
+  expect(await studio.json("changes")).toMatchObject({ everything: true, outdatedModels: [] });
+  await studio.paint("c.csv", boxes([0, 0, WIDTH, HEIGHT, 0], [40, 25, 50, 35, 1]));
+  await studio.measure("run");
+  const found = (await studio.json("results")).rows.filter(({ pixels }) => pixels > 0);
+  expect(found.map((row) => row.class)).toEqual(["region 2", "region 2", "region 2"]);
+
+  await studio.measure("quick");
+  const copy = join(temporaryFolder(), "copy");
+  cpSync(folder, copy, { recursive: true });
+  expect((await (await startStudio([copy])).json("changes")).outdatedModels).toEqual([]);
+});
+
+test("results that a command has written are shown as such, with the masks that it found", async () => {
+  const folder = folderWith(THREE_DISCS);
+  const studio = await startStudio([folder]);
+  await studio.paint("a.csv", STROKES);
+  await studio.measure("quick");
+  thermologit(["segment", folder, "--below", "25", "--out", join(folder, "thermologit-results")]);
+  expect((await studio.json("changes")).everything).toBe(true);
+  const { model, downloads } = await studio.json("results");
+  expect([model, downloads.includes("model.json")]).toEqual([undefined, false]);
+  const { details } = await studio.packet("mask", "b.csv", { measured: true });
+  expect(details).toMatchObject({ acceptable: false, regions: [{ max: 20 }] });
+});
+
+test("finished results, their files and their masks stay through a run that is cancelled", async () => {
+  const studio = await startStudio([folderWith(THREE_DISCS)]);
+  await studio.paint("a.csv", STROKES);
+  await studio.measure("quick");
+  const seen = async () => [
+    await studio.json("results"),
+    await bytesOf(studio, "regions.csv"),
+    await bytesOf(studio, "model.json"),
+    (await studio.packet("mask", "b.csv", { measured: true })).bytes,
+  ];
+  const before = await seen();
+  // The other way round, so that the quick model's mask is no longer the measured one.
+  await studio.paint(
+    "a.csv",
+    STROKES.map((index) => (index === 255 ? index : 1 - index)),
+  );
+  await studio.post("measure", { model: "quick" });
+  await studio.post("cancel");
+  await studio.until(({ job }) => !job);
+  expect(await seen()).toEqual(before);
 });
 
 test("training the full model reports its progress, and can be cancelled", async () => {
@@ -69,9 +136,9 @@ test("training the full model reports its progress, and can be cancelled", async
   await studio.post("measure", { model: "full" });
   expect((await studio.until(({ job }) => !job || job.fraction > 0)).job).toMatchObject({ kind: "train" });
   await studio.post("cancel");
-  const { fullModel, run, jobFailure } = await studio.until(({ job }) => !job);
-  expect([fullModel, run, jobFailure]).toEqual([undefined, undefined, undefined]);
-  expect((await studio.packet("mask", "a.csv", { model: "quick" })).details.source).toBe("model");
+  const { hasFullModel, resultsStamp, jobFailure } = await studio.until(({ job }) => !job);
+  expect([hasFullModel, resultsStamp, jobFailure]).toEqual([false, undefined, undefined]);
+  expect((await studio.packet("mask", "a.csv")).details.source).toBe("classes");
 });
 
 test("the next doubtful image is the unlabelled one of least confidence, and then the one after it", async () => {
@@ -80,7 +147,7 @@ test("the next doubtful image is the unlabelled one of least confidence, and the
   await studio.paint("a.csv", STROKES);
   const judged = [];
   for (const image of ["b.csv", "c.csv", "d.csv", "e.csv"]) {
-    judged.push({ image, ...(await studio.packet("mask", image, { model: "quick" })).details });
+    judged.push({ image, ...(await studio.packet("mask", image)).details });
   }
   const [least, next] = judged.sort((a, b) => a.confidence - b.confidence);
   async function search(image) {
@@ -103,17 +170,15 @@ test("options for reading frames reach the page and the results", async () => {
 test("without a folder it opens unlabelled demo scenes, and says that they are simulated", async () => {
   const cwd = temporaryFolder();
   const studio = await startStudio([], { cwd });
-  const { simulated, images } = await studio.json("folder");
+  const { simulated, firstImage } = await studio.json("folder");
   expect(simulated).toBe(true);
-  expect((await studio.packet("frame", images[0])).details.unit).toBe("celsius");
+  expect((await studio.packet("frame", firstImage)).details.unit).toBe("celsius");
   expect((await studio.json("status")).labelled).toEqual([]);
   expect(readdirSync(cwd)).toEqual(["thermologit-demo"]);
 });
 
 test("the studio opens on the first image that can be read", async () => {
   const studio = await startStudio([folderWith({ "0.jpg": "", ...THREE_DISCS })]);
-  expect(await studio.json("folder")).toMatchObject({
-    images: ["0.jpg", "a.csv", "b.csv", "c.csv"],
-    firstImage: "a.csv",
-  });
+  expect(await studio.images()).toEqual(["0.jpg", "a.csv", "b.csv", "c.csv"]);
+  expect((await studio.json("folder")).firstImage).toBe("a.csv");
 });

@@ -11,10 +11,10 @@ test("a patch leads from one map to the other, and its inverse leads back", () =
   const roundTrip = fc.property(map, map, (before, after) => {
     const patch = patchBetween(before, after);
     const indexes = before.slice();
-    expect(patchFits(patch, 40, () => true)).toBe(true);
-    applyPatch(indexes, patch);
+    expect(patchFits(patch, 40)).toBe(true);
+    applyPatch(indexes, patch, 3);
     expect(indexes).toEqual(after);
-    applyPatch(indexes, invertPatch(patch));
+    applyPatch(indexes, invertPatch(patch), 3);
     expect(indexes).toEqual(before);
   });
   fc.assert(roundTrip, { seed: 1 });
@@ -23,17 +23,22 @@ test("a patch leads from one map to the other, and its inverse leads back", () =
 test("an undo spares what another tab has painted since", () => {
   const stroke = patchBetween(Uint8Array.of(255, 255, 255), Uint8Array.of(1, 1, 1));
   const indexes = Uint8Array.of(1, 2, 1);
-  applyPatch(indexes, invertPatch(stroke));
+  applyPatch(indexes, invertPatch(stroke), 3);
   expect([...indexes]).toEqual([255, 2, 255]);
+});
+
+test("a class that no longer exists is not painted, and the rest of the patch is", () => {
+  const indexes = Uint8Array.of(0, 0);
+  applyPatch(indexes, patchBetween(indexes, Uint8Array.of(2, 1)), 2);
+  expect([...indexes]).toEqual([0, 1]);
 });
 
 test.each([
   ["runs past the end", [8, 3, 255, 1]],
   ["goes back over itself", [0, 5, 255, 1, 2, 5, 255, 1]],
-  ["paints an unknown class", [0, 1, 255, 7]],
   ["is cut short", [0, 1, 255]],
 ])("a patch that %s does not fit", (_, patch) => {
-  expect(patchFits(patch, 10, (index) => index < 2)).toBe(false);
+  expect(patchFits(patch, 10)).toBe(false);
 });
 
 function swept(from, to, radius) {

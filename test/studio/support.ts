@@ -18,6 +18,17 @@ export function discScene(x, warm, unit = "# unit: celsius\n") {
   return `${unit}${Array.from({ length: HEIGHT }, (_, row) => line(row)).join("\n")}`;
 }
 
+/** A stack of even frames in a NumPy file, which the studio takes for a video. */
+export function film(levels) {
+  const shape = `(${levels.length}, ${HEIGHT}, ${WIDTH})`;
+  const header = `{'descr': '<f4', 'fortran_order': False, 'shape': ${shape}, }`.padEnd(117);
+  const values = Float32Array.from(levels.flatMap((level) => Array(WIDTH * HEIGHT).fill(level)));
+  return Buffer.concat([
+    Buffer.from(`\x93NUMPY\x01\0\x76\0${header}\n`, "latin1"),
+    Buffer.from(values.buffer),
+  ]);
+}
+
 export function folderWith(files) {
   const folder = temporaryFolder();
   for (const [name, contents] of Object.entries(files)) {
@@ -53,7 +64,11 @@ export const STROKES = boxes(
 /** Starts the built command, and gives a client of its server. It is stopped when the test ends. */
 export async function startStudio(words, { opens = false, ...options } = {}) {
   const port = words.includes("--port") ? [] : ["--port", "0"];
-  const { address, kill } = await launchStudio([...words, ...port, ...(opens ? [] : ["--no-open"])], options);
+  const backbone = words.includes("--backbone") ? [] : ["--backbone", "none"];
+  const { address, kill } = await launchStudio(
+    [...words, ...port, ...backbone, ...(opens ? [] : ["--no-open"])],
+    options,
+  );
   onTestFinished(kill);
   const url = new URL(address);
   const token = url.searchParams.get("token");
@@ -70,7 +85,7 @@ export async function startStudio(words, { opens = false, ...options } = {}) {
     );
     const painted = indexes.map((index, at) => (index === UNLABELLED ? seen[at] : index));
     const patch = patchBetween(seen, painted);
-    return post("edit", { id: String(Math.random()), image, frame: 0, patch, ...rest });
+    return post("edit", { id: String(Math.random()), image, frame: 0, pixels: seen.length, patch, ...rest });
   }
   async function until(isDone) {
     for (;;) {
@@ -80,5 +95,21 @@ export async function startStudio(words, { opens = false, ...options } = {}) {
     }
   }
   const measure = (model) => post("measure", { model }).then(() => until(({ job }) => !job));
-  return { address, port: url.port, token, kill, get, post, json, packet, paint, until, measure };
+  const images = async () => (await json("images")).map(([image]) => image);
+  const set = (name, value) => post("setting", { name, value });
+  return {
+    images,
+    set,
+    address,
+    port: url.port,
+    token,
+    kill,
+    get,
+    post,
+    json,
+    packet,
+    paint,
+    until,
+    measure,
+  };
 }

@@ -1,10 +1,13 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { addFrameOptions, type FrameFlags } from "../frame-options.js";
 import { integerOption } from "../option-parsers.js";
+import { addModelsOption } from "../weights.js";
 
 export interface StudioFlags extends FrameFlags {
   readonly port?: number;
   readonly open: boolean;
+  readonly models?: string;
+  readonly backbone: "auto" | "teacher" | "none";
 }
 
 const DETAILS = `
@@ -30,8 +33,15 @@ export function defineStudio(program: Command): void {
       integerOption({ min: 0, max: 65_535 }),
     )
     .option("--no-open", "only print the address")
+    .addOption(
+      new Option("--backbone <use>", "of the pretrained backbone, as for train; none never downloads it")
+        .choices(["auto", "teacher", "none"])
+        .default("auto"),
+    )
     .addHelpText("after", DETAILS);
-  addFrameOptions(command).action(async (directory: string | undefined, flags: StudioFlags) => {
-    await (await import("./run.js")).studio(directory, flags);
-  });
+  addFrameOptions(addModelsOption(command)).action(
+    async (directory: string | undefined, flags: StudioFlags) => {
+      await (await import("./run.js")).studio(directory, flags);
+    },
+  );
 }

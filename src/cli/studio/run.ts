@@ -9,13 +9,22 @@ import type { StudioFlags } from "./command.js";
 const DEMO_FOLDER = join("thermologit-demo", "studio");
 
 export async function studio(directory: string | undefined, flags: StudioFlags): Promise<void> {
-  const { address, folder } = await startStudio(directory ?? writeDemoFolder(DEMO_FOLDER), {
-    port: flags.port,
+  const { port, metadata, namePattern, models, backbone } = flags;
+  const {
+    address,
+    folder,
+    images: count,
+  } = await startStudio(directory ?? writeDemoFolder(DEMO_FOLDER), {
+    port,
+    metadata,
+    namePattern,
+    models,
+    backbone,
     read: readOptionsFrom(flags),
     simulated: directory === undefined,
   });
   console.log(address);
-  const images = counted(folder.images.length, folder.simulated ? "simulated image" : "image");
+  const images = counted(count, folder.simulated ? "simulated image" : "image");
   warn(`The studio has ${images} open at that address. Labels are saved in ${folder.labelsPath}.`);
   warn("Press Ctrl+C to stop it.");
   if (flags.open && hasScreen()) await openBrowser(address);

@@ -1,93 +1,144 @@
+import { type ComponentChildren, render } from "preact";
 import { counted } from "../../core/wording.js";
+import { messageOf } from "../protocol.js";
 import { LabelStep } from "./label/label-step.js";
+import { listenForShortcuts } from "./label/shortcuts.js";
 import { MeasureStep } from "./measure/measure-step.js";
-import { goToStep, step } from "./state/choices.js";
-import { folder, notice, status } from "./state/folder.js";
-import { discardUnsaved, saveFailure, unsaved } from "./state/outbox.js";
-import { connection } from "./state/server.js";
+import { folder, followStatus, notice, status } from "./state/folder.js";
+import {
+  discardFailed,
+  failed,
+  markPort,
+  openOutbox,
+  saveFailure,
+  strandedPort,
+  unsaved,
+} from "./state/outbox.js";
+import { goToStep, step } from "./state/place.js";
+import { connection, post, shareToken } from "./state/server.js";
 import { percent } from "./widgets/format.js";
 import { Icon } from "./widgets/icon.js";
 
-export function App() {
-  const { name, simulated } = folder.value;
+export function start(): void {
+  document.title = `${folder.name} · thermologit studio`;
+  shareToken(folder.id);
+  openOutbox();
+  listenForShortcuts();
+  render(<App />, document.body);
+  void followStatus();
+}
+
+function App() {
   const { job } = status.value;
+  const measuring = step.value === "measure";
   return (
     <>
       <header>
         <div class="brand">
           <img src="icon.svg" alt="" />
           <h1>thermologit</h1>
-          <span class="clipped muted">{simulated ? "Simulated demo scenes" : name}</span>
+          <span class="clipped muted">{folder.simulated ? "Simulated demo scenes" : folder.name}</span>
         </div>
         <nav>
-          <button type="button" aria-pressed={step.value === "label"} onClick={() => goToStep("label")}>
+          <button type="button" aria-pressed={!measuring} onClick={() => goToStep("label")}>
             <i>1</i> Label
           </button>
-          <button type="button" aria-pressed={step.value === "measure"} onClick={() => goToStep("measure")}>
+          <button type="button" aria-pressed={measuring} onClick={() => goToStep("measure")}>
             <i>2</i> Measure {job && <small>{percent(job.fraction)}</small>}
           </button>
         </nav>
         <SaveState />
       </header>
-      <Banners />
-      {step.value === "label" ? <LabelStep /> : <MeasureStep />}
+      {/* They lie over the page, so that the image does not move under a stroke. */}
+      <div class="banners">
+        <Trouble />
+        <Notice />
+      </div>
+      {measuring ? <MeasureStep /> : <LabelStep />}
     </>
   );
 }
 
+/** "Saved" only when the server answers, and no page of this browser has an edit that it lacks. */
 function SaveState() {
-  if (saveFailure.value) return <p class="save-state bad">Not saved</p>;
+  const isStuck = connection.value === "connected" ? failed.value.length > 0 : unsaved.value.length > 0;
+  if (isStuck || strandedPort.value) return <p class="save-state bad">Not saved</p>;
+  if (connection.value !== "connected") return <p class="save-state bad">Not connected</p>;
   if (unsaved.value.length > 0) return <p class="save-state muted">Saving…</p>;
   const started = status.value.labelled.length > 0;
   return (
-    <p class="save-state muted" title={folder.value.labelsPath}>
+    <p class="save-state muted" title={folder.labelsPath}>
       {started && <Icon name="check" />}
       {started ? "Labels saved" : "Labels are saved as you paint"}
     </p>
   );
 }
 
-/** They lie over the page, so that the image does not move under a stroke. */
-function Banners() {
-  const dismiss = () => {
-    notice.value = undefined;
-  };
+function Banner({ text, bad, children }: { text: string; bad?: boolean; children?: ComponentChildren }) {
   return (
-    <div class="banners">
-      <Trouble />
-      {notice.value && (
-        <div class="banner" role="alert">
-          <p>{notice.value}</p>
-          <button type="button" onClick={dismiss}>
-            Dismiss
-          </button>
-        </div>
-      )}
+    <div class={bad ? "banner bad" : "banner"} role="alert">
+      <p>{text}</p>
+      {children}
     </div>
   );
 }
 
+function Notice() {
+  const dismiss = () => {
+    notice.value = undefined;
+  };
+  if (!notice.value) return null;
+  return (
+    <Banner text={notice.value}>
+      <button type="button" onClick={dismiss}>
+        Dismiss
+      </button>
+    </Banner>
+  );
+}
+
 function Trouble() {
-  const waiting = counted(unsaved.value.length, "edit");
   if (connection.value !== "connected") {
+    const cause =
+      connection.value === "lost"
+        ? "The studio has stopped. Start it again on this folder, and open the address that it prints."
+        : "This page belongs to an earlier run of the studio. Open the address that the new one printed.";
+    const kept = `\nNot saved yet: ${counted(unsaved.value.length, "edit")}, which this browser keeps until then.`;
+    return <Banner bad text={unsaved.value.length > 0 ? cause + kept : cause} />;
+  }
+  if (saveFailure.value) {
+    const edits = counted(failed.value.length, "edit");
     return (
-      <div class="banner bad" role="alert">
-        <p>
-          {connection.value === "lost"
-            ? "The studio has stopped. Start it again on this folder, and open the address that it prints."
-            : "This page belongs to an earlier run of the studio. Open the address that the new one printed."}
-          {unsaved.value.length > 0 && `\nNot saved yet: ${waiting}, which this browser keeps until then.`}
-        </p>
-      </div>
+      <Banner bad text={`${saveFailure.value}\nNot saved yet: ${edits}. The studio keeps trying.`}>
+        <button type="button" onClick={() => confirm(`Give up ${edits} for good?`) && discardFailed()}>
+          Discard
+        </button>
+      </Banner>
     );
   }
-  if (!saveFailure.value || unsaved.value.length === 0) return null;
+  const port = strandedPort.value;
+  if (!port) return null;
   return (
-    <div class="banner bad" role="alert">
-      <p>{`${saveFailure.value}\nNot saved yet: ${waiting}. The studio keeps trying.`}</p>
-      <button type="button" onClick={() => confirm(`Give up ${waiting} for good?`) && discardUnsaved()}>
-        Discard
+    <Banner
+      bad
+      text={`This browser has strokes that were not saved when the studio stopped on port ${port}.`}
+    >
+      <button type="button" class="primary" onClick={() => moveToPort(port)}>
+        Save them now
       </button>
-    </div>
+      <button type="button" onClick={() => markPort(port, false)}>
+        Ignore
+      </button>
+    </Banner>
   );
+}
+
+/** Only a page at that port can reach the edits, so the server opens it too. */
+async function moveToPort(port: number): Promise<void> {
+  try {
+    await post("listen", { port });
+    location.port = String(port);
+  } catch (error) {
+    notice.value = messageOf(error);
+  }
 }

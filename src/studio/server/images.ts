@@ -1,31 +1,71 @@
-import { openThermalFile } from "../../batch/file-source.js";
-import type { InputFile } from "../../batch/inputs/input-names.js";
-import { fileVersion } from "../../batch/stamps.js";
-import type { Frame, ReadOptions, Recording } from "../../thermal/index.js";
-import { type FrameAddress, frameKey } from "../protocol.js";
-import { confined, staysInside } from "./files.js";
+import { applyFieldLog, type InputFile, listInputs, openInput } from "../../batch/index.js";
+import { fileVersion, type Stamp, stampOf } from "../../batch/stamps.js";
+import { seededRandom, shuffledIndexes } from "../../core/random.js";
+import type { Frame, Recording } from "../../thermal/index.js";
+import { type FrameAddress, frameKey, type ImageList } from "../protocol.js";
+import type { Clock } from "./clock.js";
+import { confined, passInputError, staysInside } from "./files.js";
+import { inSharedMemory, recentAnswers } from "./memory.js";
 import { Refusal } from "./serve.js";
+import type { Study } from "./study.js";
 
 const IMAGES_TRIED = 20;
 
 /** The folder's images, read when they are asked for. A request can name only those that were listed. */
 export class Images {
-  readonly #byName: ReadonlyMap<string, InputFile>;
+  inputs: readonly InputFile[] = [];
+  /** So that work which is stopped early has seen all parts of the folder. */
+  shuffled: readonly InputFile[] = [];
+  /** Changes with the files, and with the way in which they are read. */
+  stamp: Stamp = 0;
+  /** What does not match between the images and the field log. */
+  notes: readonly string[] = [];
+  #byName = new Map<string, { readonly input: InputFile; readonly stamp: Stamp }>();
   readonly #recordings = recentAnswers<Recording>(12);
   readonly #frames = recentAnswers<Frame>(12);
+  readonly #contents = new Map<string, Stamp>();
 
   constructor(
     readonly root: string,
-    readonly inputs: readonly InputFile[],
-    readonly read: ReadOptions,
-  ) {
-    this.#byName = new Map(inputs.map((input) => [input.file, input]));
+    private readonly study: Study,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Takes in the folder as it is now. If it throws, the images stay as they were. */
+  async look(): Promise<void> {
+    const { read, fieldLog } = this.study;
+    const listed = listInputs([this.root], { metadata: fieldLog.metadata });
+    const versions = listed.map(({ file, path }) => `${file} ${fileVersion(path)}\n`);
+    const stamp = stampOf(
+      versions.join(""),
+      JSON.stringify([read, fieldLog, fileVersion(fieldLog.metadata ?? "")]),
+    );
+    if (stamp === this.stamp) return;
+
+    const { inputs, notes } = await applyFieldLog(listed, fieldLog).catch((error) => ({
+      inputs: listed,
+      notes: [passInputError(error)],
+    }));
+    const stampOfInput = (input: InputFile, place: number) =>
+      stampOf(versions[place], JSON.stringify([read, input.read, input.fields]));
+    this.#byName = new Map(
+      inputs.map((input, place) => [input.file, { input, stamp: stampOfInput(input, place) }]),
+    );
+    this.inputs = inputs;
+    this.shuffled = Array.from(shuffledIndexes(inputs.length, seededRandom(1)), (place) => inputs[place]);
+    this.notes = notes;
+    this.stamp = stamp;
+    this.clock.revise();
+  }
+
+  list(): ImageList {
+    return Array.from(this.#byName, ([image, { stamp }]) => [image, stamp]);
   }
 
   input(image: string): InputFile {
     const found = this.#byName.get(image);
     if (!found) throw new Refusal(404, `The folder has no image "${image}".`);
-    return found;
+    return found.input;
   }
 
   /** The others are listed but never read, since they are links to files outside the folder. */
@@ -34,9 +74,11 @@ export class Images {
   }
 
   async recording(image: string): Promise<Recording> {
-    const path = confined(this.input(image).path, this.root);
-    const open = () => openThermalFile(path, { ...this.read, name: image });
-    return this.#recordings(`${fileVersion(path)} ${image}`, open);
+    const input = this.input(image);
+    confined(input.path, this.root);
+    return this.#recordings(this.versionOf({ image, frame: 0 }), () =>
+      openInput(input, { ...this.study.read, name: image }),
+    );
   }
 
   /** Of the first few. If none of them can be read, the very first, which then shows its reason. */
@@ -47,39 +89,35 @@ export class Images {
     return this.inputs[0].file;
   }
 
-  /** Names a frame as it is now: it changes when the file does. */
+  /** Up to `most` frames of a file, evenly spaced. None, if it cannot be opened. */
+  async spacedFrames(image: string, most: number): Promise<FrameAddress[]> {
+    const frames = (await this.recording(image).catch(() => undefined))?.frames ?? 0;
+    const count = Math.min(frames, most);
+    return Array.from({ length: count }, (_, step) => ({
+      image,
+      frame: Math.floor((step * frames) / count),
+    }));
+  }
+
+  /** Names a frame as it is now. */
   versionOf(address: FrameAddress): string {
-    return `${fileVersion(this.input(address.image).path)} ${frameKey(address)}`;
+    return `${this.#byName.get(address.image)?.stamp} ${frameKey(address)}`;
   }
 
   /** Its values are in shared memory, so a worker gets them without a copy. */
-  async frame(address: FrameAddress): Promise<Frame> {
+  frame(address: FrameAddress): Promise<Frame> {
     return this.#frames(this.versionOf(address), async () => {
       const frame = await (await this.recording(address.image)).frame(address.frame);
       return { ...frame, values: inSharedMemory(frame.values) };
     });
   }
-}
 
-export function inSharedMemory<Values extends Uint8Array | Float32Array>(values: Values): Values {
-  const shared = Reflect.construct(values.constructor, [new SharedArrayBuffer(values.byteLength)]);
-  shared.set(values);
-  return shared;
-}
-
-/** Remembers the answers to the keys that were last asked for. A failure is not remembered. */
-export function recentAnswers<Value>(
-  limit: number,
-): (key: string, load: () => Promise<Value>) => Promise<Value> {
-  const answers = new Map<string, Promise<Value>>();
-  return (key, load) => {
-    const answer = answers.get(key) ?? load();
-    // A map keeps its keys in the order in which they were added.
-    answers.delete(key);
-    answers.set(key, answer);
-    const [oldest] = answers.keys();
-    if (answers.size > limit) answers.delete(oldest);
-    answer.catch(() => answers.delete(key));
-    return answer;
-  };
+  /** Of a frame's values, so a copy of the file has the same. */
+  async contentStamp(address: FrameAddress): Promise<Stamp> {
+    const version = this.versionOf(address);
+    const stamp =
+      this.#contents.get(version) ?? stampOf(new Uint8Array((await this.frame(address)).values.buffer));
+    this.#contents.set(version, stamp);
+    return stamp;
+  }
 }

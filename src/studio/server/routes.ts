@@ -1,51 +1,133 @@
 import * as v from "valibot";
+import { applyFieldLog } from "../../batch/index.js";
+import { readModelFile } from "../../batch/model-file.js";
+import { Pool, type Service } from "../../batch/pool.js";
+import type { ModelsOption } from "../../batch/weights/index.js";
 import { displayRange } from "../../plot/overlay/color-scale.js";
-import { PALETTE_NAMES } from "../../thermal/palettes.js";
-import { doubtOf } from "../../thermal/unit-note.js";
+import { PALETTE_NAMES } from "../../thermal/index.js";
 import {
+  ATTACHMENTS,
   DOWNLOADS,
   encodePacket,
-  type FrameAddress,
   type FrameDetails,
+  type ImageDetails,
   type LabelDetails,
+  MODEL_KINDS,
+  type OutlineDetails,
   type Packet,
 } from "../protocol.js";
-import { withClassRenamed, withNewClass, withoutClass } from "./class-changes.js";
-import type { Images } from "./images.js";
-import { download, readResultRows } from "./results.js";
-import type { Reply, Route, Routes } from "./serve.js";
+import { withClassesOfModel, withClassRenamed, withNewClass, withoutClass } from "./class-changes.js";
+import { describeResults, download } from "./results.js";
+import { checked, json, Refusal, type Reply, type Route } from "./serve.js";
 import type { Session } from "./session.js";
+import type { OutlineTask } from "./studio-outlines.worker.js";
 import { thumbnail } from "./thumbnails.js";
 
 const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const CountInQuery = v.pipe(v.string(), v.transform(Number), Count);
+const Coordinate = v.pipe(v.number(), v.minValue(0), v.maxValue(1e6));
+const Vertex = v.tuple([Coordinate, Coordinate]);
 const Nothing = v.object({});
+const Image = v.object({ image: v.string() });
 const Address = v.object({ image: v.string(), frame: Count });
 const AddressInQuery = v.object({ image: v.string(), frame: CountInQuery });
-const Edit = v.object({ ...Address.entries, id: v.string(), patch: v.array(Count) });
+const Edit = v.object({ ...Address.entries, id: v.string(), pixels: Count, patch: v.array(Count) });
 const MaskQuery = v.object({
   ...AddressInQuery.entries,
-  model: v.picklist(["quick", "run"]),
+  measured: v.optional(
+    v.pipe(
+      v.string(),
+      v.transform((text) => text === "true"),
+    ),
+  ),
   probabilityOf: v.optional(CountInQuery),
 });
-
-const json = (value: unknown): Reply => ({ type: "application/json", body: JSON.stringify(value) });
-const packet = (contents: Packet<unknown>): Reply => ({
-  type: "application/octet-stream",
-  body: encodePacket(contents),
+const Roi = v.variant("kind", [
+  v.object({ name: v.string(), kind: v.literal("spot"), points: v.strictTuple([Vertex]) }),
+  v.object({ name: v.string(), kind: v.picklist(["box", "line"]), points: v.strictTuple([Vertex, Vertex]) }),
+]);
+const Prompt = v.object({
+  box: v.optional(v.tuple([Vertex, Vertex])),
+  points: v.array(v.object({ x: Coordinate, y: Coordinate, inside: v.boolean() })),
 });
+const Attachment = v.object({ kind: v.picklist(ATTACHMENTS), name: v.string(), base64: v.string() });
 
-function checked<Input>(
-  schema: v.GenericSchema<unknown, Input>,
-  handle: (input: Input, isWanted: () => boolean) => Reply | Promise<Reply>,
-): Route {
-  return (input, isWanted) => handle(v.parse(schema, input), isWanted);
+const OUTLINES: Service<ModelsOption, OutlineTask, Packet<OutlineDetails>> = {
+  script: new URL("./studio-outlines.worker.js", import.meta.url),
+};
+
+function packet<Details>(contents: Packet<Details>): Reply {
+  return { type: "application/octet-stream", body: encodePacket(contents) };
 }
 
-export function routesOf(session: Session): Routes {
-  const { images, labels, quick, runs } = session;
+export function routesOf(session: Session): Record<string, Route> {
+  return { ...imageRoutes(session), ...changeRoutes(session), ...resultRoutes(session) };
+}
 
-  /** A change is answered with the status that follows it. */
+function imageRoutes(session: Session): Record<string, Route> {
+  const { folder, clock, images, labels, rois, masks, features, weights, runs, doubts } = session;
+  const outliner = new Pool(1).use(OUTLINES, weights.options);
+  return {
+    "GET /api/folder"() {
+      // As `train` does. The demo must need no network, so there the page only offers it.
+      if (!folder.simulated && !weights.states.backbone?.failure) weights.download("backbone");
+      return json(folder);
+    },
+    "GET /api/status": checked(v.object({ since: v.optional(CountInQuery) }), async ({ since }) => {
+      await session.lookIfDue();
+      return json(session.status(since));
+    }),
+    "GET /api/images": () => json(images.list()),
+    "GET /api/image": checked(Image, async ({ image }) => {
+      const { camera, format, frames, picture, basis, settings, warnings, adjustable, photo } =
+        await images.recording(image);
+      const { read, fields } = images.input(image);
+      const facts = { source: camera ?? format, frames, picture, basis, settings, warnings, adjustable };
+      return json<ImageDetails>({ ...facts, hasPhoto: !!photo, logged: { ...read, ...fields } });
+    }),
+    "GET /api/thumbnail": checked(
+      v.object({ ...AddressInQuery.entries, palette: v.picklist(PALETTE_NAMES) }),
+      (query, isWanted) => thumbnail(images, query, isWanted),
+    ),
+    "GET /api/photo": checked(Image, async ({ image }) => {
+      const photo = await (await images.recording(image)).photo?.();
+      if (!photo) throw new Refusal(404, `${image} holds no photo.`);
+      return { type: photo.type, body: photo.bytes };
+    }),
+    "GET /api/frame": checked(AddressInQuery, async (address) => {
+      const frame = await images.frame(address);
+      features.prepare(address);
+      const { width, height, unit, time, values } = frame;
+      const details = { width, height, unit, time, range: displayRange(frame) };
+      return packet<FrameDetails>({ details, bytes: new Uint8Array(values.buffer) });
+    }),
+    "GET /api/labels": checked(AddressInQuery, async (address) => {
+      const { indexes } = await labels.open(address);
+      return packet<LabelDetails>({ details: { revision: clock.revision }, bytes: indexes });
+    }),
+    "GET /api/rois": checked(Image, async ({ image }) => json(await rois.of(image))),
+    "GET /api/mask": checked(MaskQuery, async (query) =>
+      packet(await masks.find(query, query.measured ? await runs.measuredMask(query) : undefined)),
+    ),
+    "POST /api/outline": checked(
+      v.object({ ...Address.entries, prompt: v.optional(Prompt), zoom: v.boolean() }),
+      async (request) =>
+        packet(
+          await outliner.run({
+            ...request,
+            frame: await images.frame(request),
+            version: images.versionOf(request),
+          }),
+        ),
+    ),
+    "POST /api/doubtful": checked(Address, async (from) => json(await doubts.search(from))),
+  };
+}
+
+/** Each is answered with the status that follows it. */
+function changeRoutes(session: Session): Record<string, Route> {
+  const { study, images, labels, rois, weights, runs } = session;
+
   function change<Input>(schema: v.GenericSchema<unknown, Input>, act: (input: Input) => unknown): Route {
     return checked(schema, async (input) => {
       await act(input);
@@ -53,27 +135,25 @@ export function routesOf(session: Session): Routes {
     });
   }
 
-  const routes: Record<string, Route> = {
-    "GET /api/folder": () => json(session.folder),
-    "GET /api/status": checked(v.object({ since: v.optional(CountInQuery) }), ({ since }) =>
-      json(session.status(since)),
-    ),
-    "GET /api/thumbnail": checked(
-      v.object({ image: v.string(), palette: v.picklist(PALETTE_NAMES) }),
-      (query, isWanted) => thumbnail(images, query, isWanted),
-    ),
-    "GET /api/frame": checked(AddressInQuery, async (address) => packet(await framePacket(images, address))),
-    "GET /api/labels": checked(AddressInQuery, async (address) => {
-      const { indexes } = await labels.open(address);
-      return packet({ details: { revision: labels.revision } satisfies LabelDetails, bytes: indexes });
-    }),
-    "GET /api/mask": checked(MaskQuery, async (query) =>
-      packet(await quick.predict(query, query.model === "run" ? runs.lastModel() : undefined)),
-    ),
-    "GET /api/results": () => json(readResultRows(runs.finishedFolder(), images)),
-    "GET /api/download": checked(v.object({ file: v.picklist(DOWNLOADS) }), ({ file }) =>
-      download(runs.finishedFolder(), file),
-    ),
+  /** For a change to the study's files, which all parts must then read anew. */
+  function changeFiles<Input>(
+    schema: v.GenericSchema<unknown, Input>,
+    act: (input: Input) => unknown,
+  ): Route {
+    return change(schema, (input) => session.look(() => act(input)));
+  }
+
+  const accepting = {
+    fieldLog: (metadata: string) => applyFieldLog(images.inputs, { ...study.fieldLog, metadata }),
+    async savedModel(path: string) {
+      const model = readModelFile(path);
+      await labels.changeClasses((classes) =>
+        withClassesOfModel(classes, model.classes, labels.paintedClasses()),
+      );
+    },
+  };
+
+  return {
     "POST /api/edit": change(Edit, (edit) => labels.edit(edit)),
     "POST /api/classes/add": change(Nothing, () => labels.changeClasses(withNewClass)),
     "POST /api/classes/rename": change(v.object({ index: Count, name: v.string() }), ({ index, name }) =>
@@ -82,23 +162,39 @@ export function routesOf(session: Session): Routes {
     "POST /api/classes/remove": change(v.object({ index: Count }), ({ index }) =>
       labels.changeClasses((classes) => withoutClass(classes, index, labels.paintedClasses())),
     ),
-    "POST /api/doubtful": checked(Address, async (from) => json(await session.doubts.search(from))),
-    "POST /api/measure": change(v.object({ model: v.picklist(["quick", "full", "run"]) }), ({ model }) =>
-      runs.start(model),
+    "POST /api/setting": changeFiles(
+      v.object({ name: v.string(), value: v.optional(v.unknown()) }),
+      ({ name, value }) => study.change(name, value),
+    ),
+    "POST /api/roi": changeFiles(
+      v.object({ ...Image.entries, name: v.string(), roi: v.optional(Roi) }),
+      (request) => rois.change(request, labels.classes),
+    ),
+    "POST /api/attach": changeFiles(Attachment, ({ kind, name, base64 }) =>
+      study.attach(kind, name, Buffer.from(base64, "base64"), accepting[kind]),
+    ),
+    "POST /api/detach": changeFiles(v.pick(Attachment, ["kind"]), ({ kind }) => study.detach(kind)),
+    "POST /api/download-weights": change(
+      v.object({ name: v.picklist(["backbone", "outliner"]) }),
+      ({ name }) => weights.download(name),
+    ),
+    "POST /api/measure": change(
+      v.object({ model: v.picklist([...MODEL_KINDS, "run"]) }),
+      async ({ model }) => {
+        await session.look();
+        runs.start(model);
+      },
     ),
     "POST /api/cancel": change(Nothing, () => runs.cancel()),
   };
-  return new Map(Object.entries(routes));
 }
 
-async function framePacket(images: Images, address: FrameAddress): Promise<Packet<FrameDetails>> {
-  const { camera, format, frames, basis, warnings } = await images.recording(address.image);
-  const frame = await images.frame(address);
-  const { width, height, unit, values, time } = frame;
-  const description = [camera ?? format, time?.slice(0, 19).replace("T", " ")].filter(Boolean).join(" · ");
-  const doubt = doubtOf(basis);
+function resultRoutes({ images, runs, look }: Session): Record<string, Route> {
   return {
-    details: { width, height, unit, frames, range: displayRange(frame), doubt, description, warnings },
-    bytes: new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
+    "GET /api/results": () => json(describeResults(runs, images)),
+    "GET /api/changes": async () => json(await look().then(() => runs.changes())),
+    "GET /api/download": checked(v.object({ file: v.picklist(DOWNLOADS) }), ({ file }) =>
+      look().then(() => download(runs, file)),
+    ),
   };
 }

@@ -1,107 +1,169 @@
-import { readFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../../batch/atomic-file.js";
+import { checkWritable, writeAtomically } from "../../batch/atomic-file.js";
 import { explainFileError } from "../../batch/file-errors.js";
-import { openOutputFolder, statePath, writeInto } from "../../batch/output-folder.js";
+import { readBytes } from "../../batch/file-pieces.js";
+import { DEFAULT_OUTPUTS, findChanges, readRunRecord, segmentFolder } from "../../batch/index.js";
+import { frameName } from "../../batch/inputs/input-names.js";
+import { statePath } from "../../batch/journal.js";
+import { openOutputFolder, writeInto } from "../../batch/output-folder.js";
 import { type Service, withPool } from "../../batch/pool.js";
-import { DEFAULT_OUTPUTS } from "../../batch/results/result-layout.js";
-import { readRunRecord } from "../../batch/results/run-record.js";
-import { runBatch } from "../../batch/run/run-batch.js";
-import { type Stamp, stampOf } from "../../batch/stamps.js";
-import { withThreads } from "../../batch/threads/threads.js";
+import { RESULT_FILES } from "../../batch/results/result-layout.js";
+import { fileVersion, type Stamp, stampOf } from "../../batch/stamps.js";
 import { counted } from "../../core/wording.js";
-import { parseSegmenter, type Segmenter } from "../../segment/index.js";
-import type { JobProgress, ModelKind, Status } from "../protocol.js";
-import { messageOf } from "../protocol.js";
+import { availableThreads } from "../../kernels/thread-launcher.js";
+import { decodeLabels } from "../../labels/index.js";
+import { hasThreshold } from "../../regions/index.js";
+import { parseSegmenter, renameClasses, type Segmenter } from "../../segment/index.js";
+import {
+  type Changes,
+  type FrameAddress,
+  type JobProgress,
+  type ModelKind,
+  messageOf,
+  type Status,
+} from "../protocol.js";
+import type { Clock } from "./clock.js";
+import type { DrawnRegions } from "./drawn-regions.js";
 import { confined } from "./files.js";
-import type { TrainingTask } from "./full-model.worker.js";
 import type { Images } from "./images.js";
 import type { LabelStore } from "./label-store.js";
-import type { QuickModel } from "./quick-model.js";
+import type { Masks, MeasuredMask } from "./masks.js";
 import { Refusal } from "./serve.js";
+import type { TrainingTask } from "./studio-training.worker.js";
+import type { Study } from "./study.js";
+import type { Weights } from "./weights.js";
 
-interface Trained {
+interface Chosen {
   readonly kind: ModelKind;
-  readonly model: Segmenter;
-  readonly learnedFrom: Stamp;
+  readonly model?: Segmenter;
+  /** The `trainingStamp` of the labels, if it was trained on them. */
+  readonly learnedFrom?: Stamp;
 }
 
-/** Kept beside the results, so that a studio that is started again still has them, and the full model. */
+/** Kept beside the results, so that a studio that is started again still knows them, and has the full model. */
 interface Memory {
-  readonly full?: Trained;
-  readonly run?: Trained & { readonly id: number; readonly corrections: Stamp };
+  readonly full?: Chosen;
+  /** The studio's last run, with the stamp of its `run.json`. Release 0.1.0 kept no such stamp. */
+  readonly run?: Chosen & { readonly record?: Stamp };
 }
 
 interface Sources {
   readonly images: Images;
   readonly labels: LabelStore;
-  readonly quick: QuickModel;
+  readonly study: Study;
+  readonly rois: DrawnRegions;
+  readonly masks: Masks;
+  readonly weights: Weights;
+  readonly clock: Clock;
+  readonly backbone: TrainingTask["backbone"];
 }
 
-const MEMORY_FILE = "studio.json";
-
 const TRAINING: Service<undefined, TrainingTask, Segmenter, JobProgress> = {
-  script: new URL("./full-model.worker.js", import.meta.url),
+  script: new URL("./studio-training.worker.js", import.meta.url),
 };
 
-/** The long work: training the full model and measuring the folder. One job runs at a time. */
+/**
+ * The long work: training the full model and measuring the folder. One job runs at a time. The results are those on
+ * disk, which a run replaces only when it has all its frames.
+ */
 export class Runs {
   readonly path: string;
-  #memory: Memory;
+  #memory: Memory = {};
+  #filesVersion = "";
+  #resultsStamp?: Stamp;
   #job?: { progress: JobProgress; readonly stop: AbortController };
   #failure?: string;
 
-  constructor(
-    private readonly sources: Sources,
-    private readonly nextVersion: () => number,
-  ) {
+  constructor(private readonly sources: Sources) {
     this.path = join(sources.images.root, "thermologit-results");
-    this.#memory = recall(statePath(this.path, MEMORY_FILE), sources.images.root);
   }
 
-  status(): Pick<Status, "job" | "jobFailure" | "fullModel" | "run"> {
-    const { full, run } = this.#memory;
-    const revision = (full ?? run) && this.#trainingStamp();
+  get #memoryPath(): string {
+    return statePath(this.path, "studio.json");
+  }
+
+  get #recordPath(): string {
+    return join(this.path, RESULT_FILES.run);
+  }
+
+  status(): Pick<Status, "job" | "jobFailure" | "hasFullModel" | "resultsStamp"> {
+    const hasFullModel = !!this.#memory.full;
     return {
       job: this.#job?.progress,
       jobFailure: this.#failure,
-      fullModel: full && { outdated: full.learnedFrom !== revision },
-      run: run && {
-        id: run.id,
-        model: run.kind,
-        outdated: run.learnedFrom !== revision,
-        lacksCorrections: run.corrections !== this.#correctionsStamp(),
-      },
+      hasFullModel,
+      resultsStamp: this.#resultsStamp,
     };
   }
 
-  lastModel(): Segmenter | undefined {
-    return this.#memory.run?.model;
+  /** Takes in the files as they are now, unless the studio's own job is writing them. */
+  look(): void {
+    const version = fileVersion(this.#memoryPath) + fileVersion(this.#recordPath);
+    if (this.#job || version === this.#filesVersion) return;
+    this.#filesVersion = version;
+    this.#memory = recall(this.#memoryPath, this.sources.images.root);
+    this.#resultsStamp = existsSync(this.#recordPath) ? stampOf(version) : undefined;
+    this.sources.clock.tick();
   }
 
-  finishedFolder(): string {
-    if (!this.#memory.run) throw new Refusal(404, "The folder has not been measured yet.");
-    // It throws if the results have been removed, or another run into this folder has broken off.
+  /** The run that made the results, unless a command has written others since. It throws if there are none. */
+  ownRun(): Chosen | undefined {
+    if (!this.#resultsStamp) throw new Refusal(404, "The folder has not been measured yet.");
     readRunRecord(confined(this.path, this.sources.images.root));
-    return this.path;
+    const { run } = this.#memory;
+    const record = stampOf(readBytes(this.#recordPath));
+    return (run?.record ?? record) === record ? run : undefined;
   }
 
-  /** "run" measures again with the last run's model, which takes in the corrections made since. */
-  start(model: ModelKind | "run"): void {
+  async changes(): Promise<Changes> {
+    const { full } = this.#memory;
+    const run = this.#resultsStamp ? this.ownRun() : undefined;
+    const stamp = (full ?? run?.learnedFrom) && (await this.sources.labels.trainingStamp());
+    const models = { full, run };
+    const outdatedModels = (["full", "run"] as const).filter(
+      (name) => (models[name]?.learnedFrom ?? stamp) !== stamp,
+    );
+    if (!run) return { outdatedModels, everything: true, changed: [], added: [], removed: [] };
+    const { settings, model, changed, added, removed } = await findChanges(
+      this.sources.images.inside(),
+      this.#options(run),
+    );
+    return { outdatedModels, everything: settings || model, changed, added, removed };
+  }
+
+  async measuredMask({ image, frame }: FrameAddress): Promise<MeasuredMask> {
+    const { images } = this.sources;
+    const isOwn = !!this.ownRun()?.model;
+    const record = readRunRecord(this.path);
+    const { stem, path: imagePath } = images.input(image);
+    const name = frameName(stem, frame, (await images.recording(image)).frames);
+    const path = confined(join(this.path, "masks", `${name}.png`), images.root);
+    if (!existsSync(path)) return { acceptable: false };
+    const isCut = hasThreshold(record.measure) || !!record.measure.minPixels;
+    return {
+      mask: decodeLabels(readBytes(path), { name: path }),
+      foreignClasses: isOwn ? undefined : record.classes,
+      acceptable: isOwn && !isCut && statSync(imagePath).ctimeMs <= statSync(this.#recordPath).ctimeMs,
+    };
+  }
+
+  /** "run" measures what has changed with the last run's model. */
+  start(kind: ModelKind | "run"): void {
     if (this.#job) return;
     const stop = new AbortController();
-    this.#job = { stop, progress: { kind: "measure", fraction: 0, phase: "" } };
+    this.#job = { stop, progress: { kind: "measure", fraction: 0, phase: "preparing" } };
     this.#failure = undefined;
-    this.nextVersion();
-    this.#choose(model, stop.signal)
-      .then((trained) => this.#measure(trained, stop.signal))
+    this.sources.clock.tick();
+    this.#choose(kind, stop.signal)
+      .then((chosen) => this.#measure(chosen, stop.signal))
       .catch((error) => {
         if (!stop.signal.aborted) this.#failure = messageOf(explainFileError(error));
       })
       .finally(() => {
         this.#job = undefined;
-        this.nextVersion();
+        this.look();
+        this.sources.clock.tick();
       });
   }
 
@@ -109,85 +171,102 @@ export class Runs {
     this.#job?.stop.abort();
   }
 
-  async #choose(kind: ModelKind | "run", signal: AbortSignal): Promise<Trained> {
+  async #choose(kind: ModelKind | "run", signal: AbortSignal): Promise<Chosen> {
+    const { images, labels, study, masks, weights, backbone } = this.sources;
     const { full, run } = this.#memory;
-    // A folder that cannot be written to shows now, not after minutes of training.
-    this.#remember(this.#memory);
-    const learnedFrom = this.#trainingStamp();
-    if (kind === "run" && run) return run;
-    if (kind !== "full") return { kind: "quick", model: await this.sources.quick.model(), learnedFrom };
+    if (kind === "none") return { kind };
+    if (kind === "run" || kind === "saved") {
+      const chosen = kind === "run" ? run : study.savedModel && { kind, model: study.savedModel };
+      if (!chosen) throw new Error("There is no such model. Choose another.");
+      return chosen;
+    }
+    const learnedFrom = await labels.trainingStamp();
+    if (kind === "quick") return { kind, model: asRead(await masks.quickModel()), learnedFrom };
     if (full?.learnedFrom === learnedFrom) return full;
 
-    const { images, labels } = this.sources;
+    // A folder that cannot be written to shows now, not after minutes of training.
+    checkWritable(confined(this.path, images.root));
     const onProgress = (progress: JobProgress) => this.#report(progress);
     onProgress({ kind: "train", fraction: 0, phase: "preparing the labelled images" });
-    const task = { inputs: images.inside(), labels: labels.path, read: images.read };
+    const task: TrainingTask = {
+      ...weights.options,
+      inputs: images.inside(),
+      labels: labels.path,
+      read: study.read,
+      backbone: weights.isReady("backbone") ? backbone : "none",
+    };
     const model = await withPool(1, (pool) =>
       pool.use(TRAINING, undefined).run(task, { signal, onProgress }),
     );
-    const trained = { kind, model, learnedFrom };
+    const trained = { kind, model: asRead(model), learnedFrom };
     this.#remember({ full: trained, run });
     return trained;
   }
 
-  async #measure(trained: Trained, signal: AbortSignal): Promise<void> {
+  #options({ kind, model: own }: Chosen) {
+    const { images, labels, study, rois, weights } = this.sources;
+    const model = (kind === "saved" && study.savedModel) || own;
+    const { above, below, ...measure } = study.regionOptions;
+    return {
+      ...study.fieldLog,
+      ...weights.options,
+      out: confined(this.path, images.root),
+      takeOver: true,
+      outputs: [...DEFAULT_OUTPUTS, "xlsx" as const],
+      read: study.read,
+      rois: rois.place,
+      above,
+      below,
+      measure,
+      // A model's class numbers are the labels', whatever these have been called since.
+      model: model && renameClasses(model, labels.classes),
+      corrections: model && confined(labels.path, images.root),
+    };
+  }
+
+  async #measure(chosen: Chosen, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    const { images, labels } = this.sources;
-    const { full } = this.#memory;
-    const corrections = this.#correctionsStamp();
-    // A run that is cut short leaves no results to show.
-    this.#remember({ full });
-    writeInto(openOutputFolder(this.path), "model.json", JSON.stringify(trained.model));
-    // Left to itself, a small run would use this thread, which saves the strokes.
-    await withThreads(availableParallelism(), (threads) =>
-      runBatch({
-        inputs: images.inside(),
-        out: this.path,
-        model: trained.model,
-        corrections: confined(labels.path, images.root),
-        outputs: [...DEFAULT_OUTPUTS, "xlsx"],
-        read: images.read,
-        threads,
-        signal,
-        onProgress: ({ done, fraction }) =>
-          this.#report({ kind: "measure", fraction, phase: `${counted(done, "frame")} done` }),
-      }),
-    );
-    this.#remember({ full, run: { ...trained, id: this.nextVersion(), corrections } });
+    const options = this.#options(chosen);
+    if (!options.model && !options.rois && !hasThreshold(options))
+      throw new Error("There is nothing to measure. Choose a model, draw a region or set a threshold.");
+    await segmentFolder(this.sources.images.inside(), {
+      ...options,
+      // Left to itself, a small run would use this thread, which saves the strokes.
+      workers: availableThreads(),
+      signal,
+      onProgress: ({ done, fraction }) =>
+        this.#report({ kind: "measure", fraction, phase: `${counted(done, "frame")} done` }),
+    });
+    this.#remember({
+      ...this.#memory,
+      run: { ...chosen, model: options.model, record: stampOf(readBytes(this.#recordPath)) },
+    });
+    if (options.model) writeInto(openOutputFolder(this.path), "model.json", JSON.stringify(options.model));
   }
 
   #report(progress: JobProgress): void {
     if (this.#job) this.#job.progress = progress;
-    this.nextVersion();
+    this.sources.clock.tick();
   }
 
   #remember(memory: Memory): void {
-    writeAtomically(
-      confined(statePath(this.path, MEMORY_FILE), this.sources.images.root),
-      JSON.stringify(memory),
-    );
+    writeAtomically(confined(this.#memoryPath, this.sources.images.root), JSON.stringify(memory));
     this.#memory = memory;
-    this.nextVersion();
-  }
-
-  #trainingStamp(): Stamp {
-    const { images, labels } = this.sources;
-    return stampOf(JSON.stringify([labels.classes, images.read, labels.stampOf(labels.labelled())]));
-  }
-
-  #correctionsStamp(): Stamp {
-    const { labels } = this.sources;
-    return labels.stampOf(labels.labelled().filter(({ complete }) => complete));
   }
 }
 
-/** All of it can be made again, so a record that is missing, damaged or of another version is just forgotten. */
+/** Results know their model by the hash of its text, so it is always used in the form that reading it gives. */
+function asRead(model: Segmenter): Segmenter {
+  return parseSegmenter(JSON.stringify(model));
+}
+
+/** All of it can be made again, so a record that is missing or damaged is just forgotten. */
 function recall(path: string, root: string): Memory {
+  const migrated = <Kept extends Chosen>(kept?: Kept) =>
+    kept?.model ? { ...kept, model: asRead(kept.model) } : kept;
   try {
-    const memory: Memory = JSON.parse(readFileSync(confined(path, root), "utf8"));
-    for (const trained of [memory.full, memory.run])
-      if (trained) parseSegmenter(JSON.stringify(trained.model));
-    return memory;
+    const { full, run }: Memory = JSON.parse(readFileSync(confined(path, root), "utf8"));
+    return { full: migrated(full), run: migrated(run) };
   } catch {
     return {};
   }

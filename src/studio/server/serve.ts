@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { pipeline } from "node:stream/promises";
-import { isValiError } from "valibot";
+import * as v from "valibot";
 import { errorCode, explainFileError } from "../../batch/file-errors.js";
 import { InputError } from "../../core/input-error.js";
 import { messageOf } from "../protocol.js";
@@ -64,13 +64,31 @@ async function readJsonBody(request: IncomingMessage): Promise<unknown> {
 export interface Reply {
   readonly type: string;
   readonly body: string | Uint8Array | Iterable<Uint8Array>;
+  /** Default 200. */
+  readonly status?: number;
   readonly headers?: Readonly<Record<string, string>>;
 }
 
 /** `input` is a GET's query or a POST's body. `isWanted` turns false when the page drops the request. */
 export type Route = (input: unknown, isWanted: () => boolean) => Reply | Promise<Reply>;
-/** By method and path, such as `GET /api/status`. */
-export type Routes = ReadonlyMap<string, Route>;
+
+export function checked<Input>(
+  schema: v.GenericSchema<unknown, Input>,
+  handle: (input: Input, isWanted: () => boolean) => Reply | Promise<Reply>,
+): Route {
+  return (input, isWanted) => handle(v.parse(schema, input), isWanted);
+}
+
+export function json<Value>(value: Value): Reply {
+  return { type: "application/json", body: JSON.stringify(value) };
+}
+
+export interface Site {
+  /** By method and path, such as `GET /api/status`. */
+  readonly routes: Readonly<Record<string, Route>>;
+  /** By its path below the folder of results. */
+  reportFile(name: string): Reply;
+}
 
 /** The same from run to run where it can be, since a browser keeps unsaved edits by port. */
 const USUAL_PORT = 7410;
@@ -84,56 +102,99 @@ const PAGE_FILES = new Map([
   ["GET /icon.svg", ["icon.svg", "image/svg+xml"]],
 ]);
 
+/**
+ * The report is a file in the user's folder, which anyone may have written. So it runs apart from the page, and its
+ * address holds a key that opens nothing but the results.
+ */
+const REPORT_HEADERS = {
+  "Content-Security-Policy":
+    "sandbox allow-scripts allow-modals allow-downloads allow-popups; default-src 'none'; img-src 'self' data:; font-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'; frame-ancestors 'none'",
+  "Cross-Origin-Resource-Policy": "cross-origin",
+};
+
 /** Serves the page and its routes until the process ends. Gives the address, with this run's token. */
-export async function serve(routes: Routes, port?: number): Promise<string> {
-  const token = randomBytes(24).toString("base64url");
-  const server = createServer((request, response) => {
-    answer(request, response, routes, token)
-      .then((reply) => send(response, 200, reply))
-      .catch((error) => sendFailure(response, explainFileError(error)));
-  });
-  await listen(server, port === undefined ? [...usualPorts(), 0] : [port]);
-  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`;
+export async function serve(site: Site, port?: number): Promise<string> {
+  const [token, reportKey] = [0, 1].map(() => randomBytes(24).toString("base64url"));
+  const ports = new Set<number>();
+  const routes = new Map<string, Route>([
+    ...Object.entries(site.routes),
+    [
+      "GET /api/report",
+      () => ({
+        status: 303,
+        type: "text/plain",
+        body: "",
+        headers: { Location: `/results/${reportKey}/report.html` },
+      }),
+    ],
+    // The page asks for this when the browser holds unsaved edits from a studio that ran on another port.
+    [
+      "POST /api/listen",
+      checked(
+        v.object({ port: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65_535)) }),
+        async ({ port }) =>
+          json(ports.has(port) ? port : await open([port], "Stop the program that has it, and try again.")),
+      ),
+    ],
+  ]);
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<Reply> {
+    checkSender(request);
+    const [path, search] = (request.url ?? "").split("?");
+    const name = `${request.method} ${path}`;
+    const [file, type] = PAGE_FILES.get(name) ?? [];
+    if (file && type) return { type, body: await readFile(new URL(`./studio/${file}`, import.meta.url)) };
+    const [, key, result] = /^GET \/results\/([^/]*)\/(.+)$/.exec(name) ?? [];
+    if (result) {
+      checkToken(key, reportKey);
+      return { ...site.reportFile(decodeURIComponent(result)), headers: REPORT_HEADERS };
+    }
+
+    const route = routes.get(name);
+    if (!route) throw new Refusal(404, "There is nothing at this address.");
+    const query = new URLSearchParams(search);
+    checkToken(query.get("token"), token);
+    const input = request.method === "POST" ? await readJsonBody(request) : Object.fromEntries(query);
+    return route(input, () => !response.destroyed);
+  }
+
+  async function open(candidates: number[], remedy: string): Promise<number> {
+    const server = createServer((request, response) => {
+      answer(request, response)
+        .then((reply) => send(response, reply))
+        .catch((error) => sendFailure(response, explainFileError(error)));
+    });
+    await listen(server, candidates, remedy);
+    const opened = (server.address() as AddressInfo).port;
+    ports.add(opened);
+    return opened;
+  }
+
+  const first = await open(
+    port === undefined ? [...usualPorts(), 0] : [port],
+    "Choose another `port`, or leave the option out.",
+  );
+  return `http://${LOOPBACK}:${first}/?token=${token}`;
 }
 
 function usualPorts(): number[] {
   return Array.from({ length: PORTS_TRIED }, (_, step) => USUAL_PORT + step);
 }
 
-async function listen(server: Server, [port, ...others]: number[]): Promise<void> {
+async function listen(server: Server, [port, ...others]: number[], remedy: string): Promise<void> {
   try {
     await once(server.listen(port, LOOPBACK), "listening");
   } catch (error) {
-    if (others.length > 0) return listen(server, others);
+    if (others.length > 0) return listen(server, others, remedy);
     throw new InputError("port-unavailable", {
       problem: `port ${port} is ${errorCode(error) === "EADDRINUSE" ? "in use" : "not allowed"}`,
-      remedy: "Choose another with --port, or leave the option out.",
+      remedy,
       cause: error,
     });
   }
 }
 
-async function answer(
-  request: IncomingMessage,
-  response: ServerResponse,
-  routes: Routes,
-  token: string,
-): Promise<Reply> {
-  checkSender(request);
-  const [path, search] = (request.url ?? "").split("?");
-  const name = `${request.method} ${path}`;
-  const [file, type] = PAGE_FILES.get(name) ?? [];
-  if (file && type) return { type, body: await readFile(new URL(`./studio/${file}`, import.meta.url)) };
-
-  const route = routes.get(name);
-  if (!route) throw new Refusal(404, "There is nothing at this address.");
-  const query = new URLSearchParams(search);
-  checkToken(query.get("token"), token);
-  const input = request.method === "POST" ? await readJsonBody(request) : Object.fromEntries(query);
-  return route(input, () => !response.destroyed);
-}
-
-async function send(response: ServerResponse, status: number, { type, body, headers }: Reply): Promise<void> {
+async function send(response: ServerResponse, { status = 200, type, body, headers }: Reply): Promise<void> {
   response.writeHead(status, {
     ...GUARD_HEADERS,
     "Cache-Control": "no-store",
@@ -147,11 +208,16 @@ async function send(response: ServerResponse, status: number, { type, body, head
 async function sendFailure(response: ServerResponse, error: unknown): Promise<void> {
   // A download that broke off must not look complete.
   if (response.headersSent) response.destroy();
-  else await send(response, statusOf(error), { type: "text/plain; charset=utf-8", body: messageOf(error) });
+  else
+    await send(response, {
+      status: statusOf(error),
+      type: "text/plain; charset=utf-8",
+      body: messageOf(error),
+    });
 }
 
 function statusOf(error: unknown): number {
   if (error instanceof Refusal) return error.status;
-  if (isValiError(error)) return 400;
+  if (v.isValiError(error)) return 400;
   return error instanceof InputError ? 422 : 500;
 }

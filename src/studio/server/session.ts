@@ -1,60 +1,129 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { atFile } from "../../batch/file-errors.js";
-import { listInputs } from "../../batch/inputs/list-inputs.js";
+import { atFile, explainFileError } from "../../batch/file-errors.js";
+import { inTurn } from "../../batch/in-order.js";
+import type { FieldLogOptions } from "../../batch/index.js";
 import { stampOf } from "../../batch/stamps.js";
+import type { ModelsOption } from "../../batch/weights/index.js";
 import { InputError } from "../../core/input-error.js";
 import type { ReadOptions } from "../../thermal/index.js";
 import type { FolderDetails, Status } from "../protocol.js";
+import { Clock } from "./clock.js";
 import { Doubts } from "./doubts.js";
+import { DrawnRegions } from "./drawn-regions.js";
+import { Features } from "./features.js";
+import { passInputError } from "./files.js";
 import { Images } from "./images.js";
 import { LabelStore } from "./label-store.js";
-import { QuickModel } from "./quick-model.js";
+import { Masks } from "./masks.js";
 import { Runs } from "./runs.js";
+import { Study } from "./study.js";
+import { Weights } from "./weights.js";
 
-/** One folder, open in the studio. All tabs share it. */
-export interface Session {
-  readonly folder: FolderDetails;
-  readonly images: Images;
-  readonly labels: LabelStore;
-  readonly quick: QuickModel;
-  readonly doubts: Doubts;
-  readonly runs: Runs;
-  /** Null if it is still at version `since`. */
-  status(since?: number): Status | null;
-}
-
-export interface SessionOptions {
+export interface SessionOptions extends FieldLogOptions, ModelsOption {
   readonly read?: ReadOptions;
+  /** As for training. With `none`, painting does not use it either. Default `auto`. */
+  readonly backbone?: "auto" | "teacher" | "none";
   /** The images are the demo's. */
   readonly simulated?: boolean;
 }
 
-export async function openSession(
-  directory: string,
-  { read = {}, simulated = false }: SessionOptions,
-): Promise<Session> {
-  const root = findRoot(directory);
-  // Counting on from the clock, a server that is started again is ahead of any page that is still open.
-  let version = Date.now() * 1000;
-  const nextVersion = () => ++version;
+/** Watching a large folder may take this share of the time. File events would miss changes on a network drive. */
+const WATCHING_SHARE = 1 / 30;
 
-  const images = new Images(root, listInputs([root]), read);
-  const labels = await LabelStore.load(images, nextVersion);
-  const quick = new QuickModel(images, labels);
-  const runs = new Runs({ images, labels, quick }, nextVersion);
+export type Session = Awaited<ReturnType<typeof openSession>>;
+
+/** One folder, open in the studio. All tabs share it. */
+export async function openSession(directory: string, options: SessionOptions) {
+  const { read, metadata, namePattern, models, backbone = "auto", simulated = false } = options;
+  const root = findRoot(directory);
+  const clock = new Clock();
+  const study = new Study(root, clock, { ...read, metadata, namePattern });
+  const images = new Images(root, study, clock);
+  const labels = new LabelStore(images, clock);
+  const rois = new DrawnRegions(images, study, clock);
+  const weights = new Weights(
+    backbone === "none" ? ["outliner"] : ["backbone", "outliner"],
+    { models },
+    clock,
+  );
+  const features = new Features(images, labels, weights, clock);
+  const masks = new Masks(images, labels, study, rois, features);
+  const runs = new Runs({ images, labels, study, rois, masks, weights, clock, backbone });
+  const doubts = new Doubts(images, labels, masks, features, clock);
+
+  const queue = inTurn();
+  let nextLook = 0;
+
+  /** Brings every part up to date with the disk, after making a `change` there if one is given. */
+  function look(change?: () => unknown): Promise<void> {
+    return queue(async () => {
+      await change?.();
+      nextLook = Infinity;
+      const start = performance.now();
+      try {
+        study.look();
+        await images.look();
+        await labels.look();
+        rois.look();
+        runs.look();
+      } catch (error) {
+        // A folder that is being moved about is looked at again.
+        passInputError(explainFileError(error));
+      } finally {
+        nextLook = start + (performance.now() - start) / WATCHING_SHARE;
+      }
+    });
+  }
+
+  /** Null if it is still at version `since`. Pages ask all the time, and that is what keeps the folder watched. */
+  function status(since?: number): Status | null {
+    features.prepare();
+    if (since === clock.version) return null;
+    const { settingProblems, ...ofStudy } = study.status();
+    return {
+      ...clock,
+      ...ofStudy,
+      ...labels.status(),
+      ...runs.status(),
+      imagesStamp: images.stamp,
+      settingProblems: [...settingProblems, ...images.notes],
+      hasRois: rois.place !== undefined,
+      weights: weights.states,
+      features: features.status(),
+    };
+  }
+
+  // Unlike a later look, this one refuses a folder without images.
+  study.look();
+  await images.look();
+  await look();
+  nextLook = 0;
   const folder: FolderDetails = {
     id: `thermologit-${stampOf(root)}`,
     name: basename(root),
     labelsPath: labels.path,
     resultsPath: runs.path,
     simulated,
-    images: images.inputs.map(({ file }) => file),
     firstImage: await images.firstReadable(),
   };
-  const status = (since?: number) =>
-    since === version ? null : { version, ...labels.status(), ...runs.status() };
-  return { folder, images, labels, quick, doubts: new Doubts(images, labels, quick), runs, status };
+  const lookIfDue = () => (performance.now() >= nextLook ? look() : undefined);
+  return {
+    folder,
+    clock,
+    study,
+    images,
+    labels,
+    rois,
+    weights,
+    features,
+    masks,
+    runs,
+    doubts,
+    look,
+    lookIfDue,
+    status,
+  };
 }
 
 function findRoot(directory: string): string {

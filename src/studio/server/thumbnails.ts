@@ -3,6 +3,7 @@ import { inTurn } from "../../batch/in-order.js";
 import { renderFrame } from "../../plot/overlay/render.js";
 import type { Frame } from "../../thermal/frame.js";
 import type { PaletteName } from "../../thermal/palettes.js";
+import type { FrameAddress } from "../protocol.js";
 import type { Images } from "./images.js";
 import type { Reply } from "./serve.js";
 import { Refusal } from "./serve.js";
@@ -14,13 +15,13 @@ const queue = inTurn();
 /** One at a time, with a pause between, so that a stroke never waits behind a screenful of them. */
 export function thumbnail(
   images: Images,
-  { image, palette }: { image: string; palette: PaletteName },
+  { image, frame: index, palette }: FrameAddress & { palette: PaletteName },
   isWanted: () => boolean,
 ): Promise<Reply> {
   return queue(async () => {
     await setImmediate();
     if (!isWanted()) throw new Refusal(408, "The page no longer waits for this thumbnail.");
-    const frame = await (await images.recording(image)).frame(0);
+    const frame = await (await images.recording(image)).frame(index);
     const body = renderFrame(shrink(frame), { palette, bare: true });
     return { type: "image/png", body, headers: { "Cache-Control": "private, max-age=3600" } };
   });

@@ -1,5 +1,4 @@
-import type { Size } from "../widgets/use-size.js";
-import type { Point } from "./viewport.js";
+import type { Size, Vertex } from "../../../labels/index.js";
 
 /** Half a pixel's diagonal: a smaller disc could pass between pixel centres and paint nothing. */
 const SMALLEST_RADIUS = Math.SQRT1_2;
@@ -7,8 +6,8 @@ const SMALLEST_RADIUS = Math.SQRT1_2;
 /** Visits each pixel whose centre is within `radius` of the segment from a to b. */
 export function sweepDisc(
   { width, height }: Size,
-  [ax, ay]: Point,
-  [bx, by]: Point,
+  [ax, ay]: Vertex,
+  [bx, by]: Vertex,
   wantedRadius: number,
   visit: (pixel: number) => void,
 ): void {

@@ -2,8 +2,9 @@ import { scaleLinear } from "d3-scale";
 import { type PaletteName, palettes } from "../../../thermal/palettes.js";
 import { fixedRange, palette } from "../state/choices.js";
 import { classes } from "../state/folder.js";
-import { frame, range, rangeIsFixed } from "../state/frame.js";
+import { frame, imageDetails, range, rangeIsFixed } from "../state/frame.js";
 import { probabilityClass, showsProbability } from "../state/mask.js";
+import { NumberField } from "../widgets/controls.js";
 import { formatValue, percent, unitLabel } from "../widgets/format.js";
 import { PROBABILITY_PALETTE } from "./layers.js";
 
@@ -23,7 +24,7 @@ export function ColourBar() {
   return (
     <div class="colour-bar">
       <span class="muted">
-        {unitLabel(frame.value.unit)} {frame.value.doubt}
+        {unitLabel(frame.value.unit)} {imageDetails.value?.basis === "estimated" && "estimated"}
       </span>
       <RangeEnd end="high" label="Top of the range" />
       <Ramp name={palette.value} {...range.value} format={String} />
@@ -60,21 +61,14 @@ function Ramp(props: { name: PaletteName; low: number; high: number; format(valu
 
 function RangeEnd({ end, label }: { end: "low" | "high"; label: string }) {
   const unit = frame.value?.unit ?? "relative";
-  const shown = formatValue(range.value[end], unit);
-  function change(input: HTMLInputElement): void {
-    const next = { ...range.value, unit, [end]: input.valueAsNumber };
-    if (next.low < next.high) fixedRange.value = next;
-    else input.value = shown;
+  /** An end that is typed past the other takes that one along, since the other is usually typed next. */
+  function change(value?: number): boolean {
+    if (value === undefined) return false;
+    const span = range.value.high - range.value.low;
+    const [low, high] = end === "low" ? [value, range.value.high] : [range.value.low, value];
+    const pushed = end === "low" ? { low, high: low + span } : { low: high - span, high };
+    fixedRange.value = { unit, ...(low < high ? { low, high } : pushed) };
+    return true;
   }
-  return (
-    <input
-      type="number"
-      step="any"
-      title={label}
-      aria-label={label}
-      value={shown}
-      onChange={(event) => change(event.currentTarget)}
-      onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
-    />
-  );
+  return <NumberField label={label} value={Number(formatValue(range.value[end], unit))} onChange={change} />;
 }

@@ -1,19 +1,20 @@
-import { computed, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../protocol.js";
-import { address, openFrame, palette } from "../state/choices.js";
-import { folder, status } from "../state/folder.js";
+import { frameKey, messageOf } from "../../protocol.js";
+import { palette, remembered } from "../state/choices.js";
+import { imageStamps, images, labelsByFrame, status } from "../state/folder.js";
+import { address, openFrame } from "../state/place.js";
 import { connection, getBlob } from "../state/server.js";
 import { Segmented } from "../widgets/controls.js";
 import { Icon } from "../widgets/icon.js";
 import { LongList } from "../widgets/long-list.js";
 
-const ROW_HEIGHT = 130;
+const ROW_HEIGHT = 112;
 
-const onlyLabelled = signal(false);
+const onlyLabelled = remembered("only-labelled", false);
 const labelsByImage = computed(() => new Map(status.value.labelled.map((it) => [it.image, it])));
 const listed = computed(() =>
-  onlyLabelled.value ? folder.value.images.filter((it) => labelsByImage.value.has(it)) : folder.value.images,
+  onlyLabelled.value ? images.value.filter((it) => labelsByImage.value.has(it)) : images.value,
 );
 
 /** A video opens at a frame that has labels, if one has. */
@@ -22,41 +23,41 @@ function openImage(image: string): void {
 }
 
 export function stepThroughImages(by: number): void {
-  const next = listed.value[listed.value.indexOf(address.value?.image ?? "") + by];
+  const next = listed.value[listed.value.indexOf(address.value.image) + by];
   if (next !== undefined) openImage(next);
 }
 
 export function Filmstrip() {
-  const images = listed.value;
+  const shown = listed.value;
   const choices = [
-    { value: false, label: `All ${folder.value.images.length}` },
+    { value: false, label: `All ${images.value.length}` },
     { value: true, label: `Labelled ${labelsByImage.value.size}` },
   ];
   return (
-    <aside class="filmstrip" aria-label="Images">
+    <aside class="filmstrip" aria-label="Images" style={{ "--row-height": `${ROW_HEIGHT}px` }}>
       <Segmented chosen={onlyLabelled} choices={choices} />
-      <LongList
-        count={images.length}
-        rowHeight={ROW_HEIGHT}
-        reveal={images.indexOf(address.value?.image ?? "")}
-      >
-        {(start, end) => images.slice(start, end).map((image) => <Thumbnail key={image} image={image} />)}
+      <LongList count={shown.length} rowHeight={ROW_HEIGHT} reveal={shown.indexOf(address.value.image)}>
+        {(start, end) => shown.slice(start, end).map((image) => <Thumbnail key={image} image={image} />)}
       </LongList>
     </aside>
   );
 }
 
-function Thumbnail({ image }: { image: string }) {
-  const { source, failure } = useThumbnail(image, palette.value, connection.value === "connected");
-  const labelled = labelsByImage.value.get(image);
+/** Of a whole file or, with a `frame`, of that one. */
+export function Thumbnail({ image, frame }: { image: string; frame?: number }) {
+  const query = { image, frame: frame ?? 0, palette: palette.value, stamp: imageStamps.value.get(image) };
+  const { source, failure } = useThumbnail(query, connection.value === "connected");
+  const labelled =
+    frame === undefined
+      ? labelsByImage.value.get(image)
+      : labelsByFrame.value.get(frameKey({ image, frame }));
   return (
     <button
       type="button"
       class="thumbnail"
-      style={{ height: `${ROW_HEIGHT}px` }}
       title={failure ?? image}
-      aria-current={address.value?.image === image}
-      onClick={() => openImage(image)}
+      aria-current={address.value.image === image && (frame ?? address.value.frame) === address.value.frame}
+      onClick={() => (frame === undefined ? openImage(image) : openFrame({ image, frame }))}
     >
       <span class="picture">
         {source && <img src={source} alt="" />}
@@ -75,13 +76,13 @@ function Thumbnail({ image }: { image: string }) {
 }
 
 /** The request is dropped when its row scrolls out of sight, so a long scroll leaves no queue behind. */
-function useThumbnail(image: string, palette: string, connected: boolean) {
+function useThumbnail(query: object, connected: boolean) {
   const [thumbnail, setThumbnail] = useState<{ source?: string; failure?: string }>({});
   useEffect(() => {
     if (!connected) return;
     const dropped = new AbortController();
     const ask = () =>
-      getBlob("thumbnail", { image, palette }, dropped.signal).then(
+      getBlob("thumbnail", query, dropped.signal).then(
         (blob) => setThumbnail({ source: URL.createObjectURL(blob) }),
         (error) => !dropped.signal.aborted && setThumbnail({ failure: messageOf(error) }),
       );
@@ -90,7 +91,7 @@ function useThumbnail(image: string, palette: string, connected: boolean) {
       clearTimeout(timer);
       dropped.abort();
     };
-  }, [image, palette, connected]);
+  }, [JSON.stringify(query), connected]);
   useEffect(() => () => URL.revokeObjectURL(thumbnail.source ?? ""), [thumbnail]);
   return thumbnail;
 }

@@ -1,8 +1,9 @@
 import { PALETTE_NAMES } from "../../../thermal/palettes.js";
-import { address, openFrame, palette } from "../state/choices.js";
+import { palette } from "../state/choices.js";
 import { status } from "../state/folder.js";
-import { frame } from "../state/frame.js";
+import { frame, imageDetails } from "../state/frame.js";
 import { mask } from "../state/mask.js";
+import { address, openFrame } from "../state/place.js";
 import { formatValue, percent, unitLabel } from "../widgets/format.js";
 import { Icon, IconButton } from "../widgets/icon.js";
 import { SHORTCUT_HELP } from "./shortcuts.js";
@@ -41,10 +42,15 @@ export function FrameBar() {
 
 function FrameName() {
   const shown = frame.value;
-  const about = shown && `${shown.width} × ${shown.height} · ${shown.description}`;
+  const facts = shown && [
+    `${shown.width} × ${shown.height}`,
+    imageDetails.value?.source,
+    shown.time?.slice(0, 19).replace("T", " "),
+  ];
+  const about = facts?.filter(Boolean).join(" · ");
   return (
     <div class="frame-name">
-      <p class="clipped">{(shown?.address ?? address.value)?.image}</p>
+      <p class="clipped">{(shown?.address ?? address.value).image}</p>
       <p class="clipped muted" title={about}>
         {about}
       </p>
@@ -71,9 +77,9 @@ function Readout() {
 }
 
 function FrameSlider() {
-  if (!frame.value || frame.value.frames < 2) return null;
-  const { image } = frame.value.address;
-  const last = frame.value.frames - 1;
+  const { image } = address.value;
+  const last = (imageDetails.value?.frames ?? 1) - 1;
+  if (last < 1) return null;
   const labelled = status.value.labelled.filter((it) => it.image === image);
   return (
     <label class="frame-slider">
@@ -82,7 +88,7 @@ function FrameSlider() {
         type="range"
         max={last}
         list="labelled-frames"
-        value={address.value?.frame}
+        value={address.value.frame}
         onInput={(event) => openFrame({ image, frame: event.currentTarget.valueAsNumber })}
       />
       <datalist id="labelled-frames">
@@ -91,7 +97,7 @@ function FrameSlider() {
         ))}
       </datalist>
       <output>
-        {address.value?.frame} <span class="muted">(0 to {last})</span>
+        {address.value.frame} <span class="muted">(0 to {last})</span>
       </output>
     </label>
   );

@@ -67,7 +67,7 @@ function thermalPicture(): Picture | undefined {
 }
 
 function maskPicture(): Picture | undefined {
-  if (!mask.value || view.value === "outline") return undefined;
+  if (!mask.value?.indexes || view.value === "outline") return undefined;
   const { indexes, probabilities } = mask.value;
   if (showsProbability.value && probabilities) {
     return {

@@ -1,14 +1,20 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Vertex } from "../../../labels/index.js";
 import { UNLABELLED } from "../../../labels/label-map.js";
-import { activeClass, brushDiameter, overlaysHidden, tool } from "../state/choices.js";
+import { activeClass, brushDiameter, isDrawingTool, overlaysHidden, tool } from "../state/choices.js";
 import { canPaint } from "../state/editing.js";
 import { frame, frameFailure, frameIsComing } from "../state/frame.js";
 import { mask, maskIsStale } from "../state/mask.js";
+import { objectOutline, outlineIsComing, prompt } from "../state/object-outline.js";
+import { rois } from "../state/rois.js";
 import { classCss } from "../widgets/format.js";
 import { useSize } from "../widgets/use-size.js";
-import { corners, spaceHeld, stageListeners, stroke } from "./gestures.js";
+import { corners, promptBox, spaceHeld, stageListeners, stroke } from "./gestures.js";
 import { LabelLayer, MaskLayer, ThermalLayer } from "./layers.js";
 import { pointer, stageSize, viewport } from "./viewport.js";
+
+/** More would hide the objects. */
+const MOST_NUMBERS = 300;
 
 /** The frame and what lies over it, as stacked layers. A stroke under way redraws only its own line. */
 export function Stage() {
@@ -17,14 +23,14 @@ export function Stage() {
   useLayoutEffect(() => {
     stageSize.value = size;
   }, [size]);
-  const cursor =
-    tool.value === "pan" || spaceHeld.value ? "grab" : canPaint.value ? "crosshair" : "not-allowed";
+  const canAct = canPaint.value || isDrawingTool(tool.value);
+  const cursor = tool.value === "pan" || spaceHeld.value ? "grab" : canAct ? "crosshair" : "not-allowed";
   return (
     <div
       class="stage"
       ref={element}
       style={{ cursor }}
-      aria-busy={frameIsComing.value || maskIsStale.value}
+      aria-busy={frameIsComing.value || maskIsStale.value || outlineIsComing.value}
       {...stageListeners}
     >
       {frameFailure.value ? <p class="placeholder">{frameFailure.value}</p> : <Sheet />}
@@ -46,24 +52,102 @@ function Sheet() {
         <LabelLayer />
         <svg class="outlines" viewBox={viewBox} aria-hidden="true">
           <Outlines />
+          <ObjectNumbers />
+          <DrawnShapes />
         </svg>
       </div>
       <svg class="drawing" viewBox={viewBox} aria-hidden="true">
         <StrokeLine />
         <PolygonLine />
+        <PromptMarks />
         <BrushRing />
       </svg>
     </div>
   );
 }
 
+/** A line that shows on any colour. */
+function Line({ path, colour }: { path: string; colour: string }) {
+  return (
+    <>
+      <path class="halo" d={path} />
+      <path d={path} stroke={colour} />
+    </>
+  );
+}
+
+/** Text of the same size at any zoom. */
+function Caption({ at: [x, y], centred, text }: { at: Vertex; centred?: boolean; text: string }) {
+  return (
+    <text
+      transform={`translate(${x} ${y}) scale(${1 / viewport.value.scale})`}
+      text-anchor={centred ? "middle" : "start"}
+      x={centred ? 0 : 7}
+      y={centred ? 4 : -7}
+    >
+      {text}
+    </text>
+  );
+}
+
+function Dot({ at: [cx, cy], colour }: { at: Vertex; colour: string }) {
+  return <circle class="dot" cx={cx} cy={cy} r={4.5 / viewport.value.scale} fill={colour} />;
+}
+
+function boxPath([[left, top], [right, bottom]]: readonly Vertex[]): string {
+  return `M${left} ${top}H${right}V${bottom}H${left}Z`;
+}
+
 function Outlines() {
-  return mask.value?.regions.map(({ classIndex, outline }) => (
-    <g key={classIndex}>
-      <path class="halo" d={outline} />
-      <path d={outline} stroke={classCss(classIndex)} />
+  // While an object is outlined, the model's guess would be taken for it.
+  if (prompt.value) return null;
+  return mask.value?.regions.map(({ class: name, classIndex, outline }) => (
+    <Line key={name} path={outline} colour={classCss(classIndex)} />
+  ));
+}
+
+function ObjectNumbers() {
+  const objects = mask.value?.objects ?? [];
+  return (objects.length > MOST_NUMBERS ? [] : objects).map(
+    ({ classIndex, part, centroid }) =>
+      centroid && (
+        <Caption
+          key={`${classIndex} ${part}`}
+          at={[centroid.x + 0.5, centroid.y + 0.5]}
+          text={String(part)}
+          centred
+        />
+      ),
+  );
+}
+
+function DrawnShapes() {
+  return rois.value.map(({ name, kind, points }) => (
+    <g key={name}>
+      {kind !== "spot" && (
+        <Line path={kind === "box" ? boxPath(points) : `M${points.join(" ")}`} colour="white" />
+      )}
+      {(kind === "spot" || isDrawingTool(tool.value)) &&
+        points.map((point, end) => <Dot key={end} at={point} colour="white" />)}
+      <Caption at={points[0]} text={name} />
     </g>
   ));
+}
+
+function PromptMarks() {
+  const box = promptBox.value ?? prompt.value?.box;
+  const colour = classCss(activeClass.value);
+  const outline = objectOutline.value?.details.outline;
+  return (
+    <>
+      {outline && <path class="object" d={outline} fill={colour} />}
+      {outline && <Line path={outline} colour={colour} />}
+      {box && <path class="dashed" d={boxPath(box)} />}
+      {prompt.value?.points.map(({ x, y, inside }) => (
+        <Dot key={`${x} ${y}`} at={[x, y]} colour={inside ? colour : "red"} />
+      ))}
+    </>
+  );
 }
 
 function StrokeLine() {

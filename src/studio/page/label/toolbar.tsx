@@ -3,12 +3,20 @@ import { canClear, canRedo, canUndo, clearLabels, redo, undo } from "../state/ed
 import { type Choice, Segmented } from "../widgets/controls.js";
 import { IconButton } from "../widgets/icon.js";
 
-const TOOLS: readonly Choice<Tool>[] = [
-  { value: "brush", icon: "brush", label: "Brush", title: "Brush (B)" },
-  { value: "eraser", icon: "eraser", label: "Eraser", title: "Eraser (E)" },
-  { value: "polygon", icon: "polygon", label: "Polygon", title: "Polygon (P)" },
-  { value: "pan", icon: "pan", label: "Pan", title: "Pan (H, or hold Space)" },
+const LABELLING_TOOLS: readonly Choice<Tool>[] = [
+  { value: "brush", icon: "brush", label: "Brush", title: "Paint strokes for the model to learn from (B)" },
+  { value: "object", icon: "object", label: "Object", title: "Outline an object from a box or a click (W)" },
+  { value: "polygon", icon: "polygon", label: "Polygon", title: "Fill a polygon (P)" },
+  { value: "eraser", icon: "eraser", label: "Eraser", title: "Erase labels (E)" },
 ];
+
+const DRAWING_TOOLS: readonly Choice<Tool>[] = [
+  { value: "box", icon: "box", label: "Box", title: "Measure a box (R)" },
+  { value: "spot", icon: "spot", label: "Spot", title: "Measure one pixel (S)" },
+  { value: "line", icon: "line", label: "Line", title: "Measure along a line (L)" },
+];
+
+const PAN: Choice<Tool> = { value: "pan", icon: "pan", label: "Pan", title: "Pan (H, or hold Space)" };
 
 const VIEWS: readonly Choice<View>[] = [
   { value: "outline", label: "Outline", title: "The mask's edge (V)" },
@@ -16,10 +24,19 @@ const VIEWS: readonly Choice<View>[] = [
   { value: "probability", label: "Probability", title: "How sure the model is of each pixel (V)" },
 ];
 
+export function Tools() {
+  return (
+    <div class="tools">
+      <Segmented chosen={tool} choices={LABELLING_TOOLS} />
+      <Segmented chosen={tool} choices={DRAWING_TOOLS} />
+      <Segmented chosen={tool} choices={[PAN]} />
+    </div>
+  );
+}
+
 export function Toolbar() {
   return (
     <div class="toolbar">
-      <Segmented chosen={tool} choices={TOOLS} />
       <label class="brush-size muted" title="Brush size ([ and ])">
         Size
         <input

@@ -1,16 +1,13 @@
 // Where the frame lies on the stage: stage = offset + scale · pixel.
 import { computed, signal } from "@preact/signals";
+import type { Size, Vertex } from "../../../labels/index.js";
 import { frame } from "../state/frame.js";
-import type { Size } from "../widgets/use-size.js";
-
-export type Point = readonly [x: number, y: number];
 
 const MARGIN = 8;
 const LARGEST_SCALE = 48;
 
 export const stageSize = signal<Size>({ width: 0, height: 0 });
-/** In pixels of the frame. */
-export const pointer = signal<Point | undefined>(undefined);
+export const pointerOnStage = signal<Vertex | undefined>(undefined);
 /** Zoom and pan carry over to frames of the same size, which suits a series. */
 const moved = signal<{ grid: string; scale: number; x: number; y: number } | undefined>(undefined);
 
@@ -29,10 +26,13 @@ export const viewport = computed(() =>
   moved.value?.grid === fitted.value.grid ? moved.value : fitted.value,
 );
 
-export function toFramePoint([x, y]: Point): Point {
+export function toFramePoint([x, y]: Vertex): Vertex {
   const { scale, x: left, y: top } = viewport.value;
   return [(x - left) / scale, (y - top) / scale];
 }
+
+/** In pixels of the frame. It follows a zoom and a change of image, under a pointer that has not moved. */
+export const pointer = computed(() => pointerOnStage.value && toFramePoint(pointerOnStage.value));
 
 export function fitToStage(): void {
   moved.value = undefined;
@@ -43,7 +43,7 @@ export function panBy(dx: number, dy: number): void {
 }
 
 /** Keeps the pixel at `centre`, a point on the stage, in its place. */
-export function zoomBy(factor: number, centre?: Point): void {
+export function zoomBy(factor: number, centre?: Vertex): void {
   const [x, y] = centre ?? [stageSize.value.width / 2, stageSize.value.height / 2];
   const [column, row] = toFramePoint([x, y]);
   const scale = Math.min(viewport.value.scale * factor, LARGEST_SCALE);

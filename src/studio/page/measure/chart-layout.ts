@@ -1,8 +1,8 @@
 import { scaleLinear } from "d3-scale";
+import type { Size } from "../../../labels/index.js";
 import type { ResultRow } from "../../protocol.js";
-import type { Size } from "../widgets/use-size.js";
 
-export type Quantity = "mean" | "max" | "min" | "pixels" | "confidence";
+export type Quantity = "mean" | "max" | "min" | "pixels" | "count" | "confidence";
 
 export const MARGIN = { left: 56, right: 16, top: 10, bottom: 26 };
 
@@ -12,29 +12,63 @@ export interface Dot {
   readonly y: number;
 }
 
+/** The name of the series that all still images share. No file has it. */
+export const STILLS = "";
+
+/** A video is a series of its own, since its time begins anew. */
+export function seriesOf(row: ResultRow): string {
+  return row.inVideo ? row.image : STILLS;
+}
+
 /** Degrees and relative values cannot share an axis, so degrees win where there are both. */
 export function chartedUnit(rows: readonly ResultRow[], quantity: Quantity): string | undefined {
-  if (quantity === "pixels" || quantity === "confidence") return undefined;
+  if (!["mean", "max", "min"].includes(quantity)) return undefined;
   return rows.some(({ unit }) => unit === "celsius") ? "celsius" : "relative";
 }
 
-/** A dot for each row that has a value, above the number of its frame in the table. */
+/** Where along the chart each row of one series lies, and what that means. */
+export function placeRows(rows: readonly ResultRow[]): {
+  axis: "image" | "frame" | "time";
+  places: number[];
+} {
+  if (rows[0]?.inVideo) {
+    const seconds = rows.map(
+      (row) => row.seconds ?? (Date.parse(row.time ?? "") - Date.parse(rows[0].time ?? "")) / 1000,
+    );
+    const isTimed = seconds.every(Number.isFinite) && seconds[0] < seconds[seconds.length - 1];
+    return isTimed
+      ? { axis: "time", places: seconds }
+      : { axis: "frame", places: rows.map(({ frame }) => frame) };
+  }
+  let number = 0;
+  return {
+    axis: "image",
+    places: rows.map((row, at) => (row.image === rows[at - 1]?.image ? number : ++number)),
+  };
+}
+
+function paddedExtent(values: readonly number[], share: number): number[] {
+  if (values.length === 0) return [0, 1];
+  const low = values.reduce((a, b) => Math.min(a, b));
+  const high = values.reduce((a, b) => Math.max(a, b));
+  const padding = (high - low) * share || 0.5;
+  return [low - padding, high + padding];
+}
+
+/** A dot for each row of one series that has a value. */
 export function layOutChart(rows: readonly ResultRow[], quantity: Quantity, { width, height }: Size) {
   const unit = chartedUnit(rows, quantity);
-  let [place, low, high] = [0, Infinity, -Infinity];
+  const { axis, places } = placeRows(rows);
   const points = rows.flatMap((row, at) => {
-    if (row.image !== rows[at - 1]?.image || row.frame !== rows[at - 1]?.frame) place++;
     const value = row[quantity];
-    if (value === undefined || (unit && row.unit !== unit)) return [];
-    [low, high] = [Math.min(low, value), Math.max(high, value)];
-    return [{ row, place, value }];
+    return value === undefined || (unit && row.unit !== unit) ? [] : [{ row, place: places[at], value }];
   });
-  const padding = (high - low) * 0.08 || 0.5;
-  const extent = quantity === "confidence" || points.length === 0 ? [0, 1] : [low - padding, high + padding];
-  const x = scaleLinear([0.5, place + 0.5], [MARGIN.left, width - MARGIN.right]);
+  const values = points.map(({ value }) => value);
+  const x = scaleLinear(paddedExtent(places, 0.02), [MARGIN.left, width - MARGIN.right]);
+  const extent = quantity === "confidence" ? [0, 1] : paddedExtent(values, 0.08);
   const y = scaleLinear(extent, [height - MARGIN.bottom, MARGIN.top]);
   const dots = points.map(({ row, place, value }): Dot => ({ row, x: x(place), y: y(value) }));
-  return { x, y, dots };
+  return { axis, x, y, dots };
 }
 
 export function nearestDot(dots: readonly Dot[], x: number, y: number, within: number): Dot | undefined {

@@ -1,14 +1,18 @@
-import { results, resultsFailure } from "../state/results.js";
+import { counted } from "../../../core/wording.js";
+import { type Changes, isOutOfDate } from "../../protocol.js";
+import { status } from "../state/folder.js";
+import { changes, results, resultsAreBeingChecked, resultsFailure, updateResults } from "../state/results.js";
 import { ResultChart } from "./result-chart.js";
 import { ResultTable } from "./result-table.js";
 import { RunPanel } from "./run-panel.js";
 
 export function MeasureStep() {
   return (
-    <main class="measure-step">
+    <main class="measure-step" aria-busy={resultsAreBeingChecked.value || !!status.value.job}>
       <RunPanel />
       {results.value ? (
         <section class="results">
+          <Currency />
           <ResultChart rows={results.value.rows} />
           <ResultTable rows={results.value.rows} />
         </section>
@@ -20,4 +24,47 @@ export function MeasureStep() {
       )}
     </main>
   );
+}
+
+/** Says whether the results are those of the folder as it is now. */
+function Currency() {
+  const byCommand = !results.value?.model;
+  const known = changes.value;
+  if (known && isOutOfDate(known)) {
+    return (
+      <div class="currency outdated" role="status">
+        <p>
+          <b>Out of date.</b> {describeChanges(known, byCommand)}
+        </p>
+        {!byCommand && (
+          <button type="button" class="primary" disabled={!!status.value.job} onClick={updateResults}>
+            Update
+          </button>
+        )}
+      </div>
+    );
+  }
+  const isChecked = known && !resultsAreBeingChecked.value;
+  return (
+    <p class="currency muted" role="status">
+      {isChecked
+        ? "Up to date with the images, labels and settings."
+        : (resultsFailure.value ?? "Checking for changes…")}
+    </p>
+  );
+}
+
+function describeChanges({ everything, changed, added, removed }: Changes, byCommand: boolean): string {
+  const general = byCommand
+    ? "A command wrote these results, with its own model and settings."
+    : "The settings or the class names have changed.";
+  const sentences = [
+    everything && general,
+    !everything &&
+      changed.length > 0 &&
+      `Changed since, or in their labels: ${counted(changed.length, "image")}.`,
+    added.length > 0 && `Not measured yet: ${counted(added.length, "new image")}.`,
+    removed.length > 0 && `Removed since: ${counted(removed.length, "image")}.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }

@@ -1,89 +1,112 @@
-import { signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { counted } from "../../../core/wording.js";
-import type { Download, JobProgress, ModelKind } from "../../protocol.js";
-import { canLearn, command, folder, status } from "../state/folder.js";
-import { results } from "../state/results.js";
+import type { Download, JobProgress, ModelKind, Results } from "../../protocol.js";
+import { Attach, StudySettings } from "../panel/settings.js";
+import {
+  canTrain,
+  changeSetting,
+  command,
+  folder,
+  hasThreshold,
+  images,
+  settings,
+  status,
+} from "../state/folder.js";
+import { changes, results } from "../state/results.js";
 import { addressOf } from "../state/server.js";
 import { Problems } from "../widgets/controls.js";
 import { percent } from "../widgets/format.js";
 import { Icon } from "../widgets/icon.js";
 
-const DOWNLOAD_NAMES: readonly [Download, string][] = [
-  ["regions.csv", "Table (CSV)"],
-  ["regions.xlsx", "Table (Excel)"],
-  ["masks.zip", "Masks"],
-  ["model.json", "Model"],
-];
+const DOWNLOAD_NAMES: Readonly<Record<Download, string>> = {
+  "regions.csv": "Table (CSV)",
+  "regions.xlsx": "Table (Excel)",
+  "profiles.csv": "Profiles",
+  "masks.zip": "Masks",
+  "model.json": "Model",
+};
 
-const chosenModel = signal<ModelKind | undefined>(undefined);
+/** What a kind of model still needs before it can measure. */
+function lacking(kind: ModelKind): string | false {
+  const { attached, hasRois } = status.value;
+  if (kind === "saved") return !attached.savedModel && "First choose the model’s file.";
+  if (kind === "none") return !hasRois && !hasThreshold.value && "First draw a region, or set a threshold.";
+  return !canTrain.value && "First paint strokes of two classes, under Label.";
+}
+
+function chosenModel(): ModelKind {
+  const fallback =
+    !canTrain.value && !lacking("none") ? "none" : status.value.hasFullModel ? "full" : "quick";
+  return settings.value.model ?? fallback;
+}
+
+const fullModelIsCurrent = () => status.value.hasFullModel && !changes.value?.outdatedModels.includes("full");
 
 export function RunPanel() {
-  const { job, jobFailure, fullModel, run } = status.value;
-  const model = chosenModel.value ?? (fullModel ? "full" : "quick");
-  const trains = model === "full" && (!fullModel || fullModel.outdated);
-  const images = counted(folder.value.images.length, "image");
+  const { job, jobFailure } = status.value;
+  const model = chosenModel();
+  const trains = model === "full" && !fullModelIsCurrent();
   return (
-    <aside class="panel run-panel">
+    <aside class="panel run-panel scrolling">
       <section>
         <h2>Model</h2>
-        <ModelChoice
-          kind="quick"
-          chosen={model}
-          title="Quick model"
-          about="The one that you saw while painting."
-        />
-        <ModelChoice kind="full" chosen={model} title="Full model" about={describeFullModel()} />
-        {job ? (
-          <Progress job={job} />
-        ) : (
-          <button
-            type="button"
-            class="primary"
-            disabled={!canLearn.value}
-            onClick={() => command("measure", { model })}
-          >
-            {trains ? "Train, then measure" : "Measure"} {images}
-          </button>
-        )}
-        {!canLearn.value && <p class="muted">First paint strokes of two classes, under Label.</p>}
+        <ModelChoice kind="quick" title="Quick model" about="The one that you saw while painting." />
+        <ModelChoice kind="full" title="Full model" about={describeFullModel()} />
+        <ModelChoice kind="saved" title="Saved model" about="A model.json from another folder.">
+          <Attach kind="savedModel" label="Choose its file…" accept=".json" />
+        </ModelChoice>
+        <ModelChoice kind="none" title="No model" about="Only drawn regions and the threshold." />
+        {/* It keeps its place during a job, so the second click of a double-click cannot land on Cancel. */}
+        <button
+          type="button"
+          class="primary"
+          disabled={!!job || !!lacking(model)}
+          onClick={() => command("measure", { model })}
+        >
+          {trains ? "Train, then measure" : "Measure"} {counted(images.value.length, "image")}
+        </button>
+        {job && <Progress job={job} />}
+        {lacking(model) && <small class="muted">{lacking(model)}</small>}
         {jobFailure && (
           <p class="bad message" role="alert">
             {jobFailure}
           </p>
         )}
       </section>
-      {run && results.value && <Downloads />}
+      {results.value && <Downloads results={results.value} />}
+      <StudySettings />
       <section>
-        <h2>{run ? "Also saved in" : "Results will be saved in"}</h2>
-        <p class="path muted">{folder.value.resultsPath}</p>
+        <h2>{results.value ? "Also saved in" : "Results will be saved in"}</h2>
+        <p class="path muted">{folder.resultsPath}</p>
       </section>
     </aside>
   );
 }
 
 function describeFullModel(): string {
-  const { fullModel } = status.value;
-  if (!fullModel) return "More accurate. Takes a few minutes to train.";
-  return fullModel.outdated
-    ? "Labels or settings have changed, so it will be trained again."
-    : "Trained and ready.";
+  if (!status.value.hasFullModel) return "More accurate. Takes a few minutes to train.";
+  return fullModelIsCurrent()
+    ? "Trained and ready."
+    : "The labelled images have changed, so it will be trained again.";
 }
 
-function ModelChoice(props: { kind: ModelKind; chosen: ModelKind; title: string; about: string }) {
+function ModelChoice(props: { kind: ModelKind; title: string; about: string; children?: ComponentChildren }) {
+  const isChosen = props.kind === chosenModel();
   return (
-    <label class="model-choice">
-      <input
-        type="radio"
-        name="model"
-        checked={props.kind === props.chosen}
-        disabled={status.value.job !== undefined}
-        onChange={() => {
-          chosenModel.value = props.kind;
-        }}
-      />
-      <b>{props.title}</b>
-      <small class="muted">{props.about}</small>
-    </label>
+    <div class="model-choice">
+      <label title={props.about}>
+        <input
+          type="radio"
+          name="model"
+          checked={isChosen}
+          disabled={status.value.job !== undefined}
+          onChange={() => changeSetting("model", props.kind)}
+        />
+        <b>{props.title}</b>
+      </label>
+      {isChosen && <small class="muted">{props.about}</small>}
+      {isChosen && props.children}
+    </div>
   );
 }
 
@@ -103,29 +126,29 @@ function Progress({ job }: { job: JobProgress }) {
   );
 }
 
-function Downloads() {
-  const { run, job } = status.value;
-  const current = !job && !run?.lacksCorrections;
+function Downloads({ results: { model, downloads, hasReport, omissions, warnings } }: { results: Results }) {
   return (
     <section>
-      <h2>Results of the {run?.model} model</h2>
-      {run?.outdated && (
-        <p class="muted">Labels or settings have changed since. Measure again to use them.</p>
+      <h2>{model && model !== "none" ? `Results of the ${model} model` : "Results"}</h2>
+      {changes.value?.outdatedModels.includes("run") && (
+        <small class="muted">
+          This model has not learned from your latest labels. Measure again to let it.
+        </small>
+      )}
+      {hasReport && (
+        <a class="button" href={addressOf("report")} target="_blank" rel="noreferrer">
+          <Icon name="report" /> Open the report
+        </a>
       )}
       <div class="downloads">
-        {DOWNLOAD_NAMES.map(([file, name]) => (
-          <a
-            key={file}
-            class="button"
-            href={current ? addressOf("download", { file }) : undefined}
-            download={file}
-          >
-            <Icon name="download" /> {name}
+        {downloads.map((file) => (
+          <a key={file} class="button" href={addressOf("download", { file })} download>
+            <Icon name="download" /> {DOWNLOAD_NAMES[file]}
           </a>
         ))}
       </div>
-      <Problems noun="file" about="not measured" problems={results.value?.omissions ?? []} />
-      <Problems noun="warning" about="on the files" problems={results.value?.warnings ?? []} />
+      <Problems noun="file" about="not measured" problems={omissions} />
+      <Problems noun="warning" about="on the files" problems={warnings} />
     </section>
   );
 }

@@ -2,19 +2,39 @@
 import { computed } from "@preact/signals";
 import { UNLABELLED } from "../../../labels/label-map.js";
 import { applyPatch } from "../../patch.js";
-import { type FrameAddress, type FrameDetails, frameKey, type LabelDetails } from "../../protocol.js";
-import { address, fixedRange, openFrame } from "./choices.js";
-import { labelsByFrame } from "./folder.js";
+import {
+  type FrameAddress,
+  type FrameDetails,
+  frameKey,
+  type ImageDetails,
+  type LabelDetails,
+} from "../../protocol.js";
+import { fixedRange } from "./choices.js";
+import { classes, imageStamps, labelsByFrame, status } from "./folder.js";
 import { justSaved, unsaved } from "./outbox.js";
-import { follow, getPacket } from "./server.js";
+import { address, openFrame } from "./place.js";
+import { follow, getJson, getPacket } from "./server.js";
 
 export interface ShownFrame extends FrameDetails {
-  readonly address: FrameAddress;
+  readonly address: FrameAddress & { readonly stamp?: number };
   readonly values: Float32Array;
 }
 
-const { outcome, waiting } = follow(
-  () => address.value,
+const wanted = computed(() => ({ ...address.value, stamp: imageStamps.value.get(address.value.image) }));
+
+const images = follow(
+  () => ({ ...wanted.value, frame: undefined }),
+  (query) => getJson<ImageDetails>("image", query),
+);
+
+/** It is known also while one frame of a video cannot be read. */
+export const imageDetails = computed(() => {
+  const { question, answer } = images.outcome.value ?? {};
+  return question?.image === address.value.image ? answer : undefined;
+});
+
+const frames = follow(
+  () => wanted.value,
   async (target): Promise<ShownFrame> => {
     const { details, bytes } = await getPacket<FrameDetails>("frame", target);
     return { ...details, address: target, values: new Float32Array(bytes.buffer) };
@@ -22,19 +42,19 @@ const { outcome, waiting } = follow(
 );
 
 /** The frame on the screen. It stays until the next one has come. */
-export const frame = computed(() => outcome.value?.answer);
-export const frameFailure = computed(() => outcome.value?.failure);
+export const frame = computed(() => frames.outcome.value?.answer);
+export const frameFailure = computed(() => frames.outcome.value?.failure);
+export const frameIsComing = frames.waiting;
 
-export const frameIsComing = waiting;
-
-export function isShown(target: FrameAddress): boolean {
-  return frame.value !== undefined && frameKey(frame.value.address) === frameKey(target);
+/** With a `stamp`, it must also be the same version of the file. */
+export function isShown(target: ShownFrame["address"]): boolean {
+  const shown = frame.value?.address;
+  return !!shown && frameKey(shown) === frameKey(target) && (target.stamp ?? shown.stamp) === shown.stamp;
 }
 
 export function stepThroughFrames(by: number): void {
-  if (!address.value || frame.value?.address.image !== address.value.image) return;
   const next = address.value.frame + by;
-  if (next >= 0 && next < frame.value.frames) openFrame({ ...address.value, frame: next });
+  if (next >= 0 && next < (imageDetails.value?.frames ?? 0)) openFrame({ ...address.value, frame: next });
 }
 
 export const rangeIsFixed = computed(() => fixedRange.value?.unit === frame.value?.unit);
@@ -47,16 +67,18 @@ export const range = computed(() => {
   return { low, high };
 });
 
-const { outcome: loadedLabels } = follow(
+const storedLabels = follow(
   () => {
-    const address = frame.value?.address;
-    return address && { ...address, revision: labelsByFrame.value.get(frameKey(address))?.revision };
+    const target = frame.value?.address;
+    const revision = target && labelsByFrame.value.get(frameKey(target))?.revision;
+    // A label file that is mended may be an empty one, which has no revision.
+    return target && { ...target, revision, problems: status.value.labelProblems.length };
   },
   (target) => getPacket<LabelDetails>("labels", target),
-);
+).outcome;
 
 const stored = computed(() =>
-  loadedLabels.value && isShown(loadedLabels.value.question) ? loadedLabels.value : undefined,
+  storedLabels.value && isShown(storedLabels.value.question) ? storedLabels.value : undefined,
 );
 
 export const labelProblem = computed(() => stored.value?.failure);
@@ -68,7 +90,8 @@ export const labels = computed(() => {
   const indexes = answer.bytes.slice();
   const saved = justSaved.value.filter(({ revision }) => revision > answer.details.revision);
   for (const edit of [...saved, ...unsaved.value]) {
-    if (isShown(edit)) applyPatch(indexes, edit.patch);
+    if (isShown(edit) && edit.pixels === indexes.length)
+      applyPatch(indexes, edit.patch, classes.value.length);
   }
   return indexes;
 });

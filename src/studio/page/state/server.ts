@@ -4,19 +4,23 @@ import { decodePacket, messageOf, type Packet } from "../../protocol.js";
 /** "refused": the server runs, but with another token than this page's. */
 export const connection = signal<"connected" | "lost" | "refused">("connected");
 
-let token = new URLSearchParams(location.search).get("token") ?? "";
+const token = signal(new URLSearchParams(location.search).get("token") ?? "");
+
+/** The server will never take this request, however often it is sent. */
+export class Rejection extends Error {}
 
 /** Lets this folder's older tabs carry on with the token of a server that has been started again. */
 export function shareToken(folderId: string): void {
   const channel = new BroadcastChannel(folderId);
   channel.onmessage = ({ data }: MessageEvent<string>) => {
-    token = data;
+    token.value = data;
+    history.replaceState(null, "", `?token=${data}${location.hash}`);
   };
-  channel.postMessage(token);
+  channel.postMessage(token.value);
 }
 
 export function addressOf(route: string, query: object = {}): string {
-  const given = Object.entries({ ...query, token }).filter(([, value]) => value !== undefined);
+  const given = Object.entries({ ...query, token: token.value }).filter(([, value]) => value !== undefined);
   return `/api/${route}?${new URLSearchParams(given)}`;
 }
 
@@ -28,9 +32,12 @@ async function request(address: string, options?: RequestInit): Promise<Response
     throw new Error("The studio's server does not answer.");
   }
   connection.value = response.status === 401 ? "refused" : "connected";
-  if (!response.ok) throw new Error(await response.text());
-  return response;
+  if (response.ok) return response;
+  throw new (response.status === 400 ? Rejection : Error)(await response.text());
 }
+
+const send = (route: string, body: object) =>
+  request(addressOf(route), { method: "POST", body: JSON.stringify(body) });
 
 export async function getJson<Answer>(route: string, query?: object): Promise<Answer> {
   return (await request(addressOf(route, query))).json();
@@ -45,7 +52,11 @@ export async function getBlob(route: string, query: object, signal: AbortSignal)
 }
 
 export async function post<Answer>(route: string, body: object = {}): Promise<Answer> {
-  return (await request(addressOf(route), { method: "POST", body: JSON.stringify(body) })).json();
+  return (await send(route, body)).json();
+}
+
+export async function postForPacket<Details>(route: string, body: object): Promise<Packet<Details>> {
+  return decodePacket(await (await send(route, body)).arrayBuffer());
 }
 
 export interface Outcome<Question, Answer> {
@@ -92,4 +103,15 @@ export function follow<Question, Answer>(
     if (connection.value === "connected") void refresh(question);
   });
   return { outcome, waiting };
+}
+
+/** Waits until a condition on signals holds. */
+export async function until(condition: () => boolean): Promise<void> {
+  let stop = () => {};
+  await new Promise<void>((resolve) => {
+    stop = effect(() => {
+      if (condition()) resolve();
+    });
+  });
+  stop();
 }

@@ -1,4 +1,5 @@
 import type { Signal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../../../core/wording.js";
 import { Icon, type IconName } from "./icon.js";
 
@@ -56,4 +57,57 @@ export function Problems({ noun, about, problems }: ProblemsProps) {
       </ul>
     </details>
   );
+}
+
+export function Checkbox(props: { label: string; checked: boolean; onChange(checked: boolean): void }) {
+  return (
+    <label class="checkbox">
+      <input
+        type="checkbox"
+        checked={props.checked}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
+      {props.label}
+    </label>
+  );
+}
+
+interface FieldProps<Value> {
+  readonly label: string;
+  readonly value: Value;
+  readonly placeholder?: string;
+  /** Gives false if it refuses the value, and the field then shows the old one again. */
+  onChange(value: Value): boolean | Promise<boolean>;
+}
+
+/** Its text is replaced only when `value` changes, so a redraw never wipes out what is being typed. */
+export function TextField({ label, value, placeholder, onChange }: FieldProps<string>) {
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (!field.current) return;
+    field.current.value = value;
+    if (field.current === document.activeElement) field.current.select();
+  }, [value]);
+  async function commit(input: HTMLInputElement): Promise<void> {
+    if (!(await onChange(input.value.trim()))) input.value = value;
+  }
+  return (
+    <input
+      type="text"
+      ref={field}
+      aria-label={label}
+      placeholder={placeholder}
+      onChange={(event) => commit(event.currentTarget)}
+      onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+    />
+  );
+}
+
+/** A browser's own number field drops the comma of "1,5" and reads 15. */
+export function NumberField({ value, onChange, ...rest }: FieldProps<number | undefined>) {
+  function change(text: string) {
+    const number = Number(text.replace(",", ".").replace("−", "-"));
+    return Number.isFinite(number) && onChange(text === "" ? undefined : number);
+  }
+  return <TextField {...rest} value={String(value ?? "")} onChange={change} />;
 }

@@ -1,10 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
+import type { Size } from "../../../labels/index.js";
 
 export function useSize(element: RefObject<Element | null>): Size {
   const [size, setSize] = useState({ width: 0, height: 0 });

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../../../core/wording.js";
+import type { RegionFigures } from "../../protocol.js";
 import { activeClass, chooseClass } from "../state/choices.js";
 import { classes, command, hasBackground, paintedClasses } from "../state/folder.js";
-import { frame } from "../state/frame.js";
 import { mask } from "../state/mask.js";
 import { classCss, formatValue, unitLabel } from "../widgets/format.js";
 import { Icon, IconButton } from "../widgets/icon.js";
@@ -14,11 +14,6 @@ async function addClass(): Promise<void> {
   if (!(await command("classes/add"))) return;
   chooseClass(classes.value.length - 1);
   renaming.value = activeClass.value;
-}
-
-async function removeLastClass(): Promise<void> {
-  await command("classes/remove", { index: classes.value.length - 1 });
-  activeClass.value = Math.min(activeClass.value, classes.value.length - 1);
 }
 
 export function ClassList() {
@@ -35,6 +30,7 @@ export function ClassList() {
         {classes.value.map((name, index) => (
           <ClassRow key={name} name={name} index={index} />
         ))}
+        <ThresholdRegion />
       </ul>
     </section>
   );
@@ -62,11 +58,17 @@ function ClassRow({ name, index }: { name: string; index: number }) {
         {isBackground ? (
           <small class="muted">Everything else. It is not measured.</small>
         ) : (
-          <Figures index={index} />
+          <ClassFigures index={index} />
         )}
       </button>
       <div class="class-actions row">
-        {removable && <IconButton icon="close" label={`Remove ${name}`} onClick={removeLastClass} />}
+        {removable && (
+          <IconButton
+            icon="close"
+            label={`Remove ${name}`}
+            onClick={() => command("classes/remove", { index })}
+          />
+        )}
         <IconButton icon="rename" label={`Rename ${name}`} onClick={rename} />
       </div>
       {renaming.value === index && <NameField name={name} index={index} />}
@@ -84,6 +86,7 @@ function NameField({ name, index }: { name: string; index: number }) {
   }
   return (
     <input
+      type="text"
       class="class-name"
       aria-label="Class name"
       ref={field}
@@ -97,25 +100,45 @@ function NameField({ name, index }: { name: string; index: number }) {
   );
 }
 
-function Figures({ index }: { index: number }) {
-  const region = mask.value?.regions.find(({ classIndex }) => classIndex === index);
-  if (!frame.value || !region?.pixels) {
-    const text = !paintedClasses.value.has(index)
-      ? "Not painted yet"
-      : region
-        ? "None in this image"
-        : "No mask yet";
-    return <small class="muted">{text}</small>;
-  }
-  const { unit } = frame.value;
+function ClassFigures({ index }: { index: number }) {
+  const isOfClasses = mask.value?.source !== "threshold";
+  const region = mask.value?.regions.find((it) => isOfClasses && !it.drawn && it.classIndex === index);
+  if (region?.pixels) return <Figures region={region} />;
+  const text = region
+    ? "None in this image"
+    : paintedClasses.value.has(index)
+      ? "No mask yet"
+      : "Not painted yet";
+  return <small class="muted">{text}</small>;
+}
+
+/** Without a model, labels or drawn regions, a threshold makes a region of its own. */
+function ThresholdRegion() {
+  if (mask.value?.source !== "threshold") return null;
+  const [region] = mask.value.regions;
+  return (
+    <li class="class threshold">
+      <b>{region.class}</b>
+      {region.pixels > 0 ? <Figures region={region} /> : <small class="muted">None in this image</small>}
+    </li>
+  );
+}
+
+export function Figures({ region }: { region: RegionFigures }) {
+  const { unit, mean, min, max, pixels, count, clipped } = region;
   return (
     <>
       <span class="mean">
-        <output>{formatValue(region.mean, unit)}</output> {unitLabel(unit)} <small class="muted">mean</small>
+        <output>{formatValue(mean, unit)}</output> {unitLabel(unit)}{" "}
+        {pixels > 1 && <small class="muted">mean</small>}
       </span>
-      <small class="muted">
-        {formatValue(region.min, unit)} to {formatValue(region.max, unit)} · {counted(region.pixels, "pixel")}
-      </small>
+      {pixels > 1 && (
+        <small class="muted">
+          {formatValue(min, unit)} to {formatValue(max, unit)} · {counted(pixels, "pixel")}
+        </small>
+      )}
+      {count !== undefined && <b>{counted(count, "object")}</b>}
+      {clipped && <small class="bad">Partly beyond the camera’s range</small>}
     </>
   );
 }

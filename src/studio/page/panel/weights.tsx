@@ -1,0 +1,30 @@
+import type { NetworkName } from "../../protocol.js";
+import { command, status } from "../state/folder.js";
+
+/** Stands in for a pretrained network until its weights are there: the offer, the download, or why it failed. */
+export function Weights({ name, purpose }: { name: NetworkName; purpose: string }) {
+  const weights = status.value.weights[name];
+  if (!weights || weights.ready) return null;
+  const { title, licence, bytes, fraction, failure } = weights;
+  const size = `${Math.round(bytes / 1e6)} MB`;
+  if (fraction !== undefined) {
+    return (
+      <div class="weights">
+        <p>{`Downloading ${title} (${size}, ${licence} licence), once. You can paint meanwhile.`}</p>
+        <progress value={fraction} aria-label={`Download of ${title}`} />
+      </div>
+    );
+  }
+  return (
+    <div class="weights">
+      <p title={failure}>
+        {failure
+          ? `${title} could not be downloaded or loaded. Painting and measuring work without it.`
+          : `${purpose} It needs ${title} (${licence} licence) from huggingface.co.`}
+      </p>
+      <button type="button" title={failure} onClick={() => command("download-weights", { name })}>
+        {failure ? "Try again" : `Download ${size}`}
+      </button>
+    </div>
+  );
+}

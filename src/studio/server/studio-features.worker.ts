@@ -1,0 +1,26 @@
+// Runs the backbone on one core, and leaves the others to painting.
+import { serve } from "../../batch/pool-worker.js";
+import { type ModelsOption, openBackbone } from "../../batch/weights/index.js";
+import { embedFrame, type Segmenter } from "../../segment/index.js";
+import type { Frame } from "../../thermal/index.js";
+import { passInputError } from "./files.js";
+import { inSharedMemory } from "./memory.js";
+
+export interface FeatureTask {
+  readonly frame: Frame;
+  readonly model?: Segmenter;
+}
+
+export default serve(async (options: ModelsOption) => {
+  const backbone = await openBackbone({ ...options, threads: 1 });
+  return async ({ frame, model }: FeatureTask) => {
+    try {
+      const embedding = await embedFrame(backbone, frame, model);
+      return { ...embedding, values: inSharedMemory(embedding.values) };
+    } catch (error) {
+      // Segmenting such a frame says what is wrong with it.
+      passInputError(error);
+      return undefined;
+    }
+  };
+});

@@ -1,0 +1,32 @@
+// Outlines one object from a box and clicks.
+import { serve } from "../../batch/pool-worker.js";
+import { type ModelsOption, openOutliner } from "../../batch/weights/index.js";
+import { shapeBounds } from "../../labels/index.js";
+import { outlines } from "../../regions/index.js";
+import type { Frame } from "../../thermal/index.js";
+import type { OutlineDetails, OutlineRequest, Packet } from "../protocol.js";
+import { recentAnswers } from "./memory.js";
+import { svgPath } from "./svg-path.js";
+
+export interface OutlineTask extends Pick<OutlineRequest, "prompt" | "zoom"> {
+  readonly frame: Frame;
+  /** Names the frame, whose embedding serves every later click. */
+  readonly version: string;
+}
+
+const FRAMES_KEPT = 4;
+
+export default serve(async (options: ModelsOption) => {
+  const outliner = await openOutliner(options);
+  const views = recentAnswers<ReturnType<typeof outliner.view>>(FRAMES_KEPT);
+  return async ({ frame, version, prompt, zoom }: OutlineTask): Promise<Packet<OutlineDetails>> => {
+    const view = await views(version, async () => outliner.view(frame));
+    if (!prompt) {
+      await view.prepare();
+      return { details: { outline: "" }, bytes: new Uint8Array() };
+    }
+    const box = prompt.box && shapeBounds({ kind: "box", points: prompt.box });
+    const { width, height, mask } = await view.outline({ box, points: prompt.points }, { zoom });
+    return { details: { outline: svgPath(outlines({ width, height, indexes: mask }).parts) }, bytes: mask };
+  };
+});
