@@ -60,7 +60,15 @@ export interface Fault extends InputErrorDetails {
 }
 
 /** Faults of the output's disk, or of the machine. */
-const FATAL_CODES = ["ENOSPC", "EDQUOT", "EROFS", "EFBIG", "workers-dying"];
+const FATAL_CODES = [
+  "ENOSPC",
+  "EDQUOT",
+  "EROFS",
+  "EFBIG",
+  "workers-dying",
+  "missing-weights",
+  "wrong-weights",
+];
 
 /** Whatever was thrown in the work on a file, even by a bug or a dying worker. */
 export function faultOf(thrown: unknown, file?: string): Fault {

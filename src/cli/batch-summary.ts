@@ -23,7 +23,7 @@ export function printRunSummary(
   printProblems(out, summary);
   if (removed > 0) warn(`Removed ${counted(removed, "file")} of an earlier run, which no longer held.`);
   if (kept > 0) warn(`The folder also keeps files for ${counted(kept, "other frame")}, not in the table.`);
-  if (frames > 0) console.log(`${firstRows(out)}\n`);
+  if (frames > 0) console.log(`${firstRows(out, run.measure.reference !== undefined)}\n`);
 
   const remarks = Object.entries({ "already done": reused, corrected, "with no region": empty, doubtful });
   const among = remarks.filter(([, count]) => count > 0).map(([remark, count]) => `${count} ${remark}`);
@@ -45,13 +45,15 @@ export function printRunSummary(
   if (counts.failed > 0 || (frames === 0 && !run.shard)) process.exitCode = SOME_FAILED;
 }
 
-function firstRows(out: string): string {
-  const rows = [["file", "class", "pixels", "mean", "max", "unit"]];
+function firstRows(out: string, hasReference: boolean): string {
+  const rows = [["file", "class", "pixels", "mean", "max", "difference", "unit"]];
+  const format = (shown: string[][]) =>
+    formatColumns(hasReference ? shown : shown.map((row) => row.toSpliced(5, 1)), 2);
   for (const result of readResults(out)) {
-    rows.push(...result.regions.map((region) => describeRegion(result, region)));
-    if (rows.length > 1 + ROWS_SHOWN) return formatColumns([...rows.slice(0, 1 + ROWS_SHOWN), ["…"]], 2);
+    rows.push(...result.regions.slice(0, 1 + ROWS_SHOWN).map((region) => describeRegion(result, region)));
+    if (rows.length > 1 + ROWS_SHOWN) return format([...rows.slice(0, 1 + ROWS_SHOWN), ["…"]]);
   }
-  return formatColumns(rows, 2);
+  return format(rows);
 }
 
 function describeRegion({ file, frame, frames = 1, basis }: FrameResult, region: Region): string[] {
@@ -62,6 +64,7 @@ function describeRegion({ file, frame, frames = 1, basis }: FrameResult, region:
     String(region.pixels),
     region.mean?.toFixed(2) ?? "",
     region.max?.toFixed(2) ?? "",
+    region.difference?.toFixed(2) ?? "",
     UNIT_NAMES[region.unit] + doubt,
   ];
 }

@@ -1,5 +1,6 @@
 import { InputError } from "../../core/input-error.js";
 import { displayRange, type Range } from "../../plot/overlay/color-scale.js";
+import { evenlySpaced } from "../../segment/evenly-spaced.js";
 import type { ReadOptions } from "../../thermal/index.js";
 import { openInput } from "../file-source.js";
 import type { InputFile } from "../inputs/input-names.js";
@@ -9,11 +10,16 @@ const FRAMES_SAMPLED = 32;
 /** One colour scale for a whole run, from frames spread over it. Where there are degrees, only they count. */
 export async function findSpan(inputs: readonly InputFile[], read?: ReadOptions): Promise<Range | undefined> {
   const ranges: Record<string, Range[]> = { celsius: [], relative: [] };
-  const places = spread(inputs.length, FRAMES_SAMPLED);
-  for (const place of places) {
+  const sample = evenlySpaced(inputs, FRAMES_SAMPLED);
+  const framesEach = Math.max(3, Math.floor(FRAMES_SAMPLED / sample.length));
+  for (const input of sample) {
     try {
-      const recording = await openInput(inputs[place], read);
-      for (const index of spread(recording.frames, Math.max(3, Math.floor(FRAMES_SAMPLED / places.length))))
+      const recording = await openInput(input, read);
+      for (const index of new Set([
+        0,
+        ...evenlySpaced([...Array(recording.frames).keys()], framesEach),
+        recording.frames - 1,
+      ]))
         ranges[recording.unit].push(displayRange(await recording.frame(index)));
     } catch (error) {
       // The run will list the file as failed.
@@ -22,12 +28,4 @@ export async function findSpan(inputs: readonly InputFile[], read?: ReadOptions)
   }
   const ends = (ranges.celsius.length > 0 ? ranges.celsius : ranges.relative).flat();
   return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : undefined;
-}
-
-/** Up to `most` of the indexes below `length`, evenly from the first to the last. */
-function spread(length: number, most: number): number[] {
-  const count = Math.min(length, most);
-  return Array.from({ length: count }, (_, step) =>
-    Math.round((step * (length - 1)) / Math.max(count - 1, 1)),
-  );
 }

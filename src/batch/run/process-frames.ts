@@ -1,6 +1,8 @@
+import { isMainThread } from "node:worker_threads";
 import { InputError } from "../../core/input-error.js";
 import { quote } from "../../core/wording.js";
 import type { LabelMap, Roi } from "../../labels/index.js";
+import type { Backbone } from "../../pretrained/index.js";
 import {
   correctByBlackbody,
   findClass,
@@ -9,8 +11,10 @@ import {
   measureFrame,
   offsetFrame,
 } from "../../regions/index.js";
-import { segmentFrame } from "../../segment/segment-frame.js";
+import { isDoubtful } from "../../segment/confidence.js";
 import type { Segmentation } from "../../segment/segmentation.js";
+import { needsBackbone } from "../../segment/segmenter.js";
+import { segmentWithBackbone } from "../../segment/with-backbone.js";
 import type { Frame, Recording } from "../../thermal/index.js";
 import { faultUnlessFatal } from "../file-errors.js";
 import { recordingOpener } from "../file-source.js";
@@ -89,6 +93,7 @@ async function processFrame(
       seconds: frame.seconds,
       blackbodyOffset: offset,
     },
+    ...(confidence !== undefined && isDoubtful(confidence) && { doubtful: true }),
     ...(warnings.length > 0 && { warnings }),
     ...(await stageFrameFiles(setup, { ...measured, name, frame, recording, rois, probabilities })),
   };
@@ -137,12 +142,28 @@ async function findMask(
   return { ...predicted, mask, corrected: mask !== before };
 }
 
-async function predict({ model, run }: FrameSetup, frame: Frame): Promise<Segmentation | undefined> {
+async function predict({ model, models, run }: FrameSetup, frame: Frame): Promise<Segmentation | undefined> {
   const probabilities = run.outputs.includes("probabilities");
-  if (model) return segmentFrame(model, frame, { probabilities });
+  if (model) {
+    const network = needsBackbone(model) ? await sharedBackbone(models) : undefined;
+    return segmentWithBackbone(network, model, frame, { probabilities });
+  }
   if (!run.find) return undefined;
   const { findRegion } = await import("../../segment/unsupervised/find-region.js");
   return findRegion(frame, { find: run.find, probabilities });
+}
+
+let backbone: Promise<Backbone> | undefined;
+
+/** Loaded once for a thread. A worker keeps to its own core, since the others have frames of their own. */
+function sharedBackbone(models?: string): Promise<Backbone> {
+  backbone ??= import("../weights/index.js")
+    .then(({ openBackbone }) => openBackbone({ models, threads: isMainThread ? undefined : 1 }))
+    .catch((error) => {
+      backbone = undefined;
+      throw error;
+    });
+  return backbone;
 }
 
 /** Reads the frame again for each class or drawn region that has an emissivity of its own. */

@@ -1,4 +1,6 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+
+const JOBS = ["vehicles", "inspection", "animal-study", "video", "threshold"];
 
 export function defineDemo(program: Command): void {
   program
@@ -9,6 +11,15 @@ export function defineDemo(program: Command): void {
         "the others. It needs no download, and leaves the scenes as files to try the other commands on.",
     )
     .option("--out <dir>", "where the scenes, the model and the results go", "thermologit-demo")
-    .addHelpText("after", "\nExample:\n  thermologit demo --out demo")
-    .action(async (flags) => (await import("./run.js")).demo(flags.out));
+    .addOption(
+      new Option("--job <name>", "only write simulated files to try one of the docs' jobs on").choices(JOBS),
+    )
+    .addHelpText(
+      "after",
+      "\nExamples:\n  thermologit demo --out demo\n  thermologit demo --job inspection --out site",
+    )
+    .action(async ({ job, out }) => {
+      const { demo, writeSample } = await import("./run.js");
+      await (job ? writeSample(job, out) : demo(out));
+    });
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { bestThreshold } from "../../batch/demo/best-threshold.js";
 import { writeDemoScenes } from "../../batch/demo/demo-scenes.js";
+import { type Job, writeJobSample } from "../../batch/demo/job-samples.js";
 import { loadExamples } from "../../batch/examples.js";
 import { listInputs } from "../../batch/inputs/list-inputs.js";
 import { openOutputFolder, writeInto } from "../../batch/output-folder.js";
@@ -9,12 +10,18 @@ import { segmentFolder } from "../../batch/run/run-folder.js";
 import { scoreFolders } from "../../batch/score/score-folders.js";
 import { withProgress } from "../batch-run.js";
 import { printRunSummary } from "../batch-summary.js";
-import { formatColumns } from "../terminal.js";
-import { trainWithProgress } from "../train/run.js";
+import { formatColumns, printable } from "../terminal.js";
+import { trainShowingProgress } from "../train/run.js";
 
 const MODEL_FILE = "model.json";
 const SIMULATED =
   "These scenes are simulated, not photographed: a hand on a sunlit desk, with a mug and a charger.";
+
+export async function writeSample(job: Job, out: string): Promise<void> {
+  const names = await writeJobSample(job, out);
+  console.log(`Wrote simulated files to ${printable(out)}: ${names.join(", ")}`);
+  console.log(`The package's docs/jobs/${job}.md has the commands to run on them.`);
+}
 
 export async function demo(out: string): Promise<void> {
   const { train, test } = writeDemoScenes(out);
@@ -25,7 +32,7 @@ export async function demo(out: string): Promise<void> {
     `Training on ${training.examples.length} of them, then segmenting ${testing.examples.length} others.\n`,
   );
 
-  const model = trainWithProgress(training, { quick: true });
+  const model = await trainShowingProgress([], training, { quick: true, backbone: "none" });
   writeInto(openOutputFolder(out), MODEL_FILE, JSON.stringify(model));
   const summary = await withProgress("Segmenting", (hooks) =>
     segmentFolder(test.images, { ...hooks, out, model, note: SIMULATED }),
