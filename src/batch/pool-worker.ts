@@ -13,6 +13,8 @@ export type MakeHandler<Setup, Task, Outcome, Progress = never> = (
 export type Handler<Task, Outcome, Progress = never> = (
   task: Task,
   report: (progress: Progress) => void,
+  /** On the calling thread, which cannot be ended as a worker is: aborted when the pool closes. */
+  signal?: AbortSignal,
 ) => Outcome | Promise<Outcome>;
 
 export interface Request<Task> {

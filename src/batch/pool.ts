@@ -46,6 +46,7 @@ const MOST_DEATHS_IN_A_ROW = 10;
 export class Pool {
   readonly #size: number;
   readonly #callingThread = inTurn();
+  readonly #closed = new AbortController();
   #workers?: Tinypool;
   #usesWorkers: boolean;
   #closing?: Promise<unknown>;
@@ -77,8 +78,8 @@ export class Pool {
         return this.#runOnWorker<Task, Outcome, Progress>(script, { setup: shared, task }, options);
       return this.#callingThread(async () => {
         handle ??= await (await load())(setup);
-        this.#checkOpen();
-        return handle(task, options.onProgress ?? ignore);
+        this.#closed.signal.throwIfAborted();
+        return handle(task, options.onProgress ?? ignore, this.#closed.signal);
       });
     };
     const expect = (count: number) => {
@@ -89,6 +90,7 @@ export class Pool {
 
   /** Afterwards no task is at work, and none starts. */
   async close(): Promise<void> {
+    this.#closed.abort();
     this.#closing ??= Promise.all([this.#workers?.destroy(), this.#callingThread(async () => {})]);
     await this.#closing;
   }
@@ -99,7 +101,7 @@ export class Pool {
     { signal, onProgress }: RunOptions<Progress>,
   ): Promise<Outcome> {
     const attempt = async (signal?: AbortSignal): Promise<Reply<Outcome>> => {
-      this.#checkOpen();
+      this.#closed.signal.throwIfAborted();
       const options = { filename: script.href, signal };
       if (!onProgress) return this.#started().run(request, options);
       const { port1, port2: progressPort } = new MessageChannel();
@@ -132,10 +134,6 @@ export class Pool {
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     }).on("error", ignore);
     return this.#workers;
-  }
-
-  #checkOpen(): void {
-    if (this.#closing) throw new Error("The pool is closed.");
   }
 }
 

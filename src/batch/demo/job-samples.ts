@@ -13,11 +13,12 @@ import { renderFrame } from "../../plot/overlay/render.js";
 import { encodeFrameTiff, type Frame } from "../../thermal/index.js";
 import type { Contents } from "../atomic-file.js";
 import { readBytes } from "../file-pieces.js";
+import { cropPlots } from "../maps/simulated-field.js";
 import { openOutputFolder, stagingPath, writeInto } from "../output-folder.js";
 import { writeFilm } from "../video/index.js";
 
 /** Small simulated studies, one for each page of docs/jobs. Their true temperatures are the numbers in this file. */
-const SAMPLES = { vehicles, inspection, "animal-study": animalStudy, video, threshold };
+const SAMPLES = { vehicles, inspection, "animal-study": animalStudy, video, threshold, "crop-plots": cropPlots };
 
 export type Job = keyof typeof SAMPLES;
 

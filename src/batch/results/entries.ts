@@ -37,6 +37,8 @@ export interface FrameResult
   readonly warnings?: readonly string[];
   /** The frame's outlines, when a COCO file is to be made of them. */
   readonly outlines?: Outlines;
+  /** A map is a series of its own, so its parts keep the numbers that its GeoJSON has. */
+  readonly isMap?: true;
   /** From the start of an ordinary video. */
   readonly seconds?: number;
   /** What was added to every pixel, in °C, to make the blackbody read true. */

@@ -27,7 +27,7 @@ export function numberParts(
   const withFinalNumbers = partNamer();
   let tasks = 0;
   return mapInOrder(entries, runner.window, async (entry) => {
-    if (!isResult(entry) || entry.order === undefined) return entry;
+    if (!isResult(entry) || entry.order === undefined || entry.isMap) return entry;
     const named = withFinalNumbers(entry);
     const numbers = named.regions.map(({ part = 0, partInFrame = part }) => [partInFrame, part]);
     const hasPictures = Object.keys(entry.outputs).some((name) => name.startsWith(UNNUMBERED));

@@ -25,6 +25,7 @@ export function partNamer(): (result: FrameResult) => FrameResult {
   // A subfolder's frames may come between those of its parent.
   const open = new Map<string, Map<string, PartSeries>>();
   return (result) => {
+    if (result.isMap) return result;
     const place = seriesOf(result);
     for (const other of open.keys()) if (!place.startsWith(other)) open.delete(other);
     const bySize = open.get(place) ?? new Map<string, PartSeries>();

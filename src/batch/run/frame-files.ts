@@ -6,31 +6,27 @@ import {
   formatGeoJson,
   formatLabelMe,
   type LabelMap,
-  type Roi,
 } from "../../labels/index.js";
 import { renderFrame, renderOverlay } from "../../plot/overlay/render.js";
 import { type Measurement, objectMap, outlines as traceOutlines } from "../../regions/index.js";
-import type { Frame, Recording } from "../../thermal/index.js";
+import type { Frame } from "../../thermal/index.js";
 import type { Piece } from "../atomic-file.js";
 import { stage } from "../output-folder.js";
 import type { FrameResult } from "../results/entries.js";
 import { cocoPicture, instanceFiles, type OutputKind, UNNUMBERED } from "../results/result-layout.js";
 import type { Stamp } from "../stamps.js";
-import type { FrameSetup } from "./frame-task.js";
+import type { FrameContext } from "./frame-task.js";
 
-interface MeasuredFrame extends Measurement {
-  readonly name: string;
+interface MeasuredFrame extends Pick<Measurement, "regions" | "runs"> {
   readonly frame: Frame;
-  readonly recording: Recording;
   readonly mask?: LabelMap;
-  readonly rois?: readonly Roi[];
   readonly probabilities?: readonly Float32Array[];
 }
 
 /** Stages the files that belong to one frame. Its part of a COCO file is handed back, to be joined at the end. */
 export async function stageFrameFiles(
-  { out, run }: FrameSetup,
-  { name, frame, recording, mask, rois, regions, runs, probabilities = [] }: MeasuredFrame,
+  { setup: { out, run }, name, recording, rois }: FrameContext,
+  { frame, mask, regions, runs, probabilities = [] }: MeasuredFrame,
 ): Promise<Pick<FrameResult, "outputs" | "outlines">> {
   const { classes, measure, span: range, palette } = run;
   const outputs: Record<string, Stamp> = {};

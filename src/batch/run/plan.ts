@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import { counted, shortList } from "../../core/wording.js";
+import { availableThreads } from "../../kernels/thread-launcher.js";
 import { type InputFile, isInside } from "../inputs/input-names.js";
 import { masksIn } from "../inputs/own-results.js";
 import { findLabels, findRois, type LabelMatches } from "../labels/index.js";
@@ -56,11 +57,12 @@ export async function planRun(listed: readonly InputFile[], options: RunOptions,
   const labels = masks && { legend: masks.legend, indexes };
   const recipe = recipeOf(run);
   const legend = masks && stampOf(JSON.stringify([{ ...masks.legend, notes: [] }, indexes]));
+  const coresEach = Math.max(1, Math.floor((options.workers ?? availableThreads()) / inputs.length));
   const stampOfFile = contentStamper();
   return {
     inputs,
     recipe,
-    setup: { run, out, model, models, labels, skipsNotes: inputs.length > 1 },
+    setup: { run, out, model, models, labels, coresEach, skipsNotes: inputs.length > 1 },
     jobFor(input, frame) {
       const job = { frame, label: masks?.labelOf(input, frame), drawn: rois?.labelOf(input, frame) };
       const files = [job.label ?? [], job.drawn ?? []].flat();

@@ -8,7 +8,7 @@ import type { Reuse } from "./run-frames.js";
 
 export interface BatchSummary extends FolderSummary, Readonly<Reuse> {}
 
-const FRAMES: Service<FrameSetup, FrameTask, TaskOutcome> = {
+const FRAMES: Service<FrameSetup, FrameTask, TaskOutcome, number> = {
   script: new URL("./frames.worker.js", import.meta.url),
   handful: 8,
   load: async () => (await import("./process-frames.js")).frameProcessor,

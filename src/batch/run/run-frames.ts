@@ -26,13 +26,17 @@ export interface Reuse {
  */
 export async function* runFrames(
   plan: Plan,
-  runner: Runner<FrameTask, TaskOutcome>,
+  runner: Runner<FrameTask, TaskOutcome, number>,
   record: Recorder,
   { out, shard, signal, onProgress }: RunOptions,
   counts: Reuse,
 ): AsyncGenerator<Entry> {
   const unclaimed = latestEntries(out);
   const decodeVideo = videoDecoder(plan.setup.run.read, 2 * runner.workers, signal);
+
+  // A lone map takes minutes, in which the count of frames would not move.
+  const onMapProgress =
+    plan.inputs.length === 1 && /\.tiff?$/i.test(plan.inputs[0].path) && onProgress ? (fraction: number) => onProgress({ done: 0, total: 1, fraction }) : undefined;
 
   function claimResult(key: string): FrameResult | undefined {
     const extent = unclaimed.get(key);
@@ -56,7 +60,7 @@ export async function* runFrames(
     const allFailed = (error: unknown): TaskOutcome => ({
       entries: jobs.map(({ frame }) => describeProblem(faultUnlessFatal(error, input.path), input, frame)),
     });
-    const work = (video?: DecodedVideo) => runner.run({ input, jobs, video });
+    const work = (video?: DecodedVideo) => runner.run({ input, jobs, video }, { onProgress: onMapProgress });
     const indexes = jobs.map(({ frame }) => frame);
     const outcome = await (isOrdinaryVideo(input) ? decodeVideo(input, indexes, work) : work()).catch(
       allFailed,

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 
-const JOBS = ["vehicles", "inspection", "animal-study", "video", "threshold"];
+const JOBS = ["vehicles", "inspection", "animal-study", "video", "threshold", "crop-plots"];
 
 export function defineDemo(program: Command): void {
   program
