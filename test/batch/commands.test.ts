@@ -59,10 +59,10 @@ test("FLIR files go through train and segment to rows in °C, and the photo besi
       [`study/labels/${left}.png`]: squareMask(left),
     });
   }
-  const trained = succeed(cwd, "train study --labels study/labels --quick --out model.json");
+  const trained = succeed(cwd, "train study --labels study/labels --quick --backbone none --out model.json");
   expect(trained.stdout).toMatch(/4 labelled frames, from 4 of 5 files[\s\S]*Held-out IoU: \d/);
   expect(trained.stderr).toContain('No pixel is labelled "absent"');
-  succeed(cwd, "train study --labels study/labels --quick --seed 7 --out other.json");
+  succeed(cwd, "train study --labels study/labels --quick --backbone none --seed 7 --out other.json");
   expect(readJson(cwd, "other.json")).not.toEqual(readJson(cwd, "model.json"));
 
   writeFiles(cwd, { "fixed/4.png": squareMask(4) });

@@ -18,7 +18,14 @@ import { openOutputFolder, stagingPath, writeInto } from "../output-folder.js";
 import { writeFilm } from "../video/index.js";
 
 /** Small simulated studies, one for each page of docs/jobs. Their true temperatures are the numbers in this file. */
-const SAMPLES = { vehicles, inspection, "animal-study": animalStudy, video, threshold, "crop-plots": cropPlots };
+const SAMPLES = {
+  vehicles,
+  inspection,
+  "animal-study": animalStudy,
+  video,
+  threshold,
+  "crop-plots": cropPlots,
+};
 
 export type Job = keyof typeof SAMPLES;
 

@@ -126,7 +126,7 @@ function settingOf(cell: SettingCell): number | string {
 
 /** A unit in the cell counts before that of its heading. */
 function splitUnit({ text, column }: SettingCell): { digits: string; unit: string } {
-  const [, digits = text, unit = ""] = /^(.*\d)\s*(\D*)$/.exec(fold(text)) ?? [];
+  const [, digits = text, unit = ""] = /^(.*\d[)-]?)\s*(\D*)$/.exec(fold(text)) ?? [];
   return { digits, unit: (unit === "°" ? "" : unit) || column.unit };
 }
 

@@ -62,5 +62,13 @@ export interface FrameContext {
 /** The part of a result that depends on the frame's pixels. */
 export type FrameFindings = Pick<
   FrameResult,
-  "regions" | "confidence" | "corrected" | "clipped" | "seconds" | "blackbodyOffset" | "isMap" | "outputs" | "outlines"
+  | "regions"
+  | "confidence"
+  | "corrected"
+  | "clipped"
+  | "seconds"
+  | "blackbodyOffset"
+  | "isMap"
+  | "outputs"
+  | "outlines"
 >;

@@ -2,7 +2,14 @@ import { isMainThread } from "node:worker_threads";
 import { quote } from "../../core/wording.js";
 import type { LabelMap, Roi } from "../../labels/index.js";
 import type { Backbone } from "../../pretrained/index.js";
-import { correctByBlackbody, findClass, hasThreshold, type MeasureOptions, measureFrame, offsetFrame } from "../../regions/index.js";
+import {
+  correctByBlackbody,
+  findClass,
+  hasThreshold,
+  type MeasureOptions,
+  measureFrame,
+  offsetFrame,
+} from "../../regions/index.js";
 import type { Segmentation } from "../../segment/segmentation.js";
 import { needsBackbone } from "../../segment/segmenter.js";
 import { segmentWithBackbone } from "../../segment/with-backbone.js";
@@ -20,9 +27,12 @@ export async function measureOneFrame(context: FrameContext, labels?: LabelMap):
   const { run } = setup;
   const stored = await recording.frame(index);
   if (stored.values.every(Number.isNaN)) warn(NO_VALUES);
-  const { frame, offset } = run.blackbody ? correctByBlackbody(stored, rois ?? [], run.blackbody) : { frame: stored, offset: undefined };
+  const { frame, offset } = run.blackbody
+    ? correctByBlackbody(stored, rois ?? [], run.blackbody)
+    : { frame: stored, offset: undefined };
   const { mask, confidence, probabilities, corrected } = await findMask(setup, frame, labels);
-  const readAt = async (emissivity: number) => offsetFrame(await recording.frame(index, { emissivity }), offset ?? 0);
+  const readAt = async (emissivity: number) =>
+    offsetFrame(await recording.frame(index, { emissivity }), offset ?? 0);
   // Values that are no degrees do not depend on the emissivity.
   const ownFrames = recording.basis && (await framesByEmissivity(run, rois, readAt, warn));
   const measured = measureFrame(frame, mask, { ...run.measure, classes: run.classes, rois, ...ownFrames });

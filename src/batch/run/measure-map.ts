@@ -1,5 +1,5 @@
-import { notApplicable } from "../../thermal/read-options.js";
 import type { RunMask } from "../../labels/index.js";
+import { notApplicable } from "../../thermal/read-options.js";
 import { processMap } from "../maps/index.js";
 import { stage } from "../output-folder.js";
 import { stageFrameFiles } from "./frame-files.js";
@@ -10,13 +10,16 @@ export async function measureMap(context: FrameContext, labels?: RunMask): Promi
   const { setup, recording, name, rois, signal, onProgress } = context;
   const { out, run, model, models, coresEach: workers } = setup;
   const { outputs: kinds, classes, find, blackbody, span: range, palette } = run;
-  if (recording.basis && run.measure.classEmissivity) throw notApplicable("emissivity", "a map's temperatures are final");
+  if (recording.basis && run.measure.classEmissivity)
+    throw notApplicable("emissivity", "a map's temperatures are final");
   const map = await processMap(recording, {
     ...{ name, outputs: kinds, model, models, find, blackbody, labels, workers, signal, onProgress },
     measure: { ...run.measure, classes, rois },
     overlay: { range, palette },
   });
-  const outputs = Object.fromEntries(Array.from(map.files, ([file, contents]) => [file, stage(out, file, contents)]));
+  const outputs = Object.fromEntries(
+    Array.from(map.files, ([file, contents]) => [file, stage(out, file, contents)]),
+  );
   const inPixels = kinds.filter((kind) => kind === "coco" || kind === "labelme");
   const others =
     inPixels.length > 0
@@ -33,15 +36,5 @@ export async function measureMap(context: FrameContext, labels?: RunMask): Promi
     blackbodyOffset: map.offset,
     outputs: { ...outputs, ...others?.outputs },
     outlines: others?.outlines,
-  };
-}
-
-/** `renumber`, for a mask that is held as runs. */
-export function renumberRuns({ classes, objects }: RunMask, indexes: readonly number[]): RunMask {
-  const indexOf = (from: number) => indexes[from] ?? from;
-  const length = Math.max(0, ...classes.map((_, from) => indexOf(from) + 1));
-  return {
-    classes: Array.from({ length }, (_, to) => classes.find((_runs, from) => indexOf(from) === to) ?? []),
-    objects: objects?.map((object) => ({ ...object, classIndex: indexOf(object.classIndex) })),
   };
 }

@@ -4,14 +4,14 @@ import type { Recording } from "../../thermal/index.js";
 import { faultUnlessFatal } from "../file-errors.js";
 import { recordingOpener } from "../file-source.js";
 import { frameName, type InputFile } from "../inputs/input-names.js";
-import { readLabelRuns, readLabels, readRois, renumber } from "../labels/index.js";
+import { readLabelRuns, readLabels, readRois, renumber, renumberRuns } from "../labels/index.js";
 import { isMap } from "../maps/index.js";
 import type { Handler } from "../pool-worker.js";
 import type { Entry, FrameResult } from "../results/entries.js";
 import { describeProblem } from "../results/problems.js";
 import type { FrameContext, FrameFindings, FrameSetup, FrameTask, Job, TaskOutcome } from "./frame-task.js";
 import { measureOneFrame } from "./measure-frame.js";
-import { measureMap, renumberRuns } from "./measure-map.js";
+import { measureMap } from "./measure-map.js";
 import { asRecording } from "./video-frames.js";
 
 /** Gives the function that does a run's tasks. It answers with problems, and throws only what must end the run. */
@@ -52,7 +52,19 @@ async function processFrame(
   const findings = await measureWithLabels({ ...task, index: job.frame, name, rois, warn }, job);
   const { confidence } = findings;
   return {
-    ...{ file: input.file, frame: job.frame, frames, name, width, height, camera, gps, orientation, basis, settings },
+    ...{
+      file: input.file,
+      frame: job.frame,
+      frames,
+      name,
+      width,
+      height,
+      camera,
+      gps,
+      orientation,
+      basis,
+      settings,
+    },
     ...findings,
     ...(confidence !== undefined && isDoubtful(confidence) && { doubtful: true }),
     ...(warnings.length > 0 && { warnings }),

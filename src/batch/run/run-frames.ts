@@ -36,7 +36,9 @@ export async function* runFrames(
 
   // A lone map takes minutes, in which the count of frames would not move.
   const onMapProgress =
-    plan.inputs.length === 1 && /\.tiff?$/i.test(plan.inputs[0].path) && onProgress ? (fraction: number) => onProgress({ done: 0, total: 1, fraction }) : undefined;
+    plan.inputs.length === 1 && /\.tiff?$/i.test(plan.inputs[0].path) && onProgress
+      ? (fraction: number) => onProgress({ done: 0, total: 1, fraction })
+      : undefined;
 
   function claimResult(key: string): FrameResult | undefined {
     const extent = unclaimed.get(key);
