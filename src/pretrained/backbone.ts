@@ -7,7 +7,7 @@ import { type Picture, pictureTensor } from "./picture.js";
 import { readWeights, WEIGHTS } from "./weights.js";
 
 export interface NetworkOptions extends RuntimeOptions {
-  /** Default `float32`. */
+  /** Default `int8`. */
   readonly precision?: Precision;
 }
 
@@ -44,7 +44,7 @@ export async function loadBackbone(
   file: Uint8Array | ArrayBuffer,
   options: NetworkOptions = {},
 ): Promise<Backbone> {
-  const { precision = "float32" } = options;
+  const { precision = "int8" } = options;
   const weights = await readWeights(WEIGHTS.backbone, file);
   const sessions = new Map<string, Promise<Session<"patches" | "summary">>>();
 

@@ -1,5 +1,10 @@
-import { type ClassNames, drawAnnotations, type LabelMap, type Roi } from "../../labels/index.js";
-import { bitmapShape } from "../../labels/shapes.js";
+import {
+  bitmapShape,
+  type ClassNames,
+  drawAnnotations,
+  type LabelMap,
+  type Roi,
+} from "../../labels/index.js";
 import type { Outliner } from "../../pretrained/index.js";
 import type { Frame } from "../../thermal/index.js";
 import { placeOf, promptsOf } from "./prompts.js";
