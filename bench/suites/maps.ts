@@ -3,13 +3,7 @@ import { join, parse } from "node:path";
 import { median } from "d3-array";
 import { decodeLabels, encodeLabels, type Size } from "thermologit/labels";
 import { encodeFrameTiff, readFrame } from "thermologit/thermal";
-import {
-  BAY,
-  cropPlots,
-  FIELD_PLACE,
-  formatPlots,
-  simulateField,
-} from "../../src/batch/maps/simulated-field.js";
+import { BAY, FIELD_PLACE, formatPlots, simulateField } from "../../src/batch/maps/simulated-plots.js";
 import { seededRandom } from "../../src/core/random.js";
 import {
   dataFolder,
@@ -167,11 +161,7 @@ const PIECE_SIDE = 2_000;
 async function timeLarge(folder: string): Promise<void> {
   const at = (name: string) => join(folder, name);
   const random = seededRandom(5);
-  for (const name of ["frames", "labels"]) mkdirSync(at(name));
-  await cropPlots({
-    random,
-    write: (name, contents) => writeFileSync(at(name), contents as string | Uint8Array),
-  });
+  runCommand("demo", "--job", "crop-plots", "--out", folder);
   runCommand(
     "train",
     at("frames"),

@@ -1,4 +1,5 @@
-import { type Bounds, type Size, shapeBounds, type Vertex } from "../labels/index.js";
+import type { Size } from "../labels/index.js";
+import { type Bounds, shapeBounds, type Vertex } from "../labels/shapes.js";
 import type { Frame, PixelBox } from "../thermal/index.js";
 import type { NetworkOptions } from "./backbone.js";
 import { checkPlanes, type Picture, pictureTensor } from "./picture.js";

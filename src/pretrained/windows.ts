@@ -1,5 +1,5 @@
 import type { Bounds, Size } from "../labels/index.js";
-import { percentilesOf } from "../regions/index.js";
+import { percentilesOf } from "../regions/order-statistics.js";
 import type { Frame, PixelBox } from "../thermal/index.js";
 import type { Picture } from "./picture.js";
 

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/input-error.js";
 import { quote } from "../../core/wording.js";
-import { type Bounds, type Size, shapeBounds, type Vertex } from "../../labels/index.js";
+import type { Size } from "../../labels/index.js";
+import { type Bounds, shapeBounds, type Vertex } from "../../labels/shapes.js";
 import type { Georeference } from "../../thermal/index.js";
 import {
   type CoordinateSystem,
