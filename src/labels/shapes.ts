@@ -106,7 +106,10 @@ export function linePixels(points: Path, { width, height }: Size): LinePixel[] {
     const dx = Math.floor(point[0]) - x0;
     const dy = Math.floor(point[1]) - y0;
     const steps = i === 0 ? 1 : Math.max(Math.abs(dx), Math.abs(dy));
-    for (let step = 1; step <= steps; step++) {
+    // However long the line is, only this many steps can lie in the frame.
+    const [start, change, extent] = Math.abs(dx) >= Math.abs(dy) ? [x0, dx, width] : [y0, dy, height];
+    const first = Math.max(1, change < 0 ? start - extent : -start);
+    for (let step = first; step <= Math.min(steps, first + extent); step++) {
       // Halves go forwards, as in Bresenham's algorithm.
       const x = x0 + Math.sign(dx) * Math.round((Math.abs(dx) * step) / steps);
       const y = y0 + Math.sign(dy) * Math.round((Math.abs(dy) * step) / steps);

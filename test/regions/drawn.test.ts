@@ -196,6 +196,17 @@ describe("on a row of pixels", () => {
     expect(() => measureFrame(frame, undefined, { above: 40, below: 10 })).toThrow(withCode("bad-option"));
   });
 
+  test("a line from far outside has the frame's pixels in its own direction", () => {
+    const profileOf = (from, to) =>
+      measureRegions(frame, undefined, {
+        rois: [{ ...box("l", from, 0, to, 0), kind: "line" }],
+      })[0].profile.map(({ x }) => x);
+    expect([profileOf(-9e8, 9e8), profileOf(9e8, -9e8)]).toEqual([
+      [0, 1, 2, 3, 4, 5],
+      [5, 4, 3, 2, 1, 0],
+    ]);
+  });
+
   test("shapes of one name each have a row, and only a threshold splits one", () => {
     const rois = [box("a", 0, 0, 6, 1), box("b", 0, 0, 2, 1), box("b", 3, 0, 4, 1)];
     expect(summary(measureRegions(frame, undefined, { rois, split: true }))).toEqual([

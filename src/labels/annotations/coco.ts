@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { checkGrid } from "../../io/faults.js";
 import type { Size } from "../label-map.js";
 import { bitmapShape, cornersOf, joinShapes, type Roi, type Shape, upright, type Vertex } from "../shapes.js";
 import { type Annotations, badAnnotations, checkJson, coordinate, identifier, path } from "./format.js";
@@ -123,6 +124,7 @@ function decodeRuns(
   if (size[0] !== height || size[1] !== width || total !== width * height) {
     throw badAnnotations(`a run-length mask does not cover its ${width} × ${height} image`, file);
   }
+  checkGrid(width, height);
   const indexes = new Uint8Array(total);
   for (let run = 0, start = 0; run < lengths.length; start += lengths[run++]) {
     if (run % 2 === 0) continue;
