@@ -1,1 +1,0 @@
-export { completeClassNames, meansBackground, meansUnlabelled } from "./label-map.js";

@@ -1,1 +1,0 @@
-export { fillPolygon, type Vertex } from "./shapes.js";
