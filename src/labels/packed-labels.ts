@@ -64,9 +64,11 @@ export function unpackLabels(
 /** `unpackLabels` without an array of the image's size. */
 export function unpackRuns({ width, runs, objects: numbers }: PackedLabels, classes: CodeClasses): RunMask {
   const byClass: Run[][] = [];
+  let complete = true;
   const objects = new Map<number, MaskObject & { runs: Run[] }>();
   for (let run = 0, at = 0; run < runs.length; at += runs[run + 1], run += 2) {
     const classIndex = classes.get(runs[run]) ?? UNLABELLED;
+    complete &&= classIndex !== UNLABELLED;
     if (classIndex === UNLABELLED) continue;
     while (byClass.length <= classIndex) byClass.push([]);
     appendPixels(byClass[classIndex], at, at + runs[run + 1], width);
@@ -76,7 +78,7 @@ export function unpackRuns({ width, runs, objects: numbers }: PackedLabels, clas
     objects.set(number, object);
     appendPixels(object.runs, at, at + runs[run + 1], width);
   }
-  return { classes: byClass, objects: [...objects.values()] };
+  return { classes: byClass, objects: [...objects.values()], complete };
 }
 
 /** `from` and `to` count pixels in reading order. */

@@ -1,3 +1,4 @@
+import { sum } from "../core/sum.js";
 import { type LabelMap, type Size, UNLABELLED } from "./label-map.js";
 
 /** x is the column and y the row, from 0 at the centre of the top left pixel. */
@@ -43,6 +44,8 @@ export interface RunMask {
   readonly classes: readonly Runs[];
   /** The same pixels by object, where objects are told apart. Number 0 holds a class's pixels that are in none. */
   readonly objects?: readonly MaskObject[];
+  /** True if it is known that every pixel has a class. */
+  readonly complete?: boolean;
 }
 
 export interface MaskObject {
@@ -55,7 +58,8 @@ export function runMaskOf(mask: LabelMap | RunMask): RunMask {
   if (!("indexes" in mask)) return mask;
   const classes = runsByClass(mask);
   const { objects: numbers, width } = mask;
-  if (!numbers) return { classes };
+  const complete = sum(classes.map(countPixels)) === mask.indexes.length;
+  if (!numbers) return { classes, complete };
   const objects = classes.flatMap((runs, classIndex) => {
     const byNumber = new Map<number, Run[]>();
     for (const { y, start: first, end: last } of runs) {
@@ -67,7 +71,13 @@ export function runMaskOf(mask: LabelMap | RunMask): RunMask {
     }
     return Array.from(byNumber, ([number, runs]) => ({ number, classIndex, runs }));
   });
-  return { classes, objects };
+  return { classes, objects, complete };
+}
+
+/** Gives the function that keeps, of some pixels, those that have a label. */
+export function whereLabelled({ classes, complete }: RunMask): (runs: Runs) => Runs {
+  const known = complete ? undefined : unite(classes.flat());
+  return (runs) => (known ? intersect(runs, known) : runs);
 }
 
 export function countPixels(runs: Runs): number {
@@ -140,16 +150,19 @@ export function shaveRuns(runs: Runs, pixels: number, { width, height }: Size): 
 export function intersect(a: Runs, b: Runs, rowsDown = 0): Runs {
   const shared: Run[] = [];
   let next = 0;
-  for (const { y, start, end } of a) {
+  for (const run of a) {
+    const { y, start, end } = run;
     const row = y - rowsDown;
-    // By bisection, so that a small region costs little against a threshold over a whole map.
-    for (let beyond = b.length; next < beyond; ) {
-      const middle = (next + beyond) >>> 1;
-      if (b[middle].y < row || (b[middle].y === row && b[middle].end <= start)) next = middle + 1;
-      else beyond = middle;
+    // In strides that double and halve, so that a small region costs little against a threshold over a whole map.
+    for (let stride = 1; stride > 0; ) {
+      const ahead = b[next + stride - 1];
+      const isBefore = ahead !== undefined && (ahead.y < row || (ahead.y === row && ahead.end <= start));
+      if (isBefore) next += stride;
+      stride = isBefore ? 2 * stride : stride >> 1;
     }
     for (let j = next; j < b.length && b[j].y === row && b[j].start < end; j++) {
-      shared.push({ y, start: Math.max(start, b[j].start), end: Math.min(end, b[j].end) });
+      const isCovered = b[j].start <= start && b[j].end >= end;
+      shared.push(isCovered ? run : { y, start: Math.max(start, b[j].start), end: Math.min(end, b[j].end) });
     }
   }
   return shared;

@@ -1,6 +1,6 @@
 import { InputError } from "../core/input-error.js";
 import { type ClassNames, completeClassNames, type LabelMap } from "./label-map.js";
-import { countPixels, intersect, type Runs, runsByClass, unite } from "./runs.js";
+import { countPixels, intersect, type RunMask, runMaskOf, runsByClass, whereLabelled } from "./runs.js";
 
 /** One class's pixels, counted only where there are labels. */
 export interface Overlap {
@@ -59,20 +59,26 @@ export function compareMask({ name, mask, labels }: MaskPair): Comparison {
       remedy: "Compare masks with labels of the same images, drawn on the thermal grid.",
     });
   }
-  return { name, overlaps: overlapsOf(runsByClass(mask), runsByClass(labels)) };
+  return {
+    name,
+    overlaps: overlapsOf({ classes: runsByClass(mask) }, runMaskOf({ ...labels, objects: undefined })),
+  };
 }
 
-/** From the pixels of each class in a mask and in its labels. */
-export function overlapsOf(mask: readonly Runs[], labels: readonly Runs[]): Overlap[] {
-  const known = unite(labels.flat());
-  const overlaps = Array.from({ length: Math.max(mask.length, labels.length) }, (_, index) => {
-    const [predicted = [], labelled = []] = [mask[index], labels[index]];
-    return {
-      predicted: countPixels(intersect(predicted, known)),
-      labelled: countPixels(labelled),
-      shared: countPixels(intersect(predicted, labelled)),
-    };
-  });
+/** By class index. */
+export function overlapsOf(mask: RunMask, labels: RunMask): Overlap[] {
+  const known = whereLabelled(labels);
+  const overlaps = Array.from(
+    { length: Math.max(mask.classes.length, labels.classes.length) },
+    (_, index) => {
+      const [predicted = [], labelled = []] = [mask.classes[index], labels.classes[index]];
+      return {
+        predicted: countPixels(known(predicted)),
+        labelled: countPixels(labelled),
+        shared: countPixels(intersect(predicted, labelled)),
+      };
+    },
+  );
   return overlaps.slice(0, overlaps.findLastIndex(({ predicted, labelled }) => predicted + labelled > 0) + 1);
 }
 

@@ -2,12 +2,11 @@ import { sum } from "../core/sum.js";
 import { BACKGROUND, type ClassNames, completeClassNames, type LabelMap } from "../labels/label-map.js";
 import {
   countPixels,
-  intersect,
   type RunMask,
   type Runs,
   runMaskOf,
   runsByClass,
-  unite,
+  whereLabelled,
 } from "../labels/runs.js";
 import type { Frame, Unit } from "../thermal/frame.js";
 import { partsOf } from "./areas.js";
@@ -33,13 +32,22 @@ export interface ObjectScore extends Omit<ObjectCounts, "classIndex"> {
   readonly recall: number | null;
 }
 
-/** Pairs a mask's objects with those of its labels. Where either tells none apart, its connected parts stand in. */
-export function matchObjects(found: LabelMap | RunMask, drawn: LabelMap | RunMask): ObjectCounts[] {
+/**
+ * Pairs a mask's objects with those of its labels, in every class but the background. Where either tells none
+ * apart, its connected parts stand in.
+ */
+export function matchObjects(
+  found: LabelMap | RunMask,
+  drawn: LabelMap | RunMask,
+  options: { readonly classes?: ClassNames } = {},
+): ObjectCounts[] {
   const [mask, labels] = [runMaskOf(found), runMaskOf(drawn)];
-  const known = unite(labels.classes.flat());
-  return Array.from({ length: Math.max(mask.classes.length, labels.classes.length) }, (_, classIndex) => {
+  const known = whereLabelled(labels);
+  const classes = completeClassNames(options.classes, Math.max(mask.classes.length, labels.classes.length));
+  return classes.flatMap((name, classIndex) => {
+    if (classIndex === 0 && name === BACKGROUND) return [];
     const predicted = partsOf(mask, classIndex)
-      .map(({ runs }) => intersect(runs, known))
+      .map(({ runs }) => known(runs))
       .filter((runs) => runs.length > 0);
     const labelled = partsOf(labels, classIndex).map(({ runs }) => runs);
     return {
@@ -79,14 +87,9 @@ function countMatches(predicted: readonly Runs[], labelled: readonly Runs[]): nu
   return Math.min(usedGuesses.size, usedTruths.size);
 }
 
-/** Pools the counts of any number of images, over every class but the background. */
-export function scoreObjects(
-  counts: readonly ObjectCounts[],
-  options: { readonly classes?: ClassNames } = {},
-): ObjectScore {
-  const hasBackground = completeClassNames(options.classes)[0] === BACKGROUND;
-  const scored = counts.filter(({ classIndex }) => classIndex > 0 || !hasBackground);
-  const total = (key: keyof ObjectCounts) => sum(scored.map((count) => count[key]));
+/** Pools the counts of any number of images and classes. */
+export function scoreObjects(counts: readonly ObjectCounts[]): ObjectScore {
+  const total = (key: keyof ObjectCounts) => sum(counts.map((count) => count[key]));
   const [predicted, labelled, matched] = [total("predicted"), total("labelled"), total("matched")];
   const ratio = (part: number, whole: number) => (whole > 0 ? part / whole : null);
   const f1 = ratio(2 * matched, predicted + labelled);
@@ -152,8 +155,7 @@ export function compareTemperatures({
 
 /** A mask's classes where there are labels. */
 export function labelledPart(mask: RunMask, labels: RunMask): RunMask {
-  const known = unite(labels.classes.flat());
-  return { classes: mask.classes.map((runs) => intersect(runs, known)) };
+  return { classes: mask.classes.map(whereLabelled(labels)) };
 }
 
 /** From the measurements of a mask and of its labels, with the same classes. */

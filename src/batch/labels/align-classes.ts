@@ -29,12 +29,13 @@ export function renumber(labels: LabelMap, indexes: readonly number[]): LabelMap
   return { ...labels, indexes: labels.indexes.map((index) => indexes[index] ?? index) };
 }
 
-export function renumberRuns({ classes, objects }: RunMask, indexes: readonly number[]): RunMask {
+export function renumberRuns({ classes, objects, complete }: RunMask, indexes: readonly number[]): RunMask {
   return {
     classes: Array.from(
       { length: Math.max(...indexes) + 1 },
       (_, index) => classes[indexes.indexOf(index)] ?? [],
     ),
     objects: objects?.map((object) => ({ ...object, classIndex: indexes[object.classIndex] })),
+    complete,
   };
 }

@@ -1,4 +1,5 @@
 import { once } from "../../core/once.js";
+import { sum } from "../../core/sum.js";
 import { LIMITS } from "../../io/faults.js";
 import {
   type ClassNames,
@@ -60,13 +61,13 @@ export function fileComparer(setup: ComparisonSetup): (pair: FilePair) => Promis
     const grid = recording ?? { width, height, orientation: pair.orientation };
     const labels = renumberRuns(await readLabelRuns(pair.label, legend, grid), indexes);
     // Strokes do not show where an object ends.
-    const isFull = 2 * countPixels(labels.classes.flat()) > width * height;
+    const isFull = 2 * sum(labels.classes.map(countPixels)) > width * height;
     const numbered =
       pair.objects &&
       (await readLabelRuns({ path: pair.objects }, { ...maskLegend, instances: true }, packed));
     return {
-      overlaps: overlapsOf(mask.classes, labels.classes),
-      objects: isFull ? matchObjects(numbered || mask, labels) : [],
+      overlaps: overlapsOf(mask, labels),
+      objects: isFull ? matchObjects(numbered || mask, labels, { classes }) : [],
       differences: recording ? await compareDegrees(recording, image.frame, mask, labels, classes) : [],
     };
   };

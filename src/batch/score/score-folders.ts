@@ -92,10 +92,7 @@ export function scoreFolders(
         compared.map(({ overlaps }, i) => ({ name: names[i], overlaps })),
         { classes },
       ),
-      objects: scoreObjects(
-        compared.flatMap(({ objects }) => objects),
-        { classes },
-      ),
+      objects: scoreObjects(compared.flatMap(({ objects }) => objects)),
       temperatures:
         images &&
         temperatureErrors(
