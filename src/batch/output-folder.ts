@@ -8,8 +8,6 @@ import { appendToJournal, journalPath, type Outputs, readJournal, statePath } fr
 import { foreignFileError } from "./output-file.js";
 import { type Stamp, stampFrom, stampOf } from "./stamps.js";
 
-export { statePath };
-
 /**
  * A folder in which only the tool's own, unedited files are replaced. It is plain data, so it can be sent to a
  * worker. Names inside it are relative and use `/`.
@@ -40,7 +38,7 @@ function firstReleaseStamps(folder: string): Float64Array {
 /** Makes a folder ready for `writeInto`. */
 export function openOutputFolder(path: string): OutputFolder {
   atFile(path, () => {
-    makeFolder(statePath(path, "drafts"));
+    makeFolder(statePath(path));
     // This ends any half line that a crash has left.
     appendFileSync(journalPath(path), "\n");
   });

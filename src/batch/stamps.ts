@@ -27,15 +27,6 @@ export function fileVersion(path: string): string {
   }
 }
 
-/** For the changeover: use `Set`. */
-export function sortedStamps(stamps: Iterable<Stamp>): Float64Array {
-  return Float64Array.from(stamps).sort();
-}
-
-export function hasStamp(sorted: Float64Array, stamp: Stamp): boolean {
-  return sorted.includes(stamp);
-}
-
 /** Gives a function that stamps a file's contents, and reads a file that is asked for again and again only once. */
 export function contentStamper(): (path: string) => Stamp {
   const stamps = new Map<string, Stamp>();

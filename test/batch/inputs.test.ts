@@ -54,9 +54,9 @@ test("stray files and labels are no inputs, but matrices and oddly named images 
     },
   });
   const strays = [];
-  const inputs = listInputs([folder], { labels: join(folder, "mine"), onStray: (path) => strays.push(path) });
+  const inputs = listInputs([folder], { labels: join(folder, "mine"), onNote: (note) => strays.push(note) });
   expect(Array.from(inputs, ({ file }) => file)).toEqual(["a.jpg", "m.txt", "odd", "wide.csv"]);
-  expect(strays.sort()).toEqual(["Thumbs.db", "animals.csv", "notes.txt"].map((name) => join(folder, name)));
+  expect(strays).toEqual([expect.stringMatching(/^Left out 3 files.*Thumbs.db.*animals.csv.*notes.txt/)]);
   // What a shell makes of `*`.
   expect(stems(folder, "a.jpg", "notes.txt", "labels")).toEqual(["a"]);
 });

@@ -1,6 +1,5 @@
 import { dirname, posix, relative, sep } from "node:path";
 import type { ReadOptions } from "../../thermal/read-options.js";
-import { LazyList } from "../lists/lazy-list.js";
 
 /** One image or video among a command's inputs. */
 export interface InputFile {
@@ -38,18 +37,18 @@ export function foldName(name: string): string {
 }
 
 /** As people count (`img2` before `img10`), and the same in every locale, so that all machines agree on shards. */
-export function sortedByName<T>(items: readonly T[], nameOf: (item: T) => string): LazyList<T> {
+export function sortedByName<T>(items: readonly T[], nameOf: (item: T) => string): T[] {
   // Each number is preceded by its length, so that a longer one sorts later.
   const padded = (name: string) =>
     name.replace(/0*(\d+)/g, (_, digits: string) => `0${String.fromCharCode(digits.length)}${digits}`);
   const keyed = items.map((item) => ({ item, name: nameOf(item), key: padded(foldName(nameOf(item))) }));
   const compare = (a: string, b: string) => (a < b ? -1 : Number(a > b));
   keyed.sort((a, b) => compare(a.key, b.key) || compare(a.name, b.name));
-  return LazyList.of(keyed.map(({ item }) => item));
+  return keyed.map(({ item }) => item);
 }
 
 /** Sorts files and gives each a name that no other has. */
-export function nameInputs(found: readonly FoundFile[]): LazyList<InputFile> {
+export function nameInputs(found: readonly FoundFile[]): InputFile[] {
   const files = sortedByName(rootsClash(found) ? belowCommonParent(found) : found, ({ file }) => file);
   const stems = files.map(plainStem);
   // `a/000001.jpg` also lays claim to `a`, which is where the frames of a video `a.seq` would go.

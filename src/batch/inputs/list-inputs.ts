@@ -1,16 +1,17 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, extname, join, relative, resolve, sep } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { InputError } from "../../core/input-error.js";
 import { counted, shortList } from "../../core/wording.js";
+import { hasKnownSignature, THERMAL_EXTENSIONS } from "../../thermal/formats/index.js";
 import { atFile } from "../file-errors.js";
+import { readHead } from "../file-pieces.js";
 import { statePath } from "../journal.js";
-import { LazyList } from "../lists/lazy-list.js";
 import { type OutputFolder, readOutputFolder, wroteName } from "../output-folder.js";
 import { CLASSES_FILE } from "../results/result-layout.js";
+import { VIDEO_EXTENSIONS } from "../video/index.js";
 import { type FoundFile, type InputFile, nameInputs, withoutExtension } from "./input-names.js";
 import { walkPastResults } from "./own-results.js";
-import { isMeantAsImage } from "./stray-files.js";
 import { isHidden, type WalkedFolder } from "./walk.js";
 
 /** Files, folders or patterns, or a list that was made of them before. */
@@ -23,9 +24,19 @@ export interface ListOptions {
   readonly metadata?: string;
   /** Hears which files were left out because they are no images, as a sentence. */
   readonly onNote?: (note: string) => void;
-  /** Hears of each of those files. */
-  readonly onStray?: (path: string) => void;
 }
+
+interface Search {
+  /** The real path of the labels. */
+  readonly labels?: string;
+  /** Collects the files that are no images. */
+  readonly strays: string[];
+}
+
+const EXTENSIONS = [...THERMAL_EXTENSIONS, ...VIDEO_EXTENSIONS];
+const TEXT = /\.(csv|tsv|txt|dat|asc)$/i;
+const NEVER_IMAGE =
+  /\.(json|geojson|html?|xml|xmp|md|log|ini|db|pdf|docx?|pptx?|zip|roi|ya?ml|py|r|m|js|sh|svg)$/i;
 
 /**
  * Finds the images and videos in files, folders (at any depth) and globs, sorted by name, each once.
@@ -33,20 +44,23 @@ export interface ListOptions {
  */
 export function listInputs(
   given: Inputs,
-  { labels, metadata, onNote, onStray }: ListOptions = {},
-): LazyList<InputFile> {
+  { labels, metadata, onNote }: ListOptions = {},
+): readonly InputFile[] {
   const inputs = typeof given === "string" ? [given] : given;
-  if (!inputs.every((input) => typeof input === "string")) return LazyList.of(inputs as InputFile[]);
-  const isLog = (path: string) =>
-    metadata !== undefined && basename(path) === basename(metadata) && resolve(path) === resolve(metadata);
-  const strays: string[] = [];
-  const options = { labels, onStray: onStray ?? ((path: string) => isLog(path) || strays.push(path)) };
-  const wanted = inputs.filter(
-    (input) => inputs.length === 1 || !atFile(input, () => cameWithTheOthers(input, options)),
-  );
-  const found = wanted
-    .flatMap((input) => atFile(input, () => expand(input, options)))
+  if (!inputs.every((input) => typeof input === "string")) return inputs as readonly InputFile[];
+  const search: Search = {
+    labels: labels && existsSync(labels) ? realpathSync(labels) : undefined,
+    strays: [],
+  };
+  const isLog = (path: string) => metadata !== undefined && resolve(path) === resolve(metadata);
+  const found = inputs
+    .flatMap((input) =>
+      atFile(input, () =>
+        inputs.length > 1 && cameWithTheOthers(input, search) ? [] : expand(input, search),
+      ),
+    )
     .filter(({ path }) => !isLog(path));
+  const strays = search.strays.filter((path) => !isLog(path));
   if (strays.length > 0)
     onNote?.(`Left out ${counted(strays.length, "file")} with no image: ${shortList(strays, 3)}.`);
   if (found.length === 0) {
@@ -56,7 +70,7 @@ export function listInputs(
       remedy: "Give thermal images or videos, a folder that holds some, or a pattern that matches some.",
     });
   }
-  return nameInputs(wanted.length > 1 ? withoutRepeats(found) : found);
+  return nameInputs(inputs.length > 1 ? withoutRepeats(found) : found);
 }
 
 function withoutRepeats(found: readonly FoundFile[]): FoundFile[] {
@@ -65,27 +79,23 @@ function withoutRepeats(found: readonly FoundFile[]): FoundFile[] {
 }
 
 /** A shell turns `study/*` into all that is there, notes and labels too. */
-function cameWithTheOthers(input: string, options: ListOptions): boolean {
+function cameWithTheOthers(input: string, search: Search): boolean {
   if (!existsSync(input)) return false;
-  if (realpathSync(input) === realLabels(options)) return true;
+  if (realpathSync(input) === search.labels) return true;
   if (statSync(input).isDirectory()) return isLabelFolder(input, undefined);
   if (!isHidden(basename(input)) && isMeantAsImage(input)) return false;
-  options.onStray?.(input);
+  search.strays.push(input);
   return true;
 }
 
-function realLabels({ labels }: ListOptions): string | undefined {
-  return labels && existsSync(labels) ? realpathSync(labels) : undefined;
-}
-
-function expand(input: string, options: ListOptions): FoundFile[] {
-  if (!existsSync(input) && isDynamicPattern(input)) return matchPattern(input, options);
-  if (statSync(input).isDirectory()) return searchFolder(input, options);
+function expand(input: string, search: Search): FoundFile[] {
+  if (!existsSync(input) && isDynamicPattern(input)) return matchPattern(input, search);
+  if (statSync(input).isDirectory()) return searchFolder(input, search);
   return [{ path: input, root: dirname(resolve(input)), file: basename(input) }];
 }
 
 /** A pattern picks from what the folder before its first wildcard holds, so the same files are left out. */
-function matchPattern(input: string, options: ListOptions): FoundFile[] {
+function matchPattern(input: string, search: Search): FoundFile[] {
   const parts = input.split(sep).join("/").split("/");
   const isFixed = (count: number) =>
     !isDynamicPattern(parts[count - 1] || ".") || existsSync(parts.slice(0, count).join("/"));
@@ -95,7 +105,7 @@ function matchPattern(input: string, options: ListOptions): FoundFile[] {
   const matches = new Set(globSync(pattern, { cwd: base }));
   const folders = globSync(pattern, { cwd: base, onlyDirectories: true, expandDirectories: false });
   const isMatch = (file: string) => matches.has(file) || folders.some((folder) => file.startsWith(folder));
-  const found = searchFolder(base, options, isMatch);
+  const found = searchFolder(base, search, isMatch);
   if (found.length > 0) return found;
   throw new InputError("no-inputs", {
     at: { file: input },
@@ -104,19 +114,18 @@ function matchPattern(input: string, options: ListOptions): FoundFile[] {
   });
 }
 
-function searchFolder(folder: string, options: ListOptions, isMatch = (_file: string) => true): FoundFile[] {
-  const labels = realLabels(options);
+function searchFolder(folder: string, search: Search, isMatch = (_file: string) => true): FoundFile[] {
   const written: OutputFolder[] = [];
   const isOurs = (path: string) => written.some((output) => wasWritten(output, path));
   const root = resolve(folder);
   const all: FoundFile[] = [];
   for (const visited of walkPastResults(folder)) {
     if (existsSync(statePath(visited.path))) written.push(readOutputFolder(visited.path));
-    for (const name of candidates(visited, labels)) {
+    for (const name of candidates(visited, search.labels)) {
       const [path, file] = [join(visited.path, name), visited.prefix + name];
       if (!isMatch(file)) continue;
       if (isMeantAsImage(path)) all.push({ path, root, file });
-      else if (!isOurs(path)) options.onStray?.(path);
+      else if (!isOurs(path)) search.strays.push(path);
     }
   }
   const theirs = all.filter(({ path }) => !isOurs(path));
@@ -149,4 +158,36 @@ function isLabelFolder(path: string, labels: string | undefined): boolean {
     (entry) => entry.isFile() && !isHidden(entry.name),
   );
   return files.every(({ name }) => name === CLASSES_FILE || /\.(png|json)$/i.test(name));
+}
+
+/**
+ * Whether a file found in a folder is meant as an image. One with an image's extension always is, so that a
+ * broken one is reported. Text is if it has rows of numbers, which tells an exported matrix from notes.
+ */
+function isMeantAsImage(path: string): boolean {
+  if (EXTENSIONS.includes(extname(path).toLowerCase()) && !TEXT.test(path)) return true;
+  if (NEVER_IMAGE.test(path)) return false;
+  try {
+    const head = readHead(path);
+    return head.length === 0 ? /\.csv$/i.test(path) : hasKnownSignature(head) || hasRowsOfNumbers(head);
+  } catch {
+    // Reading it as an image will say what is wrong.
+    return true;
+  }
+}
+
+function hasRowsOfNumbers(head: Buffer): boolean {
+  // Without its zero bytes, UTF-16 has the digits of ASCII.
+  const lines = head
+    .toString("latin1")
+    .replaceAll("\0", "")
+    .split(/[\r\n]+/);
+  let numbers = 0;
+  for (const line of lines) {
+    const count = line.match(/\d+(\.\d+)?/g)?.length ?? 0;
+    if (count < 3 || /[a-z]{2}|\d[-/:]\d/i.test(line.replace(/nan/gi, ""))) continue;
+    numbers += count;
+    if (numbers >= 9) return true;
+  }
+  return false;
 }

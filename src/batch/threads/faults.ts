@@ -1,1 +1,0 @@
-export { errorOf, type Fault, faultOf, isFatal } from "../file-errors.js";
