@@ -1,6 +1,6 @@
-import { decodeLabels, encodeLabels, labelLegend, scoreMasks } from "thermologit/labels";
+import { decodeLabels, encodeLabels, labelLegend, type Roi, scoreMasks } from "thermologit/labels";
 import { renderFrame, renderOverlay, segmentationReport } from "thermologit/plot";
-import { measureRegions, outlines } from "thermologit/regions";
+import { matchObjects, measureRegions, outlines } from "thermologit/regions";
 import { findRegion, isFeatureless } from "thermologit/segment";
 import type { Frame } from "thermologit/thermal";
 import { simulateScenes } from "../../src/segment/simulated-scenes.js";
@@ -19,6 +19,12 @@ function stepsOn(frame: Frame): Record<string, () => unknown> {
   const { mask } = findRegion(frame);
   const everything = { ...mask, indexes: mask.indexes.map(() => 1) };
   const bytes = encodeLabels(mask);
+  const [{ median }] = measureRegions(frame, everything);
+  const rois = Array.from({ length: 100 }, (_, i): Roi => {
+    const corner = (step: number) =>
+      [(((i % 10) + step) * frame.width) / 10, ((Math.floor(i / 10) + step) * frame.height) / 10] as const;
+    return { name: `${i}`, kind: "ellipse", points: [corner(0), corner(1)] };
+  });
   return {
     isFeatureless: () => isFeatureless(frame),
     "findRegion, warm": () => findRegion(frame),
@@ -26,6 +32,9 @@ function stepsOn(frame: Frame): Record<string, () => unknown> {
     measureRegions: () => measureRegions(frame, mask),
     "measureRegions, split and shaved": () => measureRegions(frame, mask, { split: true, shave: 2 }),
     "measureRegions, every pixel": () => measureRegions(frame, everything),
+    "measureRegions, 100 drawn ellipses": () => measureRegions(frame, undefined, { rois }),
+    "measureRegions, above a threshold": () => measureRegions(frame, undefined, { above: median }),
+    matchObjects: () => matchObjects(mask, mask),
     outlines: () => outlines(mask),
     encodeLabels: () => encodeLabels(mask),
     decodeLabels: () => decodeLabels(bytes),

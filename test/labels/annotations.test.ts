@@ -126,6 +126,8 @@ test("shapes are objects, and one that covers another is told of", () => {
   expect(drawn(at("a", 0, 1, 5), at("a", 1, 4), at("a", 4, 6, 5), at("_background_", 3, 4))).toEqual([
     "122011",
   ]);
+  expect(drawn(at("a", 0, 6), at("a", 2, 4))[1]).toMatch(/"a" covers pixels of another "a"/);
+  expect(drawn(at("a", 0, 4), at("a", 3, 6))).toEqual(["111222"]);
   expect(drawn(at("a", 0, 6), at("b", 2, 4))).toEqual([
     "112211",
     expect.stringMatching(/"b" covers pixels of "a".*`rois`/),

@@ -102,9 +102,9 @@ export function drawAnnotations(
     if (object > 0) numbers.set(objectKey(shape), object);
     paintRuns(map, runs, index);
     for (const { y, start, end } of runs) objects.fill(object, y * width + start, y * width + end);
-    if (object > 0) drawn.push({ name: shape.name, index, runs });
+    if (object > 0) drawn.push({ name: shape.name, object, runs });
   }
-  const covered = onWarning && describeCovering(drawn, map, classes);
+  const covered = onWarning && describeCovering(drawn, map);
   if (covered) onWarning(covered);
   return map;
 }
@@ -126,29 +126,31 @@ export function shapesOnGrid(image: AnnotatedImage, grid: Grid, name?: string): 
 
 interface DrawnShape {
   readonly name: string;
-  readonly index: number;
+  readonly object: number;
   readonly runs: Runs;
 }
 
-/** Tells of the shape that has lost the greatest share of its pixels to other classes. */
-function describeCovering(drawn: readonly DrawnShape[], map: Required<LabelMap>, classes: ClassNames) {
-  let worst: { share: number; name: string; by: string } | undefined;
-  for (const { name, index, runs } of drawn) {
-    let lost = 0;
-    let by = index;
+/** Tells of the first shape that loses pixels to another class, or that nests with another object of its own. */
+function describeCovering(
+  drawn: readonly DrawnShape[],
+  { objects, width }: Required<LabelMap>,
+): string | undefined {
+  const byObject = new Map(drawn.map((shape) => [shape.object, shape]));
+  for (const { name, object, runs } of drawn) {
+    const losses = new Map<number, number>();
     for (const { y, start, end } of runs) {
-      for (let at = y * map.width + start; at < y * map.width + end; at++) {
-        if (map.indexes[at] === index || map.objects[at] === 0) continue;
-        lost++;
-        by = map.indexes[at];
-      }
+      for (let at = y * width + start; at < y * width + end; at++)
+        if (objects[at] !== object) losses.set(objects[at], (losses.get(objects[at]) ?? 0) + 1);
     }
-    const share = lost / countPixels(runs);
-    if (share > (worst?.share ?? 0)) worst = { share, name, by: classes[by] };
+    for (const [other, lost] of losses) {
+      const cover = byObject.get(other);
+      // Neighbours of one class often overlap a little, and the class loses nothing by it.
+      if (!cover || (cover.name === name && 2 * lost < Math.min(countPixels(runs), countPixels(cover.runs))))
+        continue;
+      return `The shape ${quote(cover.name)} covers pixels of ${cover.name === name ? "another " : ""}${quote(name)}, and in labels a pixel belongs to only one. To measure each shape whole, give them as \`rois\`.`;
+    }
   }
-  if (!worst) return undefined;
-  const covering = `The shape ${quote(worst.by)} covers pixels of ${quote(worst.name)}`;
-  return `${covering}, and in labels a pixel has only one class. To measure each shape whole, give them as \`rois\`.`;
+  return undefined;
 }
 
 /** Lines and points have no width of their own, so they are drawn thin enough to stay inside what they mark. */
