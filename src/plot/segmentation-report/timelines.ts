@@ -72,9 +72,12 @@ function addFrame(
   classes: readonly ClassInFrame[],
 ): boolean {
   const found = classes.filter(({ mean }) => mean !== undefined);
-  const parts = found.flatMap(({ parts }) =>
-    parts.length <= MOST_PARTS && parts[0].part !== undefined ? parts : [],
-  );
+  // Numbers that come from a file say nothing of which object is which in another file.
+  const parts = found
+    .flatMap(({ parts }) => (parts.length <= MOST_PARTS ? parts : []))
+    .filter(
+      ({ part, partIsFixed, drawn }) => part !== undefined && (chart.isVideo || !(partIsFixed || drawn)),
+    );
   const keyOf = (region: ClassInFrame | Region) => `${"part" in region ? region.part : ""} ${region.class}`;
   const means = new Map([...found, ...parts].map((region) => [keyOf(region), region]));
   for (const [key, region] of means) {
