@@ -1,11 +1,12 @@
 // Makes docs/pictures/studio.png from the demo scenes, with simulated strokes. Build first, then:
-// npx tsx scripts/picture-studio.ts
+// npx tsx --tsconfig bench/tsconfig.json scripts/picture-studio.ts
 import { join } from "node:path";
 import { inTemporaryFolder } from "../bench/harness.js";
 import { launchStudio, screenPoints, settled } from "../bench/studio/drive.js";
 import { paintCorrection, paintFromTruth } from "../bench/studio/strokes.js";
 import { seededRandom } from "../src/core/random.js";
-import { demoScenes } from "../src/studio/demo.js";
+import { simulateScenes } from "thermologit/segment";
+import { DEMO_SCENES } from "../src/studio/demo.js";
 import { launchChromium } from "../test/support/browser.js";
 
 const PICTURE = join(import.meta.dirname, "..", "docs", "pictures", "studio.png");
@@ -22,7 +23,7 @@ await inTemporaryFolder(async (cwd) => {
     await page.getByRole("slider", { name: "Size" }).fill("11");
     await page.getByRole("button", { name: "Fill" }).click();
     const random = seededRandom(1);
-    for (const [number, { labels }] of demoScenes().slice(0, 4).entries()) {
+    for (const [number, { labels }] of simulateScenes(DEMO_SCENES.count, DEMO_SCENES).slice(0, 4).entries()) {
       if (number > 0) await page.keyboard.press("ArrowDown");
       await paintFromTruth(page, labels, [0, 1], random);
       for (let stroke = 0; stroke < CORRECTIONS; stroke++) await paintCorrection(page, labels, random);

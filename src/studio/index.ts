@@ -1,8 +1,18 @@
+import { writeSceneImages } from "../batch/demo/demo-scenes.js";
+import { openOutputFolder } from "../batch/output-folder.js";
+import { simulateScenes } from "../segment/index.js";
+import { DEMO_SCENES } from "./demo.js";
 import type { FolderDetails } from "./protocol.js";
 import { reportFile } from "./server/results.js";
 import { routesOf } from "./server/routes.js";
 import { serve } from "./server/serve.js";
 import { openSession, type SessionOptions } from "./server/session.js";
+
+/** Writes the demo's scenes without their true masks. Labels from an earlier try stay. */
+export function writeDemoFolder(path: string): string {
+  writeSceneImages(openOutputFolder(path), simulateScenes(DEMO_SCENES.count, DEMO_SCENES));
+  return path;
+}
 
 export interface StudioOptions extends SessionOptions {
   /** 0 takes any free port. Default: the first free one from 7410. */

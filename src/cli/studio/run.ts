@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { counted } from "../../core/wording.js";
-import { writeDemoFolder } from "../../studio/demo.js";
-import { startStudio } from "../../studio/index.js";
+import { startStudio, writeDemoFolder } from "../../studio/index.js";
 import { readOptionsFrom } from "../frame-options.js";
 import { warn } from "../terminal.js";
 import type { StudioFlags } from "./command.js";
