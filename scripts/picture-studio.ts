@@ -1,11 +1,11 @@
 // Makes docs/pictures/studio.png from the demo scenes, with simulated strokes. Build first, then:
 // npx tsx --tsconfig bench/tsconfig.json scripts/picture-studio.ts
 import { join } from "node:path";
+import { simulateScenes } from "thermologit/segment";
 import { inTemporaryFolder } from "../bench/harness.js";
 import { launchStudio, screenPoints, settled } from "../bench/studio/drive.js";
 import { paintCorrection, paintFromTruth } from "../bench/studio/strokes.js";
 import { seededRandom } from "../src/core/random.js";
-import { simulateScenes } from "thermologit/segment";
 import { DEMO_SCENES } from "../src/studio/demo.js";
 import { launchChromium } from "../test/support/browser.js";
 

@@ -45,6 +45,7 @@ export async function screenPoints(page: Page): Promise<(point: Point) => [numbe
 }
 
 export async function drawStroke(page: Page, [first, ...rest]: readonly Point[], steps = 4): Promise<void> {
+  await page.bringToFront();
   const onScreen = await screenPoints(page);
   await page.mouse.move(...onScreen(first));
   await page.mouse.down();

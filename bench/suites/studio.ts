@@ -1,15 +1,15 @@
-// Stroke to mask, in real Chromium: from the pointer's release to the screen update that shows the new mask.
+// Stroke or click to mask, in real Chromium: from the pointer's release to the screen update that shows the new mask.
 import { linkSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { encodeLabels, type LabelMap, UNLABELLED } from "thermologit/labels";
-import { type Random, seededRandom } from "../../src/core/random.js";
+import { boxOf, encodeLabels, type LabelMap, runsByClass, UNLABELLED } from "thermologit/labels";
 import { simulateScenes } from "thermologit/segment";
-import { sweepDisc } from "../../src/studio/page/label/brush.js";
 import { encodeFrameTiff } from "thermologit/thermal";
+import { type Random, seededRandom } from "../../src/core/random.js";
+import { sweepDisc } from "../../src/studio/page/label/brush.js";
 import { launchChromium } from "../../test/support/browser.js";
 import { inTemporaryFolder, startTable } from "../harness.js";
-import { drawStroke, launchStudio, settled } from "../studio/drive.js";
+import { drawStroke, launchStudio, type Point, settled } from "../studio/drive.js";
 import { strokeInside } from "../studio/strokes.js";
 
 interface Case {
@@ -17,27 +17,42 @@ interface Case {
   readonly width: number;
   readonly labelled: number;
   readonly images: number;
+  /** Strokes on the backbone's features or on the filters alone, or clicks on an object. */
+  readonly action: "features" | "filters" | "clicks";
 }
 
+const USUAL = { width: 640, labelled: 6, images: 6, action: "features" } as const;
 const CASES: readonly Case[] = [
-  { name: "usual", width: 640, labelled: 6, images: 6 },
-  { name: "small", width: 320, labelled: 1, images: 1 },
-  { name: "large", width: 1280, labelled: 6, images: 6 },
-  { name: "many-labels", width: 640, labelled: 60, images: 60 },
-  { name: "many-images", width: 640, labelled: 6, images: 5000 },
+  { ...USUAL, name: "usual" },
+  { ...USUAL, name: "filters", action: "filters" },
+  { ...USUAL, name: "clicks", action: "clicks" },
+  // Here the backbone is still at work on other images while the strokes are timed.
+  { ...USUAL, name: "many-images", images: 5000 },
+  { ...USUAL, name: "small", width: 320, labelled: 1, images: 1 },
+  { ...USUAL, name: "large", width: 1280 },
+  { ...USUAL, name: "many-labels", labelled: 60, images: 60 },
 ];
-const TIMED_STROKES = 11;
+const DEFAULT_CASES = ["usual", "filters", "clicks", "many-images"];
+const TIMED_ACTIONS = 11;
 
-/** Words choose cases by name. Scenes and strokes are simulated. */
+/** Words choose cases by name. Scenes, strokes and clicks are simulated. It needs the weights of both networks. */
 export async function run(words: string[]): Promise<void> {
+  const names = words.length > 0 ? words : DEFAULT_CASES;
   const printRow = startTable(
-    ...["Case", "Frame", "Labelled / all images", "Command to first image (ms)"],
-    ...["Stroke to mask, median (ms)", "Slowest (ms)", "Longest pause of the page (ms)"],
+    ...[
+      "Case",
+      "Frame",
+      "Labelled / all images",
+      "Command to first image (ms)",
+      "Then to network ready (ms)",
+    ],
+    ...["To mask: first (ms)", "Median (ms)", "Slowest (ms)", "Longest pause of the page (ms)"],
   );
   const browser = await launchChromium();
   try {
-    for (const chosen of CASES.filter(({ name }) => words.length === 0 || words.includes(name))) {
+    for (const chosen of CASES.filter(({ name }) => names.includes(name))) {
       const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+      page.setDefaultTimeout(300_000);
       const figures = await inTemporaryFolder((folder) => timeCase(page, folder, chosen));
       const { name, width, labelled, images } = chosen;
       printRow(name, `${width} × ${width * 0.75}`, `${labelled} / ${images}`, ...figures.map(Math.round));
@@ -48,7 +63,11 @@ export async function run(words: string[]): Promise<void> {
   }
 }
 
-async function timeCase(page: Page, folder: string, { width, labelled, images }: Case): Promise<number[]> {
+async function timeCase(
+  page: Page,
+  folder: string,
+  { width, labelled, images, action }: Case,
+): Promise<number[]> {
   const scenes = simulateScenes(labelled, { width, seed: 5 });
   const pathOf = (number: number) => join(folder, `${number}.tif`);
   mkdirSync(join(folder, "labels"));
@@ -62,13 +81,25 @@ async function timeCase(page: Page, folder: string, { width, labelled, images }:
   for (let number = labelled; number < images; number++) linkSync(pathOf(number % labelled), pathOf(number));
 
   const start = performance.now();
-  const studio = await launchStudio([folder, "--port", "0", "--no-open"]);
+  const backbone = action === "features" ? "auto" : "none";
+  const env = { ...process.env, HF_HUB_OFFLINE: "1" };
+  const studio = await launchStudio([folder, "--port", "0", "--no-open", "--backbone", backbone], { env });
   try {
     await page.goto(studio.address);
     await page.locator("canvas.thermal").waitFor();
-    const opening = performance.now() - start;
+    const opened = performance.now();
+    if (action === "clicks") await page.keyboard.press("w");
+    const ready = {
+      features: "Pretrained features ready",
+      filters: "Learned from",
+      clicks: /click on it\.$/,
+    }[action];
+    await page.getByText(ready).or(page.locator(".weights button")).waitFor();
+    if (await page.locator(".weights button").count()) throw new Error("Run `thermologit weights` first.");
     await settled(page);
-    return [opening, ...(await timeStrokes(page, scenes[0].labels))];
+    const waited = performance.now() - opened;
+    const act = (action === "clicks" ? clicker : painter)(page, scenes[0].labels);
+    return [opened - start, waited, ...(await timeActions(page, act))];
   } finally {
     await studio.kill();
   }
@@ -86,14 +117,33 @@ function strokeLabels(truth: LabelMap, random: Random): LabelMap {
   return { ...truth, indexes };
 }
 
-async function timeStrokes(page: Page, truth: LabelMap): Promise<number[]> {
+/** Strokes of the two classes in turn. */
+function painter(page: Page, truth: LabelMap): (count: number) => Promise<void> {
   const random = seededRandom(2);
+  return async (count) => {
+    await page.keyboard.press(String(count % 2));
+    await drawStroke(page, strokeInside(truth, count % 2, random).points, 12);
+  };
+}
+
+/** The region's box, and then clicks inside and outside the region in turn. */
+function clicker(page: Page, truth: LabelMap): (count: number) => Promise<void> {
+  const random = seededRandom(2);
+  const { x, y, width, height } = boxOf(runsByClass(truth)[1]);
+  const box: Point[] = [
+    [x, y],
+    [x + width, y + height],
+  ];
+  return (count) =>
+    drawStroke(page, count === 0 ? box : strokeInside(truth, count % 2, random).points.slice(0, 1));
+}
+
+async function timeActions(page: Page, act: (count: number) => Promise<void>): Promise<number[]> {
   const times: number[] = [];
   let pause = 0;
-  for (let count = 0; count < TIMED_STROKES; count++) {
-    await page.keyboard.press(String(count % 2));
+  for (let count = 0; count < TIMED_ACTIONS; count++) {
     const watch = await page.evaluateHandle(WATCH_STROKE);
-    await drawStroke(page, strokeInside(truth, count % 2, random).points, 12);
+    await act(count);
     const timing = await watch.evaluate(
       (it) => (it as { timing: Promise<{ latency: number; gap: number }> }).timing,
     );
@@ -101,8 +151,8 @@ async function timeStrokes(page: Page, truth: LabelMap): Promise<number[]> {
     pause = Math.max(pause, timing.gap);
     await settled(page);
   }
-  times.sort((a, b) => a - b);
-  return [times[TIMED_STROKES >> 1], times[TIMED_STROKES - 1], pause];
+  const sorted = times.toSorted((a, b) => a - b);
+  return [times[0], sorted[TIMED_ACTIONS >> 1], sorted[TIMED_ACTIONS - 1], pause];
 }
 
 /** Runs in the page. It is text, since the benchmark's compiler adds calls to functions that the page lacks. */

@@ -221,6 +221,7 @@ export interface ResultRow
   /** From the start of its video. */
   readonly seconds?: number;
   readonly confidence?: number;
+  readonly doubtful?: boolean;
   readonly corrected: boolean;
   /** The field log's own columns. */
   readonly fields?: Readonly<Record<string, string>>;
@@ -233,6 +234,8 @@ export interface Results {
   readonly rows: readonly ResultRow[];
   /** Absent if a command wrote them. */
   readonly model?: ModelKind;
+  /** What training found of the full model, as sentences. */
+  readonly aboutModel: readonly string[];
   readonly downloads: readonly Download[];
   readonly hasReport: boolean;
   /** Files that were not measured, each with its reason. */

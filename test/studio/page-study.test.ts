@@ -75,7 +75,7 @@ describePage("a whole study in Chromium", () => {
   test("a unit, a threshold, a count and a field log reach the table and the report", async () => {
     const page = await openTab(await startStudio([folderWith({ "a.csv": BLOCKS })]));
     await unfold(page, "Temperatures");
-    await page.getByLabel("The numbers are in").selectOption("fahrenheit");
+    await page.getByLabel("Numbers are in").selectOption("fahrenheit");
     await unfold(page, "Threshold");
     await type(page, "Only above, °C", "30");
     await shows(page, "40.0 to 40.0 · 164 pixels");

@@ -1,3 +1,4 @@
+import { inTurn } from "../../batch/in-order.js";
 import { Pool, type Runner, type Service } from "../../batch/pool.js";
 import type { ModelsOption } from "../../batch/weights/index.js";
 import { coveringFrames, type Embedding, type Segmenter, summariseEmbedding } from "../../segment/index.js";
@@ -6,6 +7,7 @@ import type { Clock } from "./clock.js";
 import type { Images } from "./images.js";
 import type { LabelStore } from "./label-store.js";
 import type { FeatureTask } from "./studio-features.worker.js";
+import type { Study } from "./study.js";
 import type { Weights } from "./weights.js";
 
 /** A frame's features take about 3.5 MB and a second of one core, which sets these three bounds. */
@@ -28,11 +30,13 @@ export class Features {
     imagesStamp: 0,
     frames: [],
   };
+  readonly #queue = inTurn();
   #isWorking = false;
 
   constructor(
     private readonly images: Images,
     private readonly labels: LabelStore,
+    private readonly study: Study,
     private readonly weights: Weights,
     private readonly clock: Clock,
   ) {
@@ -40,7 +44,7 @@ export class Features {
   }
 
   get isOn(): boolean {
-    return this.weights.isReady("backbone");
+    return this.weights.isReady("backbone") && this.study.showsQuickModel;
   }
 
   /** In the sample. Only videos have more than one. */
@@ -70,6 +74,10 @@ export class Features {
 
   /** Waits for them if need be. */
   async compute(address: FrameAddress): Promise<void> {
+    if (!this.#has(address)) await this.#queue(() => this.#computeUnlessKept(address));
+  }
+
+  async #computeUnlessKept(address: FrameAddress): Promise<void> {
     if (this.#has(address)) return;
     const version = this.images.versionOf(address);
     const frame = await this.images.frame(address).catch(() => undefined);
@@ -97,7 +105,7 @@ export class Features {
   }
 
   async #computeMissing(): Promise<void> {
-    for (;;) {
+    while (this.isOn) {
       const wanted = [this.#shown, ...this.#examples(), this.#nextImage(), ...this.#sample.frames].filter(
         (it) => !!it,
       );
@@ -106,8 +114,11 @@ export class Features {
       const next = wanted.find((address) => !this.#has(address));
       if (next) await this.compute(next);
       else if (this.#sample.imagesStamp !== this.images.stamp) await this.#drawSample();
-      else break;
+      else return this.#suggest();
     }
+  }
+
+  #suggest(): void {
     if (this.#sample.suggestions) return;
     const embedded = this.#sample.frames.filter((address) => this.of(address));
     const summaries = embedded.map((address) => summariseEmbedding(this.of(address) as Embedding));

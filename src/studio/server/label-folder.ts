@@ -20,12 +20,12 @@ import {
   encodeLabels,
   formatClassNames,
   type Grid,
+  greyLevel,
   type LabelMap,
   type Legend,
   labelLegend,
   UNLABELLED,
 } from "../../labels/index.js";
-import { greyLevel } from "../../labels/paint.js";
 import { confined } from "./files.js";
 import type { Images } from "./images.js";
 

@@ -64,7 +64,7 @@ export class Masks {
 
   /** Waits for the features, so that one model judges all frames. Undefined if it cannot judge this one. */
   async confidence(address: FrameAddress): Promise<number | undefined> {
-    if (this.study.settings.model !== "saved") await this.#waitForFeatures(address);
+    if (this.study.showsQuickModel) await this.#waitForFeatures(address);
     return this.#run("confidence", await this.#segmentTask(address));
   }
 
@@ -87,7 +87,7 @@ export class Masks {
     const frame = await this.images.frame(address);
     const saved = this.study.settings.model === "saved" ? this.study.savedModel : undefined;
     if (saved) {
-      const key = `${this.study.status().attached.savedModel} ${this.images.versionOf(address)}`;
+      const key = `${this.study.version} ${this.images.versionOf(address)}`;
       const embed = () => this.features.forModel(address, saved);
       return {
         frame,
@@ -95,7 +95,7 @@ export class Masks {
         embedding: needsBackbone(saved) ? await this.#savedModelFeatures(key, embed) : undefined,
       };
     }
-    if (this.study.settings.model === "none" || this.labels.paintedClasses().size < 2) return { frame };
+    if (!this.study.showsQuickModel || this.labels.paintedClasses().size < 2) return { frame };
     const embedding = this.features.status()?.examplesLeft === 0 ? this.features.of(address) : undefined;
     return { frame, embedding, model: await this.#trainingSet(!!embedding) };
   }

@@ -6,6 +6,7 @@ import { readBytes, readPieces } from "../../batch/file-pieces.js";
 import { type FrameResult, type Problem, readProblems, readResults } from "../../batch/index.js";
 import { MASK_CLASSES, RESULT_FILES } from "../../batch/results/result-layout.js";
 import { InputError } from "../../core/input-error.js";
+import { describeTraining, isDoubtful } from "../../segment/index.js";
 import { DOWNLOADS, type Download, isOutOfDate, type ResultRow, type Results } from "../protocol.js";
 import { confined } from "./files.js";
 import type { Images } from "./images.js";
@@ -33,6 +34,7 @@ export function describeResults(runs: Runs, images: Images): Results {
   return {
     rows: [...readResults(runs.path)].flatMap(rowsOf),
     model: run?.kind,
+    aboutModel: run?.model && run.kind !== "quick" ? describeTraining(run.model) : [],
     // A `model.json` that is left from an earlier run did not make these results.
     downloads: DOWNLOADS.filter(
       (file) => has(file === "masks.zip" ? MASK_CLASSES : file) && (file !== "model.json" || run?.model),
@@ -62,7 +64,9 @@ function rowsOf({
     const { classIndex, part, count, drawn, time, pixels, unit, mean, median, sd, min, max, clipped } =
       region;
     const figures = { count, pixels, unit, mean, median, sd, min, max, clipped };
-    const ofMask = drawn ? { corrected: false } : { confidence, corrected };
+    const ofMask = drawn
+      ? { corrected: false }
+      : { confidence, doubtful: confidence !== undefined && isDoubtful(confidence), corrected };
     return { ...ofFrame, class: region.class, classIndex, part, drawn, time, ...figures, ...ofMask };
   });
 }

@@ -30,6 +30,7 @@ export interface SessionOptions extends FieldLogOptions, ModelsOption {
 
 /** Watching a large folder may take this share of the time. File events would miss changes on a network drive. */
 const WATCHING_SHARE = 1 / 30;
+const LONGEST_WAIT_MILLISECONDS = 15_000;
 
 export type Session = Awaited<ReturnType<typeof openSession>>;
 
@@ -47,7 +48,7 @@ export async function openSession(directory: string, options: SessionOptions) {
     { models },
     clock,
   );
-  const features = new Features(images, labels, weights, clock);
+  const features = new Features(images, labels, study, weights, clock);
   const masks = new Masks(images, labels, study, rois, features);
   const runs = new Runs({ images, labels, study, rois, masks, weights, clock, backbone });
   const doubts = new Doubts(images, labels, masks, features, clock);
@@ -71,7 +72,9 @@ export async function openSession(directory: string, options: SessionOptions) {
         // A folder that is being moved about is looked at again.
         passInputError(explainFileError(error));
       } finally {
-        nextLook = start + (performance.now() - start) / WATCHING_SHARE;
+        nextLook =
+          performance.now() +
+          Math.min((performance.now() - start) / WATCHING_SHARE, LONGEST_WAIT_MILLISECONDS);
       }
     });
   }

@@ -37,7 +37,8 @@ export class Study {
   readonly path: string;
   settings: Settings = {};
   #problem?: string;
-  #filesVersion?: string;
+  /** Changes with the settings and with the attached files. */
+  version = "";
   #savedModel?: Segmenter;
 
   /** What was given to the command outranks what is stored, until the page changes it. It is never stored itself. */
@@ -63,6 +64,11 @@ export class Study {
     return { metadata: this.#attached("fieldLog"), namePattern: this.given.namePattern };
   }
 
+  /** Whether the masks on the screen are the quick model's. */
+  get showsQuickModel(): boolean {
+    return this.settings.model !== "saved" && this.settings.model !== "none";
+  }
+
   get savedModel(): Segmenter | undefined {
     const path = this.#attached("savedModel");
     this.#savedModel ??= path === undefined ? undefined : readModelFile(path);
@@ -79,8 +85,8 @@ export class Study {
   look(): void {
     const files = [this.#settingsPath, ...this.#attachments()];
     const version = JSON.stringify([this.given, files.map((path) => path && path + fileVersion(path))]);
-    if (version === this.#filesVersion) return;
-    this.#filesVersion = version;
+    if (version === this.version) return;
+    this.version = version;
     this.#savedModel = undefined;
     const { metadata, namePattern, ...given } = this.given;
     try {

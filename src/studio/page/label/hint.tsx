@@ -66,7 +66,7 @@ function advice(): ComponentChild {
   if (usesSavedModel.value)
     return <p>This is the saved model’s mask. Strokes correct it on this image only.</p>;
   if (paintedClasses.value.size === 0)
-    return <p>Start here: paint a stroke inside the thing that you want to measure.</p>;
+    return <p>Start here: paint a stroke inside what you want to measure, or outline it with Object.</p>;
   if (status.value.labelled.length < 3)
     return <p>Paint where the outline is wrong, then do the same on a few more images.</p>;
   return <p>Paint where the outline is wrong. When new images come out right, measure the folder.</p>;

@@ -44,11 +44,12 @@ function Currency() {
       </div>
     );
   }
+  const omitted = results.value?.omissions.length ?? 0;
   const isChecked = known && !resultsAreBeingChecked.value;
   return (
     <p class="currency muted" role="status">
       {isChecked
-        ? "Up to date with the images, labels and settings."
+        ? `Up to date with the images, labels and settings.${omitted ? ` Not measured: ${counted(omitted, "file")}.` : ""}`
         : (resultsFailure.value ?? "Checking for changes…")}
     </p>
   );

@@ -168,8 +168,10 @@ function Heading({ column }: { column: Column }) {
 function Row({ row, columns }: { row: ResultRow; columns: readonly Column[] }) {
   return (
     <tr
-      class={isOutdated(row) ? "outdated" : row.corrected ? "corrected" : undefined}
-      title={isOutdated(row) ? "Out of date" : undefined}
+      class={
+        isOutdated(row) ? "outdated" : `${row.corrected ? "corrected" : ""} ${row.doubtful ? "doubtful" : ""}`
+      }
+      title={isOutdated(row) ? "Out of date" : row.doubtful ? "The model is unsure of this mask" : undefined}
       style={{ height: `${ROW_HEIGHT}px`, "--colour": classCss(row.classIndex) }}
       tabIndex={0}
       aria-current={frameKey(row) === lastOpened.value}

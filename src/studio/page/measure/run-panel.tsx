@@ -126,7 +126,11 @@ function Progress({ job }: { job: JobProgress }) {
   );
 }
 
-function Downloads({ results: { model, downloads, hasReport, omissions, warnings } }: { results: Results }) {
+function Downloads({
+  results: { model, aboutModel, downloads, hasReport, omissions, warnings },
+}: {
+  results: Results;
+}) {
   return (
     <section>
       <h2>{model && model !== "none" ? `Results of the ${model} model` : "Results"}</h2>
@@ -147,6 +151,7 @@ function Downloads({ results: { model, downloads, hasReport, omissions, warnings
           </a>
         ))}
       </div>
+      <Problems noun="note" about="on the model" problems={aboutModel} />
       <Problems noun="file" about="not measured" problems={omissions} />
       <Problems noun="warning" about="on the files" problems={warnings} />
     </section>

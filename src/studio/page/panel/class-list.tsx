@@ -56,7 +56,7 @@ function ClassRow({ name, index }: { name: string; index: number }) {
           <b class="clipped">{name}</b>
         </span>
         {isBackground ? (
-          <small class="muted">Everything else. It is not measured.</small>
+          <small class="muted">All the rest. Not measured.</small>
         ) : (
           <ClassFigures index={index} />
         )}

@@ -1,9 +1,10 @@
 import { scaleLinear } from "d3-scale";
+import { useEffect, useRef } from "preact/hooks";
 import type { RegionFigures } from "../../protocol.js";
 import { isDrawingTool, tool } from "../state/choices.js";
 import { changeSetting, hasThreshold, settings } from "../state/folder.js";
 import { mask } from "../state/mask.js";
-import { changeRoi, type DrawnRegion, rois } from "../state/rois.js";
+import { changeRoi, type DrawnRegion, draft, rois } from "../state/rois.js";
 import { Checkbox, TextField } from "../widgets/controls.js";
 import { formatValue, percent, unitLabel } from "../widgets/format.js";
 import { IconButton } from "../widgets/icon.js";
@@ -34,8 +35,15 @@ async function shareRois(shared: boolean): Promise<void> {
 
 function RegionRow({ roi }: { roi: DrawnRegion }) {
   const region = mask.value?.regions.find((it) => it.drawn && it.class === roi.name);
+  const row = useRef<HTMLLIElement>(null);
+  // The figures of the one that is being drawn may lie below the fold.
+  const isDraft = draft.value?.name === roi.name;
+  const hasFigures = region !== undefined;
+  useEffect(() => {
+    if (isDrawingTool(tool.peek())) row.current?.scrollIntoView({ block: "nearest" });
+  }, [isDraft, hasFigures]);
   return (
-    <li>
+    <li ref={row}>
       <div class="row">
         <TextField
           label={`Name of ${roi.name}`}

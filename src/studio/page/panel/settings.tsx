@@ -37,17 +37,15 @@ const unfolded = {
 };
 
 export function StudySettings() {
-  const { above, below, split, minPixels } = settings.value;
-  const limits = [above !== undefined && `above ${above}`, below !== undefined && `below ${below}`];
-  const threshold = [...limits, split && "counted", minPixels && `${minPixels}+ pixels`]
-    .filter(Boolean)
-    .join(", ");
+  const { above, below, split } = settings.value;
+  const limits = [above !== undefined && `> ${above}`, below !== undefined && `< ${below}`];
+  const threshold = [...limits, split && "count"].filter(Boolean).join(", ");
   return (
     <>
       <Fold title="Temperatures" open={unfolded.temperatures} state={describeReading()}>
         <Temperatures />
       </Fold>
-      <Fold title="Threshold, objects" open={unfolded.threshold} state={threshold}>
+      <Fold title="Threshold, count" open={unfolded.threshold} state={threshold}>
         <Threshold />
       </Fold>
       <Fold title="Field log" open={unfolded.fieldLog} state={status.value.attached.fieldLog}>
@@ -101,8 +99,10 @@ function Temperatures() {
   const camera = CAMERA_SETTINGS.filter(
     ([name]) => name in given || (details?.adjustable && name in own && !name.startsWith("window")),
   );
-  const isMeasured = details?.basis === "measured";
-  const isBare = details ? !isMeasured && !details.picture : !!frameFailure.value;
+  const isBare = details
+    ? !details.picture && (!details.basis || "unit" in given) && details.basis !== "measured"
+    : !!frameFailure.value;
+  const isFinished = details?.basis && !details.adjustable && !isBare && !details.picture;
   return (
     <>
       {camera.map(([name, label]) => (
@@ -113,8 +113,8 @@ function Temperatures() {
       {(isBare || "scale" in given) && <Setting name="scale" label="Multiply by" fallback={1} />}
       {(isBare || "offset" in given) && <Setting name="offset" label="Then add" fallback={0} />}
       <small class="muted">
-        {isMeasured && !details.adjustable
-          ? "This file holds finished temperatures, which cannot be corrected."
+        {isFinished
+          ? "This file holds finished temperatures, so there is nothing to set."
           : "These hold for all images. An empty box leaves each file its own value."}
       </small>
     </>
@@ -124,7 +124,7 @@ function Temperatures() {
 function UnitChoice() {
   return (
     <label class="field">
-      The numbers are in
+      Numbers are in
       <select
         value={settings.value.unit ?? ""}
         onChange={(event) => changeSetting("unit", (event.currentTarget.value || undefined) as StoredUnit)}

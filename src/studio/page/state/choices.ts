@@ -1,7 +1,7 @@
 // What the user has chosen in this tab.
 import { effect, type Signal, signal } from "@preact/signals";
 import type { PaletteName, Unit } from "../../../thermal/index.js";
-import { classes, folder } from "./folder.js";
+import { classes, folder, hasBackground } from "./folder.js";
 
 export const DRAWING_TOOLS = ["box", "spot", "line"] as const;
 export type DrawingTool = (typeof DRAWING_TOOLS)[number];
@@ -41,10 +41,14 @@ effect(() => {
   if (activeClass.value >= classes.value.length) activeClass.value = classes.value.length - 1;
 });
 
+effect(() => {
+  // The background is no object.
+  if (tool.value === "object" && hasBackground.peek() && activeClass.peek() === 0) activeClass.value = 1;
+});
+
 export function chooseClass(index: number): void {
   activeClass.value = index;
-  // The background is no object.
-  const suits = tool.value === "polygon" || (tool.value === "object" && index > 0);
+  const suits = tool.value === "polygon" || (tool.value === "object" && (index > 0 || !hasBackground.value));
   if (!suits) tool.value = "brush";
 }
 
