@@ -1,9 +1,8 @@
 import { decodeLabels, encodeLabels, labelLegend, type Roi, scoreMasks } from "thermologit/labels";
 import { renderFrame, renderOverlay, segmentationReport } from "thermologit/plot";
 import { matchObjects, measureRegions, outlines } from "thermologit/regions";
-import { findRegion, isFeatureless } from "thermologit/segment";
+import { findRegion, isFeatureless, simulateScenes } from "thermologit/segment";
 import type { Frame } from "thermologit/thermal";
-import { simulateScenes } from "../../src/segment/simulated-scenes.js";
 import { startTable } from "../harness.js";
 import { medianMilliseconds } from "../timing.js";
 

@@ -1,8 +1,17 @@
-import { BACKGROUND, type ClassNames, type Size } from "../labels/label-map.js";
-import { countPixels, intersect, type RunMask, type Runs, shaveRuns, unite } from "../labels/runs.js";
-import { type LinePixel, linePixels, type Roi, type Shape, shapeRuns } from "../labels/shapes.js";
+import { BACKGROUND, type ClassNames, completeClassNames, type Size } from "../labels/label-map.js";
+import {
+  complement,
+  countPixels,
+  intersect,
+  type RunMask,
+  type Runs,
+  shaveRuns,
+  unite,
+} from "../labels/runs.js";
+import { joinShapes, type LinePixel, linePixels, type Roi, type Shape, shapeRuns } from "../labels/shapes.js";
 import { connectedParts } from "./components.js";
-import { findClass, type MeasureOptions } from "./options.js";
+import { findClass, type MeasureOptions, refuse } from "./options.js";
+import { thresholdClasses } from "./threshold.js";
 
 /** What a row of results says of its region, besides what is measured. */
 export interface RegionName {
@@ -33,6 +42,7 @@ export interface Area {
 }
 
 export interface Areas {
+  readonly classes: ClassNames;
   readonly areas: readonly Area[];
   /** Whole, whatever the threshold. */
   readonly reference?: Area;
@@ -55,17 +65,19 @@ export function partsOf({ classes, objects = [] }: RunMask, classIndex: number, 
   );
 }
 
-/**
- * Decides which rows a frame gets, and which pixels each has. `pastThreshold` gives the pixels that a row may keep,
- * if there is a threshold.
- */
+/** Gives the pixels that a row may keep, if there is a threshold. */
+type PastThreshold = (name: RegionName) => Runs | undefined;
+
+/** Decides which rows a frame gets, and which pixels each has. */
 export function findAreas(
   size: Size,
-  mask: RunMask,
-  classes: ClassNames,
+  given: RunMask | undefined,
   options: MeasureOptions,
-  pastThreshold: (name: RegionName) => Runs | undefined,
+  pastThreshold: PastThreshold,
 ): Areas {
+  const [mask, classes] = given
+    ? [given, completeClassNames(options.classes, given.classes.length)]
+    : standInMask(size, options, pastThreshold);
   const { rois = [], reference, shave = 0, minPixels = 0, instances } = options;
   const split = options.split || instances;
   const areaOf = (name: RegionName, runs: Runs): Area => {
@@ -108,15 +120,22 @@ export function findAreas(
     return roi.kind === "line" ? areas.with(0, { ...areas[0], line: linePixels(roi.points, size) }) : areas;
   });
   const areas = [...ofClasses, ...numberNamesakes(ofRois)];
-  if (reference === undefined) return { areas };
+  if (reference === undefined) return { classes, areas };
   const drawn = rois.filter(({ name }) => name === String(reference));
   if (drawn.length > 0)
-    return { areas, reference: areaOf(nameOf(drawn[0]), shapeRuns({ kind: "union", parts: drawn }, size)) };
+    return { classes, areas, reference: areaOf(nameOf(drawn[0]), shapeRuns(joinShapes(drawn), size)) };
   const classIndex = findClass(classes, reference, [...indexes.keys()]);
-  return {
-    areas,
-    reference: areaOf({ class: classes[classIndex], classIndex }, mask.classes[classIndex] ?? []),
-  };
+  const name = { class: classes[classIndex], classIndex };
+  return { classes, areas, reference: areaOf(name, mask.classes[classIndex] ?? []) };
+}
+
+/** Drawn regions need no mask. A threshold by itself looks at the whole frame, as class 1. */
+function standInMask(size: Size, options: MeasureOptions, past: PastThreshold): [RunMask, ClassNames] {
+  if (options.rois) return [{ classes: [] }, []];
+  const classes = thresholdClasses(options);
+  const found = past({ class: classes[1], classIndex: 1 });
+  if (found) return [{ classes: [complement(found, size), complement([], size)] }, classes];
+  return refuse("there is nothing to measure", "Give a mask, `rois`, `above` or `below`.");
 }
 
 /** Drawn regions that share a name are told apart by their order in the file. */

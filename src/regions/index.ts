@@ -30,11 +30,11 @@ export {
   offsetFrame,
 } from "./blackbody.js";
 export { connectedParts, fillHoles, holesOf, removeSmallParts } from "./components.js";
-export { type Measurement, measureFrame, measureRegions } from "./measure.js";
+export { measureFrame, measureRegions } from "./measure.js";
 export { measureRaster, type WindowedImage } from "./measure-raster.js";
 export { checkMeasureOptions, findClass, type MeasureOptions } from "./options.js";
 export { extremesOf, percentile, percentilesOf, rankValues } from "./order-statistics.js";
-export { type ProfilePoint, type Region, toFahrenheit } from "./region.js";
+export { type Measurement, type ProfilePoint, type Region, toFahrenheit } from "./region.js";
 export { nameParts, type PartSeries } from "./series.js";
 export type { Statistics } from "./statistics.js";
 export { PROFILE_COLUMNS, profileRows, type RegionTable, regionTable } from "./table.js";

@@ -2,10 +2,10 @@ import { bisector } from "d3-array";
 import type { Size } from "../labels/label-map.js";
 import { boxOf, countPixels, type Run, type RunMask, type Runs } from "../labels/runs.js";
 import type { Frame } from "../thermal/frame.js";
-import type { Area } from "./areas.js";
+import { type Area, findAreas } from "./areas.js";
 import { LargeRanking } from "./large-ranking.js";
-import { type Measurement, measureAreas, planAreas } from "./measure.js";
 import { checkMeasureOptions, type MeasureOptions, wantedStatistics } from "./options.js";
+import { describeAreas, type Measurement } from "./region.js";
 import {
   gather,
   noTotals,
@@ -39,7 +39,7 @@ export async function measureRaster(
 ): Promise<Measurement> {
   checkMeasureOptions(options);
   const past = hasThreshold(options) ? await rasterPastThreshold(image, options) : undefined;
-  const plan = planAreas(image, mask, options, () => past);
+  const plan = findAreas(image, mask, options, () => past);
   const wanted = wantedStatistics(options);
   const areas = plan.reference ? [...plan.areas, plan.reference] : plan.areas;
   const summaries = new Map<Area, Summary>();
@@ -60,7 +60,7 @@ export async function measureRaster(
     frame: image,
     profile: profiles.get(area),
   });
-  return measureAreas(plan, read, options);
+  return describeAreas(plan, read, options);
 }
 
 async function rasterPastThreshold(image: WindowedImage, options: MeasureOptions): Promise<Runs> {

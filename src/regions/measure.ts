@@ -1,28 +1,11 @@
-import { InputError } from "../core/input-error.js";
-import {
-  BACKGROUND,
-  type ClassNames,
-  checkSameSize,
-  completeClassNames,
-  type LabelMap,
-  type Size,
-  UNLABELLED,
-} from "../labels/label-map.js";
-import { complement, paintRuns, type RunMask, type Runs, runMaskOf } from "../labels/runs.js";
+import { BACKGROUND, checkSameSize, type LabelMap, UNLABELLED } from "../labels/label-map.js";
+import { paintRuns, type RunMask, type Runs, runMaskOf } from "../labels/runs.js";
 import type { Frame } from "../thermal/frame.js";
-import { type Area, type Areas, findAreas, type RegionName } from "./areas.js";
+import { type Area, findAreas, type RegionName } from "./areas.js";
 import { checkMeasureOptions, type MeasureOptions, wantedStatistics } from "./options.js";
-import { describeAreas, type Reading, type Region } from "./region.js";
+import { describeAreas, type Measurement, type Reading, type Region } from "./region.js";
 import { gather, noTotals, scratchFor, summarize, type WantedStatistics, type Window } from "./statistics.js";
-import { hasThreshold, pastThreshold, thresholdClasses } from "./threshold.js";
-
-export interface Measurement {
-  readonly regions: Region[];
-  /** The pixels of each region, in the same order. */
-  readonly runs: Runs[];
-  /** Without the drawn regions. */
-  readonly classes: ClassNames;
-}
+import { hasThreshold, pastThreshold } from "./threshold.js";
 
 /**
  * Measures every class but the background, also one that is absent, in the order of their indexes, and then every
@@ -71,47 +54,11 @@ function measure(frame: Frame, mask: LabelMap | RunMask | undefined, options: Me
   const needsObjects = options.split || options.instances || options.minPixels;
   const runMask = mask && runMaskOf(needsObjects ? mask : { ...mask, objects: undefined });
   const wanted = wantedStatistics(options);
-  return measureAreas(
-    planAreas(frame, runMask, options, pastIn),
+  return describeAreas(
+    findAreas(frame, runMask, options, pastIn),
     (area) => readArea(frameOf(area.name), area, wanted),
     options,
   );
-}
-
-export interface Plan extends Areas {
-  readonly classes: ClassNames;
-}
-
-export function planAreas(
-  size: Size,
-  mask: RunMask | undefined,
-  options: MeasureOptions,
-  past: (name: RegionName) => Runs | undefined,
-): Plan {
-  const plan = (source: RunMask, classes: ClassNames) => ({
-    classes,
-    ...findAreas(size, source, classes, options, past),
-  });
-  if (mask) return plan(mask, completeClassNames(options.classes, mask.classes.length));
-  if (options.rois) return plan({ classes: [] }, []);
-  if (!hasThreshold(options)) {
-    throw new InputError("bad-option", {
-      problem: "there is nothing to measure",
-      remedy: "Give a mask, `rois`, `above` or `below`.",
-    });
-  }
-  const classes = thresholdClasses(options);
-  const rest = complement(past({ class: classes[1], classIndex: 1 }) ?? [], size);
-  return plan({ classes: [rest, complement([], size)] }, classes);
-}
-
-export function measureAreas(
-  plan: Plan,
-  read: (area: Area) => Reading,
-  options: MeasureOptions,
-): Measurement {
-  const runs = plan.areas.map((area) => area.runs);
-  return { regions: describeAreas(plan, read, options), runs, classes: plan.classes };
 }
 
 function readArea(frame: Frame, { core, line }: Area, wanted: WantedStatistics): Reading {

@@ -87,6 +87,6 @@ export function findClass(
   });
 }
 
-function refuse(problem: string, remedy: string): never {
+export function refuse(problem: string, remedy: string): never {
   throw new InputError("bad-option", { problem, remedy });
 }

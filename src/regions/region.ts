@@ -1,4 +1,5 @@
-import { type Box, boxOf, countPixels, type Point } from "../labels/runs.js";
+import type { ClassNames } from "../labels/label-map.js";
+import { type Box, boxOf, countPixels, type Point, type Runs } from "../labels/runs.js";
 import type { LinePixel } from "../labels/shapes.js";
 import type { Frame, Unit } from "../thermal/frame.js";
 import { type Area, type Areas, centroidOf, type RegionName } from "./areas.js";
@@ -39,6 +40,14 @@ export interface ProfilePoint extends LinePixel {
   readonly value: number | null;
 }
 
+export interface Measurement {
+  readonly regions: Region[];
+  /** The pixels of each region, in the same order. */
+  readonly runs: Runs[];
+  /** Without the drawn regions. */
+  readonly classes: ClassNames;
+}
+
 /** What was read from a frame for one area. */
 export interface Reading extends Summary {
   readonly frame: Pick<Frame, "unit" | "time" | "limits">;
@@ -51,10 +60,10 @@ const SPECK_SHARE = 0.1;
 
 /** A result for each area, in their order. */
 export function describeAreas(
-  { areas, reference }: Areas,
+  { areas, reference, classes }: Areas,
   read: (area: Area) => Reading,
   options: MeasureOptions,
-): Region[] {
+): Measurement {
   const base = reference && describeArea(reference, read(reference), options);
   const regions = areas.map((area) => withDifferences(describeArea(area, read(area), options), base));
   for (let first = 0; first < regions.length; ) {
@@ -62,7 +71,7 @@ export function describeAreas(
     const parts = regions.slice(first, first + (drawn ? 1 : count || 1));
     for (const part of comparePair(parts)) regions[first++] = part;
   }
-  return regions;
+  return { regions, runs: areas.map(({ runs }) => runs), classes };
 }
 
 function describeArea({ name, runs, core, line }: Area, reading: Reading, options: MeasureOptions): Region {

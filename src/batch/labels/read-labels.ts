@@ -1,1 +1,0 @@
-export { maskDecoder as pngDecoder } from "./read.js";

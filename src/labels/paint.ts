@@ -1,1 +1,0 @@
-export { greyLevel } from "./class-colors.js";
