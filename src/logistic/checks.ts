@@ -45,3 +45,90 @@ export function checkOptionNames(options: object, known: readonly string[]): voi
     });
   }
 }
+
+export function checkLevel(level: number): void {
+  checkOption(
+    "level",
+    level,
+    typeof level === "number" && level > 0 && level < 1,
+    "between 0 and 1, such as 0.95",
+  );
+}
+
+/** Options that cannot be used together, and why. */
+const CONFLICTS: readonly [option: string, others: string[], reason: string][] = [
+  ["trials", ["ordinal", "strata"], "each chooses a different model"],
+  ["ordinal", ["strata"], "each chooses a different model"],
+  ["ordinal", ["intercept"], "the cut-points are that model's intercepts"],
+  ["ordinal", ["classWeights", "start"], "an ordinal model does not take it"],
+  ["strata", ["weights", "classWeights"], "each row of a matched set is one subject"],
+  ["firth", ["l1", "l2"], "Firth's method is a penalty itself"],
+  ["firth", ["ordinal", "strata"], "Firth's method is for independent rows of two classes"],
+  ["intervals", ["robust", "clusters"], "profile intervals trust the likelihood, and robust errors do not"],
+];
+
+export function checkConflicts(options: object): void {
+  const values: Record<string, unknown> = { ...options };
+  const isSet = (name: string) =>
+    name === "intercept"
+      ? values[name] === false
+      : name === "intervals"
+        ? values[name] === "profile"
+        : Boolean(values[name]);
+  for (const [option, others, reason] of CONFLICTS) {
+    const other = isSet(option) && others.find(isSet);
+    if (!other) continue;
+    throw new InputError("bad-option", {
+      problem: `\`${option}\` cannot be used with \`${other}\`: ${reason}`,
+      remedy: "Leave one of them out.",
+    });
+  }
+}
+
+/** Whether the event happened in each row: 1 or true if it did, 0 or false if not. */
+export type Outcomes = ArrayLike<number | boolean>;
+
+export function checkOutcomes(y: Outcomes, rows: number): void {
+  checkLengths(y.length, rows);
+  for (let i = 0; i < y.length; i++) {
+    if (y[i] === 0 || y[i] === 1 || typeof y[i] === "boolean") continue;
+    throw new InputError("not-binary", {
+      at: { row: i + 1 },
+      problem: `the outcome is ${typeof y[i] === "string" ? `"${y[i]}"` : y[i]}, not 0 or 1`,
+      remedy: "Say which label is the event, as in y.map((label) => label === event).",
+    });
+  }
+}
+
+export function checkLengths(labels: number, rows: number): void {
+  if (labels === rows && rows > 0) return;
+  throw new InputError(labels === rows ? "no-rows" : "length-mismatch", {
+    problem: `there are ${labels} labels for ${rows} rows`,
+    remedy: "Give at least one row, and one label for each.",
+  });
+}
+
+export function checkProbabilities(p: ArrayLike<number>): void {
+  for (let i = 0; i < p.length; i++) {
+    if (typeof p[i] === "number" && p[i] >= 0 && p[i] <= 1) continue;
+    throw new InputError("not-a-probability", {
+      at: { row: i + 1 },
+      problem: `${p[i]} is not a probability`,
+      remedy: "Give numbers from 0 to 1; sigmoid turns log-odds into them.",
+    });
+  }
+}
+
+export function checkWeights(weights: ArrayLike<number> | undefined, rows: number): void {
+  if (!weights) return;
+  checkRowValues("weights", weights, rows, 0);
+  checkOption("weights", "all 0", Array.prototype.some.call(weights, Boolean), "above 0 in some row");
+}
+
+export function checkTwoClasses(classes: number, subject: string): void {
+  if (classes === 2) return;
+  throw new InputError(classes < 2 ? "one-class" : "not-binary", {
+    problem: `${subject} needs two classes, and the labels have ${classes}`,
+    remedy: classes < 2 ? "Give rows of both classes." : "Take one class against the rest.",
+  });
+}

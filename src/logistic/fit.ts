@@ -1,7 +1,8 @@
 import { withScratch } from "../kernels/memory.js";
 import { checkNonNegative, checkOption, checkOptionNames } from "./checks.js";
 import { toCoefficients, toParameters } from "./design/parameters.js";
-import { loadProblem, type RowOptions } from "./load-problem.js";
+import { cutpointsOf } from "./likelihoods/ordinal.js";
+import { loadProblem, MODEL_OPTIONS, type ModelOptions } from "./load-problem.js";
 import type { Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
 import { packCoefficients } from "./predict.js";
@@ -10,7 +11,7 @@ import { recode } from "./solver/objective.js";
 import { type Solution, type SolverOptions, solve } from "./solver/solve.js";
 import { rowsOf } from "./vectors.js";
 
-export interface FitOptions extends RowOptions, SolverOptions {
+export interface FitOptions extends ModelOptions, SolverOptions {
   /** Adds l2/2·‖w‖² to the mean log-loss. The intercept is not penalised. Default 0. */
   readonly l2?: number;
   /** Adds l1·‖w‖₁, which makes some coefficients exactly 0. Default 0. */
@@ -18,9 +19,6 @@ export interface FitOptions extends RowOptions, SolverOptions {
   /** A model of the same classes and columns to start from. It changes the time taken, not the optimum. */
   readonly start?: Pick<Model, "coefficients" | "intercepts">;
 }
-
-/** The names of `RowOptions` and `SolverOptions`. */
-export const SHARED_OPTIONS = ["weights", "classWeights", "offsets", "tolerance", "maxIterations"];
 
 /** A model, with how it was reached. */
 export interface Fit<L extends Label = Label> extends Model<L> {
@@ -37,7 +35,7 @@ export interface Fit<L extends Label = Label> extends Model<L> {
  */
 export function fit<L extends Label>(X: Matrix, y: ArrayLike<L>, options: FitOptions = {}): Fit<L> {
   const { l1 = 0, l2 = 0, tolerance, maxIterations, start } = options;
-  checkOptionNames(options, ["l1", "l2", "start", ...SHARED_OPTIONS]);
+  checkOptionNames(options, ["l1", "l2", "start", "tolerance", "maxIterations", ...MODEL_OPTIONS]);
   checkNonNegative({ l1, l2, tolerance, maxIterations });
   const penalty = { l1, l2 };
   return withScratch(() => {
@@ -64,7 +62,7 @@ export function parametersOf(
 }
 
 export function describeFit<L extends Label>(
-  { design, classes, width }: Problem<L>,
+  { design, classes, columns, width, likelihood }: Problem<L>,
   solution: Solution,
 ): Fit<L> {
   const { theta, status, objective, iterations, passes } = solution;
@@ -76,8 +74,10 @@ export function describeFit<L extends Label>(
   const shift = rows.length > 1 ? rows.reduce((sum, row) => sum + row[0], 0) / rows.length : 0;
   return {
     classes: [...classes],
-    coefficients: rows.map((row) => row.slice(1)),
-    intercepts: rows.map((row) => row[0] - shift),
+    coefficients: rows.map((row) => row.slice(1, columns + 1)),
+    ...(likelihood.name === "ordinal"
+      ? { intercepts: [0], cutpoints: cutpointsOf(rows[0][0], rows[0].slice(columns + 1)) }
+      : { intercepts: rows.map((row) => row[0] - shift) }),
     status,
     objective,
     iterations,

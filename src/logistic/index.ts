@@ -1,18 +1,31 @@
 export { InputError } from "../core/input-error.js";
 export { limitThreads } from "../kernels/threads.js";
-export { checkOption, checkOptionNames } from "./checks.js";
-export { toColumns } from "./columns.js";
+export { checkLengths, checkOption, checkOptionNames, checkTwoClasses, type Outcomes } from "./checks.js";
 export {
   type Candidate,
   type CrossValidation,
   type CrossValidationOptions,
   crossValidate,
 } from "./cross-validate.js";
+export { toColumns } from "./design/copies.js";
 export { type Fit, type FitOptions, fit } from "./fit.js";
+export { assignFolds, type FoldOptions } from "./folds.js";
+export { type DiagnosticOptions, type Diagnostics, diagnostics } from "./inference/diagnostics.js";
 export { chiSquareP, criticalZ, twoSidedP } from "./inference/distributions.js";
 export { infer } from "./inference/infer.js";
-export type { InferOptions } from "./inference/options.js";
+export type { ColumnGroup, InferOptions } from "./inference/options.js";
+export {
+  type ColumnValues,
+  doseAt,
+  type Effect,
+  type MarginalEffect,
+  marginalEffects,
+  type PredictionIntervals,
+  predictIntervals,
+  type UncertainModel,
+} from "./inference/predictions.js";
 export type {
+  ChiSquareTest,
   Inference,
   Interval,
   IntervalMethod,
@@ -20,9 +33,11 @@ export type {
   Note,
   NoteCode,
   Term,
+  TermTest,
 } from "./inference/result.js";
 export { bareEstimate } from "./inference/terms.js";
 export { compareLabels, encodeLabels as encodeClasses } from "./labels.js";
+export { type ExpandedTrials, expandTrials, type TrialOptions } from "./likelihoods/binomial.js";
 export type { DenseMatrix, Matrix, SparseMatrix } from "./matrix.js";
 export { type CalibrationBin, type CalibrationOptions, calibrationCurve } from "./metrics/calibration.js";
 export {
@@ -32,9 +47,15 @@ export {
   probabilityColumns,
   type Scores,
 } from "./metrics/classification.js";
-export { type CurveOptions, type RocCurve, rocCurve } from "./metrics/ranking.js";
+export {
+  type CurveOptions,
+  type PrecisionRecallCurve,
+  precisionRecallCurve,
+  type RocCurve,
+  type RocOptions,
+  rocCurve,
+} from "./metrics/ranking.js";
 export type { FitStatus, Label, Model } from "./model.js";
-export { checkLengths, checkTwoClasses, type Outcomes } from "./outcomes.js";
 export { fitPath, type PathOptions, type PathStep } from "./path.js";
 export { type PredictOptions, type ProbabilityOptions, predict, predictProba, softmax } from "./predict.js";
 export { type GradientOptions, gradientAscent, gradientDescent } from "./textbook/gradient.js";
@@ -42,3 +63,4 @@ export { logLikelihood, logLoss } from "./textbook/loss.js";
 export { type MaximizeOptions, type Maximum, maximize } from "./textbook/maximize.js";
 export { sigmoid } from "./textbook/sigmoid.js";
 export type { TextbookFit } from "./textbook/training-set.js";
+export type { WeightKind } from "./weights.js";

@@ -84,3 +84,28 @@ function checkLabel(label: Label, first: Label, row: number): void {
     });
   }
 }
+
+/** The rows of each key, or of each `keys[rows[i]]`, side by side: group g is `order` from `starts[g]` up to the next. */
+export function groupRows(
+  keys: ArrayLike<Label>,
+  rows?: Int32Array,
+): { order: Int32Array; starts: Int32Array } {
+  const numbers = new Map<Label, number>();
+  const groups = new Int32Array((rows ?? keys).length);
+  const starts = new Int32Array(groups.length + 2);
+  for (let i = 0; i < groups.length; i++) {
+    const row = rows ? rows[i] : i;
+    let group = numbers.get(keys[row]);
+    if (group === undefined) {
+      checkLabel(keys[row], keys[0], row);
+      group = numbers.size;
+      numbers.set(keys[row], group);
+    }
+    groups[i] = group;
+    starts[group + 2]++;
+  }
+  for (let group = 0; group < numbers.size; group++) starts[group + 2] += starts[group + 1];
+  const order = new Int32Array(groups.length);
+  for (let i = 0; i < groups.length; i++) order[starts[groups[i] + 1]++] = i;
+  return { order, starts: starts.subarray(0, numbers.size + 1) };
+}

@@ -1,22 +1,52 @@
 // From the caller's arrays to a checked, standardised problem in the kernels' memory.
 import { InputError } from "../core/input-error.js";
 import { allocateZeros } from "../kernels/memory.js";
-import { checkLength, checkOption, checkRowValues } from "./checks.js";
+import { checkConflicts, checkLength, checkOption, checkRowValues } from "./checks.js";
 import { loadNonzeros, type PendingDesign, reserveDesign } from "./design/load.js";
 import { prepareThreads } from "./design/products.js";
 import { standardize } from "./design/standardize.js";
 import { hessianFits } from "./hessian.js";
 import { encodeLabels, renumber } from "./labels.js";
+import { expandTrials } from "./likelihoods/binomial.js";
 import { CATEGORICAL } from "./likelihoods/categorical.js";
+import { matchSets } from "./likelihoods/conditional.js";
+import { expandOrdinal } from "./likelihoods/ordinal.js";
 import { checkShape, countEntries, explainNonFinite, isSparse, type Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
-import { describeProblem, type Problem } from "./problem.js";
+import { describeProblem, type Likelihood, type Problem } from "./problem.js";
 import { dot, paddedLength, rowArray } from "./vectors.js";
 import { classTotals, evenWeights, rowWeights, type WeightOptions } from "./weights.js";
 
 export interface RowOptions extends WeightOptions {
-  /** A known part of each row's log-odds, which gets no coefficient. For two classes only. */
+  /** A known part of each row's log-odds, which gets no coefficient. Not for a softmax. */
   readonly offsets?: ArrayLike<number>;
+  /** `false` holds the intercept at 0. */
+  readonly intercept?: boolean;
+}
+
+/** Each chooses another likelihood. */
+export interface ModelOptions extends RowOptions {
+  /** Makes y a count of successes, out of so many trials. */
+  readonly trials?: ArrayLike<number>;
+  /** The classes from low to high, for a proportional-odds model. */
+  readonly ordinal?: readonly Label[];
+  /** The matched set of each row, for conditional logistic regression. */
+  readonly strata?: ArrayLike<Label>;
+}
+
+export const ROW_OPTIONS = ["weights", "classWeights", "offsets", "intercept"];
+export const MODEL_OPTIONS = [...ROW_OPTIONS, "trials", "ordinal", "strata"];
+
+/** The rows that a likelihood is computed from, where those are not the caller's own. */
+interface Recast {
+  readonly X: Matrix;
+  readonly y: ArrayLike<Label>;
+  readonly likelihood: Likelihood;
+  /** The caller's row that each one came from. */
+  readonly rows?: Int32Array;
+  readonly weights?: ArrayLike<number>;
+  /** The model's, if they are not those of this y. */
+  readonly classes?: Label[];
 }
 
 const MOST_CLASSES = 1000;
@@ -24,34 +54,62 @@ const MOST_CLASSES = 1000;
 export function loadProblem<L extends Label>(
   X: Matrix,
   y: ArrayLike<L>,
-  options: RowOptions = {},
+  options: ModelOptions = {},
 ): Problem<L> {
-  const { rows } = checkShape(X);
+  const { rows, columns } = checkShape(X);
+  const { intercept = !options.strata, classWeights } = options;
   checkLength("y", y, rows);
+  checkConflicts(options);
+  checkOption("intercept", intercept, typeof intercept === "boolean", "true or false");
+  if (options.weights) checkRowValues("weights", options.weights, rows, 0);
+  if (options.offsets) checkRowValues("offsets", options.offsets, rows, Number.NEGATIVE_INFINITY);
   prepareThreads(countEntries(X));
-  const { classes, labels, weights } = loadClasses(y, options);
-  const offsets = options.offsets && loadOffsets(options.offsets, rows, classes.length);
+
+  const recast = recastRows(X, y, options);
+  const follow = (values?: ArrayLike<number>) =>
+    values && recast.rows ? Float64Array.from(recast.rows, (row) => values[row]) : values;
+  if (recast.classes) checkClasses(recast.classes, rows);
+  const { classes, labels, weights, isReweighted } = loadClasses(recast.y, {
+    weights: recast.weights ?? follow(options.weights),
+    classWeights,
+  });
+  const offsets = follow(options.offsets);
   const outputs = classes.length === 2 ? 1 : classes.length;
-  const pending = chooseCopy(X, outputs);
+  const pending = chooseCopy(recast.X, outputs);
   const problem = describeProblem({
-    likelihood: CATEGORICAL,
+    likelihood: recast.likelihood,
     design: pending.design,
-    classes,
+    classes: (recast.classes ?? classes) as L[],
+    columns,
     outputs,
     labels,
     weights,
-    offsets,
+    offsets: offsets && loadOffsets(offsets, offsets.length, classes.length),
+    sourceRows: recast.rows,
+    isReweighted,
   });
-  const design = standardize(pending, evenWeights(weights), true);
+  const design = standardize(pending, evenWeights(weights), intercept && !options.strata);
   if (!Number.isFinite(dot(design.norms, weights))) throw explainNonFinite(X);
   return { ...problem, design };
+}
+
+function recastRows(
+  X: Matrix,
+  y: ArrayLike<Label>,
+  { trials, ordinal, strata, weights }: ModelOptions,
+): Recast {
+  if (ordinal) return expandOrdinal(X, y, ordinal, weights);
+  if (strata) return matchSets(X, y, strata);
+  if (!trials) return { X, y, likelihood: CATEGORICAL };
+  const expanded = expandTrials(X, y as ArrayLike<number>, { trials, weights });
+  return { ...expanded, likelihood: { ...CATEGORICAL, name: "binomial" } };
 }
 
 /** Rows without weight count as absent, and so does a class that has no others. */
 function loadClasses<L extends Label>(y: ArrayLike<L>, options: WeightOptions) {
   const labels = allocateZeros(Int32Array, paddedLength(y.length));
   const encoded = encodeLabels(y, labels.subarray(0, y.length));
-  const weights = rowWeights(encoded, options);
+  const { weights, isReweighted } = rowWeights(encoded, options);
   const totals = classTotals(labels, encoded.classes.length, weights);
   const classes = encoded.classes.filter((_, k) => totals[k] > 0);
   checkClasses(classes, y.length);
@@ -61,7 +119,7 @@ function loadClasses<L extends Label>(y: ArrayLike<L>, options: WeightOptions) {
       Int32Array.from(encoded.classes, (label) => Math.max(0, classes.indexOf(label))),
     );
   }
-  return { classes, labels, weights };
+  return { classes, labels, weights, isReweighted };
 }
 
 function chooseCopy(X: Matrix, outputs: number): PendingDesign {

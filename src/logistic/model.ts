@@ -9,5 +9,7 @@ export interface Model<L extends Label = Label> {
   /** Log-odds per unit of each column: one row, for the second class, with two classes; else a row a class. */
   readonly coefficients: number[][];
   readonly intercepts: number[];
+  /** Of an ordinal model, whose classes are from low to high: P(y ≤ classes[k]) = σ(cutpoints[k] − x·w). */
+  readonly cutpoints?: number[];
   readonly status: FitStatus;
 }

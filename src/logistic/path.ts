@@ -1,7 +1,8 @@
+import { sum } from "../core/sum.js";
 import { withScratch } from "../kernels/memory.js";
 import { checkNonNegative, checkOption, checkOptionNames } from "./checks.js";
-import { describeFit, type Fit, SHARED_OPTIONS } from "./fit.js";
-import { loadProblem, type RowOptions } from "./load-problem.js";
+import { describeFit, type Fit } from "./fit.js";
+import { loadProblem, ROW_OPTIONS, type RowOptions } from "./load-problem.js";
 import type { Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
 import { nullParameters, type Problem } from "./problem.js";
@@ -9,6 +10,7 @@ import { evaluatedAt } from "./solver/minimize.js";
 import { type Penalty, penalisedLoss, recode } from "./solver/objective.js";
 import { type Solution, type SolverOptions, solve } from "./solver/solve.js";
 import { largestMagnitude } from "./vectors.js";
+import { areSamplingWeights } from "./weights.js";
 
 export interface PathOptions extends RowOptions, SolverOptions {
   /** A strength λ means l1 = λ·l1Ratio and l2 = λ·(1 − l1Ratio). Default 0: L2 alone. */
@@ -41,7 +43,14 @@ export function fitPath<L extends Label>(
 
 export function checkPathOptions(options: PathOptions, furtherNames: readonly string[] = []): void {
   const { l1Ratio = 0, strengths = DEFAULT_STRENGTHS, tolerance, maxIterations } = options;
-  checkOptionNames(options, ["l1Ratio", "strengths", ...furtherNames, ...SHARED_OPTIONS]);
+  checkOptionNames(options, [
+    "l1Ratio",
+    "strengths",
+    "tolerance",
+    "maxIterations",
+    ...furtherNames,
+    ...ROW_OPTIONS,
+  ]);
   checkNonNegative({ l1Ratio, tolerance, maxIterations });
   checkOption("l1Ratio", l1Ratio, l1Ratio <= 1, "from 0 to 1");
   const isValid = Array.isArray(strengths)
@@ -67,8 +76,11 @@ export function solvePath(
 export function loadPath<L extends Label>(X: Matrix, y: ArrayLike<L>, options: PathOptions) {
   const { l1Ratio = 0, strengths = DEFAULT_STRENGTHS } = options;
   const loaded = loadProblem(X, y, options);
+  const cases = options.weights && !areSamplingWeights(options) ? sum(options.weights) : y.length;
   const chosen =
-    typeof strengths === "number" ? geometricRange(strengthRange(loaded, l1Ratio), strengths) : strengths;
+    typeof strengths === "number"
+      ? geometricRange(strengthRange(loaded, cases, l1Ratio), strengths)
+      : strengths;
   const penalties = chosen
     .toSorted((a, b) => b - a)
     .map((strength) => ({ l1: strength * l1Ratio, l2: strength * (1 - l1Ratio) }));
@@ -83,18 +95,15 @@ function geometricRange([first, last]: number[], count: number): number[] {
  * From a penalty that leaves next to nothing of any column, to one that a typical column hardly feels. On a
  * column of spread s, sampling noise is about s/√n in the gradient, and one row adds about s²/n to the Hessian.
  */
-function strengthRange(problem: Problem, l1Ratio: number): number[] {
+function strengthRange(problem: Problem, cases: number, l1Ratio: number): number[] {
   const { design, outputs, width } = problem;
   const spreads = design.factors.filter((factor) => factor > 0).map((factor) => 1 / factor);
   const typical = spreads.toSorted()[spreads.length >> 1] ?? 1;
   // With few rows a parameter, the weakest penalties are slow to fit and never the best.
-  const slight = design.rows > 10 * outputs * width ? 0.01 : 0.1;
-  const ridge = [
-    10 * Math.max(largestMagnitude(spreads), typical) ** 2,
-    (slight * typical ** 2) / design.rows,
-  ];
+  const slight = cases > 10 * outputs * width ? 0.01 : 0.1;
+  const ridge = [10 * Math.max(largestMagnitude(spreads), typical) ** 2, (slight * typical ** 2) / cases];
   if (l1Ratio === 0) return ridge;
-  const lasso = [leastL1ForAllZeros(problem), (slight * typical) / Math.sqrt(design.rows)];
+  const lasso = [leastL1ForAllZeros(problem), (slight * typical) / Math.sqrt(cases)];
   const strongest = Math.max(lasso[0], 10 * lasso[1]) / l1Ratio;
   return [strongest, Math.min(lasso[1] / l1Ratio, ridge[1] / (1 - l1Ratio))];
 }

@@ -4,13 +4,14 @@ import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
 import { checkOption } from "./checks.js";
 import { allocateBlockScratch, type Design, describeDesign } from "./design/design.js";
 import { allocateEntries, copyRows, loadDesign, rowsAPiece } from "./design/load.js";
-import { toKernelOrder } from "./design/products.js";
+import { linearScores, toKernelOrder } from "./design/products.js";
+import { probabilityBetween } from "./likelihoods/ordinal.js";
 import { loadOffsets } from "./load-problem.js";
 import { checkShape, explainNonFinite, isSparse, type Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
-import { dot } from "./vectors.js";
+import { addScaled, dot } from "./vectors.js";
 
-type Coefficients = Pick<Model, "coefficients" | "intercepts">;
+type Coefficients = Pick<Model, "coefficients" | "intercepts" | "cutpoints">;
 
 export interface ProbabilityOptions {
   /** A known part of each row's log-odds, as in `fit`. */
@@ -29,10 +30,11 @@ export interface PredictOptions extends ProbabilityOptions {
 export function predictProba(model: Coefficients, X: Matrix, options: ProbabilityOptions = {}): Float64Array {
   const packed = packCoefficients(model);
   const { rows, columns } = checkShape(X);
+  if (rows === 0) return new Float64Array(0);
+  checkColumns(columns, model.coefficients[0].length);
+  if (model.cutpoints) return ordinalProbabilities(packed, model.cutpoints, X, options);
   const outputs = model.coefficients.length;
   const result = new Float64Array(rows * outputs);
-  if (rows === 0) return result;
-  checkColumns(columns, model.coefficients[0].length);
   withScratch(() => {
     const offsets = options.offsets && loadOffsets(options.offsets, rows, Math.max(2, outputs));
     const { design, load } = inPieces(X, rows, columns);
@@ -61,6 +63,30 @@ export function predictProba(model: Coefficients, X: Matrix, options: Probabilit
   return result;
 }
 
+function ordinalProbabilities(
+  packed: Float64Array,
+  cutpoints: readonly number[],
+  X: Matrix,
+  { offsets }: ProbabilityOptions,
+): Float64Array {
+  const cuts = [Number.NEGATIVE_INFINITY, ...cutpoints, Number.POSITIVE_INFINITY];
+  if (cutpoints.length === 0 || !cutpoints.every((cut, k) => Number.isFinite(cut) && cut >= cuts[k]))
+    throw badModel();
+  const first = cutpoints.length === 1 ? 1 : 0;
+  return withScratch(() => {
+    const design = loadDesign(X);
+    const scores = linearScores(design, allocateCopy(Float64Array, packed));
+    if (offsets) addScaled(scores, 1, loadOffsets(offsets, design.rows, 2));
+    if (!scores.every(Number.isFinite)) throw explainNonFinite(X);
+    const result = new Float64Array(design.rows * (cutpoints.length + 1 - first));
+    for (let row = 0, at = 0; row < design.rows; row++) {
+      for (let k = first; k <= cutpoints.length; k++)
+        result[at++] = probabilityBetween(cuts[k] - scores[row], cuts[k + 1] - scores[row]);
+    }
+    return result;
+  });
+}
+
 /** The likeliest class of each row, in the labels that the model was fitted with. */
 export function predict<L extends Label>(
   model: Coefficients & Pick<Model<L>, "classes">,
@@ -75,8 +101,8 @@ export function predict<L extends Label>(
     "from 0 to 1",
   );
   const probabilities = predictProba(model, X, options);
-  const { classes, coefficients } = model;
-  const outputs = coefficients.length;
+  const { classes, coefficients, cutpoints = [] } = model;
+  const outputs = cutpoints.length > 1 ? cutpoints.length + 1 : coefficients.length;
   if (classes?.length !== Math.max(2, outputs)) throw badModel();
   checkOption(
     "threshold",

@@ -23,12 +23,15 @@ export interface HessianRows {
 
 /** All that the solver and inference know of a model. Each one is a file in ./likelihoods. */
 export interface Likelihood {
+  readonly name: "categorical" | "binomial" | "ordinal" | "conditional";
   /** Whether the loss is a sum over the rows, so that a sample of them stands for all. */
   readonly hasIndependentRows: boolean;
   /** Returns the negative log-likelihood at θ, over the total weight, and writes its gradient. */
   loss(problem: Problem, theta: Float64Array, gradient: Float64Array): number;
   /** Writes the Hessian at the point where `loss` was last called. */
   hessian(problem: Problem, result: Float64Array, rows?: HessianRows): void;
+  /** The derivative of the loss in each row's score at that point: a `rowArray` for each output. */
+  residuals(problem: Problem): Float64Array;
   /** The coefficients (b, w) of the best model that has no slopes and no offsets. */
   nullCoefficients(problem: Problem): Float64Array;
 }
@@ -38,6 +41,12 @@ export interface Observations<L extends Label = Label> {
   readonly likelihood: Likelihood;
   readonly design: Design;
   readonly classes: L[];
+  /** How many of the design's columns are the caller's. Any after them belong to the likelihood. */
+  readonly columns: number;
+  /** The caller's row that each came from, unless they are the same. */
+  readonly sourceRows?: Int32Array;
+  /** Whether class weights changed any row's. */
+  readonly isReweighted: boolean;
   /** Rows of coefficients: one a class for a softmax, else 1. */
   readonly outputs: number;
   /** Class numbers. */
@@ -54,6 +63,8 @@ export interface Problem<L extends Label = Label> extends Observations<L> {
   readonly totalWeight: number;
   /** Each label's share of the weight. */
   readonly shares: Float64Array;
+  /** Written by each pass, as the kernels' class `Rows` says. */
+  readonly probabilities: Float64Array;
   /** The same facts, as the kernels' class `Rows`. */
   readonly pointer: Pointer;
 }
@@ -71,6 +82,7 @@ export function describeProblem<L extends Label>(observations: Observations<L>):
     ...observations,
     width: design.columns + 1,
     totalWeight,
+    probabilities,
     shares: totals.map((total) => total / totalWeight),
     pointer: allocateCopy(Uint32Array, [outputs, weights.length, ...arrays]).byteOffset,
   };

@@ -1,5 +1,5 @@
 import { kernels } from "../kernels/instance.js";
-import { checkNonNegative, checkOption, checkRowValues } from "./checks.js";
+import { checkNonNegative, checkOption } from "./checks.js";
 import type { Label } from "./model.js";
 import { rowArray, zeros } from "./vectors.js";
 
@@ -8,6 +8,27 @@ export interface WeightOptions {
   readonly weights?: ArrayLike<number>;
   /** A factor on the weight of each class's rows, by label; `"balanced"` gives all classes equal total weight. */
   readonly classWeights?: "balanced" | Readonly<Record<string, number>>;
+}
+
+/** Whether a weight counts identical cases, or says how many of a population one sampled case stands for. */
+export type WeightKind = "counts" | "sampling";
+
+/** By default, weights are counts if all of them are whole. */
+export function areSamplingWeights({
+  weights,
+  weightKind,
+}: {
+  weights?: ArrayLike<number>;
+  weightKind?: WeightKind;
+}): boolean {
+  checkOption(
+    "weightKind",
+    weightKind,
+    [undefined, "counts", "sampling"].includes(weightKind),
+    '"counts" or "sampling"',
+  );
+  if (!weights) return false;
+  return weightKind ? weightKind === "sampling" : !Array.prototype.every.call(weights, Number.isInteger);
 }
 
 export interface EncodedLabels<L extends Label = Label> {
@@ -20,21 +41,17 @@ export interface EncodedLabels<L extends Label = Label> {
 export function rowWeights(
   { classes, codes }: EncodedLabels,
   { weights, classWeights }: WeightOptions,
-): Float64Array {
+): { weights: Float64Array; isReweighted: boolean } {
   const result = rowArray(codes.length);
-  if (weights) {
-    checkRowValues("weights", weights, codes.length, 0);
-    result.set(weights);
-  } else {
-    kernels().fillVector(result.byteOffset, 1, codes.length);
-  }
-  if (classWeights === undefined) return result;
+  if (weights) result.set(weights);
+  else kernels().fillVector(result.byteOffset, 1, codes.length);
+  if (classWeights === undefined) return { weights: result, isReweighted: false };
   const factors =
     classWeights === "balanced"
       ? balancingFactors(classTotals(codes, classes.length, result))
       : namedFactors(classes, classWeights);
   for (let row = 0; row < codes.length; row++) result[row] *= factors[codes[row]];
-  return result;
+  return { weights: result, isReweighted: factors.some((factor) => factor !== 1) };
 }
 
 export function classTotals(codes: Int32Array, classes: number, weights: Float64Array): Float64Array {

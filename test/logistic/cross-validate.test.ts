@@ -21,7 +21,7 @@ test("an L1 path starts just where the first coefficient is about to enter", () 
 });
 
 test("a candidate's score is that of separate fits, each judged on the rows it has not seen", () => {
-  const weights = y.map((_, row) => 1 + (row % 3));
+  const weights = y.map((_, row) => 1.5 + (row % 3));
   const { candidates, foldOfRow } = crossValidate(X, y, { folds: 3, strengths: [0.5, 0.02], weights });
   for (const { l2, logLoss, standardError } of candidates) {
     const losses = [0, 1, 2].map((fold) => {

@@ -2,7 +2,7 @@ import { type Kernels, kernels } from "../../kernels/instance.js";
 import { allocate, allocateArray, type Pointer, withScratch } from "../../kernels/memory.js";
 import { runTasks } from "../../kernels/threads.js";
 import { addScaled, zeros } from "../vectors.js";
-import { type Design, splitRows } from "./design.js";
+import { type Design, describeDesign, splitRows } from "./design.js";
 
 /** Has kernels write the weights of rows `from` up to `to` for matrix number `index`. Row 0's would be at `weights`. */
 export type Weigh = (kernels: Kernels, index: number, from: number, to: number, weights: Pointer) => void;
@@ -75,4 +75,29 @@ export function weightedGram(design: Design, weights: Float64Array): Float64Arra
     copyBytes(target + 8 * from, weights.byteOffset + 8 * from, 8 * (to - from));
   forEachGram(design, { count: 1, weigh, rows: design.rows }, (gram) => result.set(gram));
   return result;
+}
+
+/**
+ * Sums w·vvᵀ over vectors that are made one at a time, with entry j times `factors[j]`. `add(w)` says where in
+ * `vectors` to write the next. The total has a first row and column of zeros, in the place of an intercept.
+ */
+export function gramAccumulator(factors: Float64Array) {
+  const columns = factors.length;
+  const rows = 4096;
+  const vectors = allocateArray(Float64Array, rows * columns);
+  const weights = zeros(rows);
+  const design = describeDesign({ rows, columns, data: vectors, factors, hasIntercept: false });
+  const sum = zeros((columns + 1) ** 2);
+  let count = 0;
+  function total(): Float64Array {
+    withScratch(() => addScaled(sum, 1, weightedGram(design, weights.fill(0, count))));
+    count = 0;
+    return sum;
+  }
+  function add(weight: number): number {
+    if (count === rows) total();
+    weights[count] = weight;
+    return columns * count++;
+  }
+  return { vectors, add, total };
 }

@@ -70,6 +70,13 @@ export function linearScores(design: Design, coefficients: Float64Array): Float6
   return scores;
 }
 
+/** (1, X)ᵀ·residuals on the stored columns, for a `rowArray` of residuals. */
+export function transposedProduct(design: Design, residuals: Float64Array): Float64Array {
+  return sumOverRows(design, 1, design.columns + 1, ({ addTransposedProduct }, from, to, _, sums) =>
+    addTransposedProduct(design.pointer, residuals.byteOffset, from, to, sums),
+  );
+}
+
 /** For a sparse matrix, the kernels keep each column's coefficients side by side, padded to an even number. */
 function strideOf({ indptr }: Design, outputs: number): number | undefined {
   return indptr && outputs > 1 ? outputs + (outputs % 2) : undefined;

@@ -3,6 +3,8 @@
 // directions. A coefficient that none of them changes has a finite limit, and its usual standard error, in that
 // model (Geyer, "Likelihood inference in exponential families and directions of recession", 2009).
 import { seededRandom, uniform } from "../../core/random.js";
+import { readColumns } from "../design/copies.js";
+import { loadDesign } from "../design/load.js";
 import { toStoredCoefficients } from "../design/parameters.js";
 import { linearScores } from "../design/products.js";
 import { heldParameters, solved } from "../hessian.js";
@@ -11,6 +13,7 @@ import { evaluatedAt } from "../solver/minimize.js";
 import { penalisedLoss } from "../solver/objective.js";
 import { factorUncertainRows } from "../solver/separation.js";
 import { addScaled, largestMagnitude, zeros } from "../vectors.js";
+import type { Study } from "./goodness.js";
 
 export interface Limit {
   /** The data, with the impossible classes of each row switched off. */
@@ -40,7 +43,10 @@ export function findLimit(problem: Problem, theta: Float64Array, cutoff: number)
     return direction;
   });
   return {
-    problem: describeProblem({ ...problem, offsets: limitOffsets(problem, flat) }),
+    // In a matched set it is choices that become impossible, not rows. They have next to no part in the Hessian as it is.
+    problem: problem.likelihood.hasIndependentRows
+      ? describeProblem({ ...problem, offsets: limitOffsets(problem, flat) })
+      : problem,
     held: heldParameters(problem).map((isHeld, i) => isHeld || uncertain.undetermined.includes(i)),
     flat,
   };
@@ -76,4 +82,31 @@ function limitOffsets(problem: Problem, flat: readonly Float64Array[]): Float64A
     }
   }
   return offsets;
+}
+
+/** The names of the columns that separate the outcome alone: some value of theirs has the classes on different sides. */
+export function separatingColumns({ X, y, termNames, loaded }: Study): string[] {
+  const { design, classes, labels, weights, sourceRows, likelihood } = loaded;
+  const original = loadDesign(X);
+  const isOrdinal = likelihood.name === "ordinal";
+  const rows = sourceRows ?? labels.subarray(0, design.rows).map((_, row) => row);
+  const codes = isOrdinal ? rows.map((row) => classes.indexOf(y[row])) : labels;
+  return termNames.filter((_, j) => {
+    const [values] = readColumns(original, [j]);
+    const lows = classes.map(() => Number.POSITIVE_INFINITY);
+    const highs = classes.map(() => Number.NEGATIVE_INFINITY);
+    for (let i = 0; i < rows.length; i++) {
+      if (weights[i] === 0) continue;
+      lows[codes[i]] = Math.min(lows[codes[i]], values[rows[i]]);
+      highs[codes[i]] = Math.max(highs[codes[i]], values[rows[i]]);
+    }
+    if (Math.min(...lows) === Math.max(...highs)) return false;
+    const isBelow = (k: number, l: number) => highs[k] <= lows[l];
+    // Ordered classes share one slope, so they must all be apart. Otherwise one class apart from the rest is enough.
+    return [isBelow, (k: number, l: number) => isBelow(l, k)].some((precedes) =>
+      isOrdinal
+        ? classes.every((_, k) => k === 0 || precedes(k - 1, k))
+        : classes.some((_, k) => classes.every((_, l) => l === k || precedes(k, l))),
+    );
+  });
 }

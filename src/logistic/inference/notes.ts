@@ -2,24 +2,45 @@ import { shortList } from "../../core/wording.js";
 import type { Note } from "./result.js";
 
 const MOST_NAMES = 12;
+const FEW_CLUSTERS = 20;
 
 /** `names` is empty when there are too many parameters to tell which are affected. */
-export function separatedNote(names: readonly string[], othersRemain: boolean): Note {
+export function separatedNote(
+  names: readonly string[],
+  separating: readonly string[],
+  othersRemain: boolean,
+): Note {
+  const cause =
+    separating.length === 0
+      ? "the columns predict some rows, or all, with certainty"
+      : `${separating.length > 1 ? "each of " : ""}${shortList(separating, MOST_NAMES)} alone predicts some rows, or all, with certainty`;
   const withheld =
     names.length > 0
-      ? `No finite estimate exists for ${shortList(names, MOST_NAMES)}`
-      : "Some estimates are infinite, so all are withheld";
-  const others = othersRemain ? " The other estimates are their finite limits." : "";
+      ? `No finite estimate exists for ${shortList(names, MOST_NAMES)}.`
+      : "Some estimates are infinite, so all are withheld.";
+  const others = othersRemain
+    ? " The other estimates are their finite limits."
+    : separating.length > 0
+      ? " Nothing is left for other columns to explain, so they have no estimates either."
+      : "";
   return {
     code: "separated",
-    message: `The classes are separated: the columns predict some rows, or all, with certainty. ${withheld}.${others} The model still classifies, but its probabilities of 0 and 1 are too sure.`,
+    message: `The classes are separated: ${cause}. ${withheld}${others} The model still classifies, but its probabilities of 0 and 1 are too sure.`,
   };
 }
 
-export function redundantNote(names: readonly string[]): Note {
+export function redundantNote(names: readonly string[], isMatched: boolean): Note {
   return {
     code: "redundant",
-    message: `Set aside as constant, or as a combination of earlier columns: ${shortList(names, MOST_NAMES)}.`,
+    message: `Set aside as constant${isMatched ? " within every matched set" : ""}, or as a combination of earlier columns: ${shortList(names, MOST_NAMES)}.`,
+  };
+}
+
+export function fewClustersNote(clusters: number): Note | undefined {
+  if (clusters >= FEW_CLUSTERS) return undefined;
+  return {
+    code: "few-clusters",
+    message: `With only ${clusters} clusters, clustered standard errors tend to be too small, so read the p-values as optimistic.`,
   };
 }
 
@@ -33,7 +54,7 @@ export function noProfileNote(names: readonly string[]): Note {
 export function tooManyParametersNote(parameters: number, limit: number): Note {
   return {
     code: "too-many-parameters",
-    message: `The model has ${parameters} parameters and inference is given for up to ${limit}, so standard errors, p-values and intervals are left out, and redundant columns are not looked for.`,
+    message: `The model has ${parameters} parameters and inference is given for up to ${limit}, so standard errors, p-values and intervals are left out, and redundant columns are not named.`,
   };
 }
 
@@ -47,6 +68,12 @@ export const CLASS_WEIGHTS: Note = {
   code: "class-weights",
   message:
     "Standard errors, p-values and intervals are withheld: class weights are not counts of observations, so the usual ones would be wrong.",
+};
+
+export const SAMPLING_WEIGHTS: Note = {
+  code: "sampling-weights",
+  message:
+    "The weights are taken as sampling weights, not as counts: each row is one observation, and the standard errors are robust.",
 };
 
 export const UNSETTLED: Note = {

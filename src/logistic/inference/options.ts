@@ -1,40 +1,89 @@
 import { InputError } from "../../core/input-error.js";
-import { checkNonNegative, checkOption, checkOptionNames } from "../checks.js";
-import type { RowOptions } from "../load-problem.js";
-import { checkTwoClasses } from "../outcomes.js";
+import {
+  checkLength,
+  checkLevel,
+  checkNonNegative,
+  checkOption,
+  checkOptionNames,
+  checkTwoClasses,
+} from "../checks.js";
+import { MODEL_OPTIONS, type ModelOptions } from "../load-problem.js";
+import type { Label } from "../model.js";
+import type { Problem } from "../problem.js";
+import type { WeightKind } from "../weights.js";
 import type { IntervalMethod } from "./result.js";
 
 /** Past this many intercepts and slopes, the fit is given without inference. */
 export const MOST_PARAMETERS = 1000;
 
+/** Columns that belong together, such as the indicators of one category. They count from 0. */
+export interface ColumnGroup {
+  readonly name: string;
+  readonly columns: readonly number[];
+}
+
 /** Unlike in `fit`, the size of `weights` matters: a row of weight 3 is three observations. */
-export interface InferOptions extends RowOptions {
+export interface InferOptions extends ModelOptions {
   /** A name for each column. Default x1, x2…. */
   readonly termNames?: readonly string[];
   /** The confidence level of the intervals. Default 0.95. */
   readonly level?: number;
-  /** Default: `profile`, unless the table is so large that it would be slow. */
+  /** Default: `profile`, unless the errors are robust or the table is so large that it would be slow. */
   readonly intervals?: IntervalMethod;
   /** Firth's penalised likelihood, whose estimates are less biased and always finite. For two classes. */
   readonly firth?: boolean;
   /** As in `fit`. With either, only the estimates are given. */
   readonly l1?: number;
   readonly l2?: number;
+  /** Sandwich errors, which hold even if the model's variance is wrong. `true` is HC0. */
+  readonly robust?: boolean | "HC0" | "HC1" | "HC3";
+  /** The cluster of each row, such as the animal in an image. Only different clusters need be independent. */
+  readonly clusters?: ArrayLike<Label>;
+  readonly weightKind?: WeightKind;
+  /** The groups of columns to test, each against the model without it. */
+  readonly termTests?: readonly ColumnGroup[];
 }
 
-const NAMES = ["termNames", "level", "intervals", "firth", "l1", "l2", "weights", "classWeights", "offsets"];
+const NAMES = [
+  "termNames",
+  "level",
+  "intervals",
+  "firth",
+  "l1",
+  "l2",
+  "robust",
+  "clusters",
+  "weightKind",
+  "termTests",
+];
 
-export function checkInferOptions(options: InferOptions, columns: number): void {
-  checkOptionNames(options, NAMES);
-  const { termNames, level = 0.95, intervals = "wald", firth, l1, l2 } = options;
+export function checkInferOptions(options: InferOptions, rows: number, columns: number): void {
+  checkOptionNames(options, [...NAMES, ...MODEL_OPTIONS]);
+  const {
+    termNames,
+    level = 0.95,
+    intervals = "wald",
+    l1,
+    l2,
+    robust = false,
+    clusters,
+    termTests = [],
+  } = options;
   checkNonNegative({ l1, l2 });
-  checkOption(
-    "level",
-    level,
-    typeof level === "number" && level > 0 && level < 1,
-    "between 0 and 1, such as 0.95",
-  );
+  checkLevel(level);
   checkOption("intervals", intervals, intervals === "wald" || intervals === "profile", '"profile" or "wald"');
+  checkOption(
+    "robust",
+    robust,
+    [true, false, "HC0", "HC1", "HC3"].includes(robust),
+    'true, "HC0", "HC1" or "HC3"',
+  );
+  checkOption(
+    "robust",
+    robust,
+    !clusters || (robust !== "HC1" && robust !== "HC3"),
+    "left out when there are `clusters`",
+  );
   const isNamed = !termNames || termNames.length === columns;
   checkOption(
     "termNames",
@@ -42,11 +91,31 @@ export function checkInferOptions(options: InferOptions, columns: number): void 
     isNamed,
     `one name for each of the ${columns} columns`,
   );
-  checkOption("firth", firth, !(firth && (l1 || l2)), "used without l1 and l2, since it is a penalty itself");
+  if (clusters) checkLength("clusters", clusters, rows);
+  checkColumnGroups("termTests", termTests, columns);
 }
 
-export function checkFirthApplies(classes: number, parameters: number): void {
-  checkTwoClasses(classes, "Firth's method");
+export function checkColumnGroups(name: string, groups: readonly ColumnGroup[], columns: number): void {
+  const isColumn = (j: number) => Number.isInteger(j) && j >= 0 && j < columns;
+  const isValid = Array.isArray(groups) && groups.every((group) => group?.columns?.every?.(isColumn));
+  checkOption(name, groups, isValid, `a list of { name, columns }, with columns from 0 to ${columns - 1}`);
+}
+
+/** What can be checked only once the classes are known. */
+export function checkOptionsSuit(
+  problem: Problem,
+  parameters: number,
+  { firth, robust }: InferOptions,
+): void {
+  const isBinary = problem.classes.length === 2 && problem.likelihood.hasIndependentRows;
+  checkOption(
+    "robust",
+    robust,
+    robust !== "HC3" || isBinary,
+    '"HC0" or "HC1", unless there are two classes and no `strata`',
+  );
+  if (!firth) return;
+  checkTwoClasses(problem.classes.length, "Firth's method");
   if (parameters <= MOST_PARAMETERS) return;
   throw new InputError("too-many-parameters", {
     problem: `Firth's method takes up to ${MOST_PARAMETERS} parameters, and this model has ${parameters}`,

@@ -26,10 +26,22 @@ export interface Term<L extends Label = Label> {
   readonly oddsRatioInterval: Interval | null;
 }
 
-export interface LikelihoodRatioTest {
+export interface ChiSquareTest {
   readonly statistic: number;
   readonly degreesOfFreedom: number;
   readonly p: number;
+}
+
+export type LikelihoodRatioTest = ChiSquareTest;
+
+/** Whether a group of columns adds to the others. `statistic` and `p` are `null` where that cannot be told. */
+export interface TermTest {
+  readonly name: string;
+  readonly df: number;
+  readonly statistic: number | null;
+  readonly p: number | null;
+  /** Wald's with robust errors or Firth's method. */
+  readonly test: "likelihood-ratio" | "wald";
 }
 
 export type NoteCode =
@@ -37,6 +49,8 @@ export type NoteCode =
   | "redundant"
   | "penalised"
   | "class-weights"
+  | "sampling-weights"
+  | "few-clusters"
   | "too-many-parameters"
   | "iteration-limit"
   | "no-profile"
@@ -53,18 +67,29 @@ export interface Note {
 export interface Inference<L extends Label = Label> {
   /** Always finite and usable for prediction, also where estimates are withheld. */
   readonly model: Model<L>;
+  readonly likelihood: "binary" | "multinomial" | "binomial" | "ordinal" | "conditional";
   readonly method: "maximum-likelihood" | "firth" | "penalised";
-  /** The intercept, then the columns in order; with more than two classes, that for each but the first. */
+  /** The intercept, then the columns in order; with more than two classes, that for each but the first. Cut-points come last. */
   readonly terms: Term<L>[];
-  /** Names of the terms that have no finite estimate. */
+  /** Names of the terms that have no finite estimate. If single columns leave no row uncertain, only they and the intercepts. */
   readonly separated: string[];
+  /** Names of the columns that separate the outcome by themselves. */
+  readonly separating: string[];
   /** Names of the columns that are combinations of earlier ones, and were set aside. */
   readonly redundant: string[];
   readonly notes: Note[];
   /** The intervals' confidence level. */
   readonly level: number;
   readonly intervalMethod: IntervalMethod | null;
-  /** The number of rows, or the sum of their weights. */
+  /** Where the standard errors and the covariance come from. */
+  readonly errors: "model" | "robust" | "clustered" | null;
+  /** How many there are, if the errors are clustered. */
+  readonly clusters?: number;
+  /** Of the terms, in their order. */
+  readonly covariance: (number | null)[][] | null;
+  /** R, with a row for each term and R·Rᵀ the covariance. Predictions take their errors from it. `null` under separation. */
+  readonly covarianceRoot: number[][] | null;
+  /** The number of rows, or the sum of their weights if those are counts. */
   readonly observations: number;
   /** Without any penalty. Under separation, its limit. */
   readonly logLikelihood: number;
@@ -77,4 +102,11 @@ export interface Inference<L extends Label = Label> {
   readonly bic: number | null;
   /** Against the model with only intercepts and offsets. */
   readonly likelihoodRatio: LikelihoodRatioTest | null;
+  /** With robust errors, the test of all slopes that takes its place. */
+  readonly wald?: ChiSquareTest | null;
+  /** If they were asked for. Empty where standard errors are withheld. */
+  readonly termTests?: TermTest[];
+  /** With `trials`. Far above its degrees of freedom, it shows that the counts vary more than the model allows. */
+  readonly pearsonChiSquare?: number;
+  readonly residualDegreesOfFreedom?: number | null;
 }

@@ -1,18 +1,20 @@
+// Inference works on the solver's parameters θ, so that no column's unit or origin matters. Each coefficient that
+// the user sees is a linear function of them.
 import { toParameterGradient } from "../design/parameters.js";
-import { solved } from "../hessian.js";
-import type { Label, Model } from "../model.js";
+import type { Label } from "../model.js";
 import type { Problem } from "../problem.js";
-import { dot, largestMagnitude, zeros } from "../vectors.js";
+import { largestMagnitude, zeros } from "../vectors.js";
 import { criticalZ, twoSidedP } from "./distributions.js";
-import { isChangedBy } from "./limit.js";
-import type { Optimum } from "./optimum.js";
-import { profileInterval } from "./profile.js";
-import type { Interval, IntervalMethod, Term } from "./result.js";
+import type { Interval, Term } from "./result.js";
 
-const INTERCEPT = "(intercept)";
+export const INTERCEPT = "(intercept)";
 
-/** A term's figures, without its name. */
-export type Figures = Omit<Term, "name" | "class">;
+export interface TermDefinition<L extends Label = Label> extends Pick<Term<L>, "name" | "class"> {
+  /** Absent for an intercept or a cut-point. */
+  readonly column?: number;
+  /** The term is Σ sign·coefficients[at], over the coefficients (b, w) of all outputs. */
+  readonly parts: readonly (readonly [at: number, sign: number])[];
+}
 
 /** One term's coefficient, as scale · (direction · θ). The scale is kept apart, since its square may overflow. */
 export interface Contrast {
@@ -20,45 +22,66 @@ export interface Contrast {
   readonly scale: number;
 }
 
-/** The contrast of a term, counted as in `Inference.terms`. The reference class's parameters must be 0. */
-export function contrastOf({ design, outputs, width }: Problem, term: number): Contrast {
-  const at = term + (outputs > 1 ? width : 0);
-  const direction = toParameterGradient(design, zeros(outputs * width).fill(1, at, at + 1));
+/** A term's figures, without its name. */
+export type Figures = Omit<Term, "name" | "class">;
+
+/** The terms of a model, in the order of `Inference.terms`. */
+export function defineTerms<L extends Label>(
+  problem: Problem<L>,
+  names: readonly string[],
+): TermDefinition<L>[] {
+  const { likelihood, design, classes, outputs, width } = problem;
+  const slopes = names.map((name, column): TermDefinition<L> => ({ name, column, parts: [[column + 1, 1]] }));
+  if (likelihood.name === "ordinal") {
+    // A cut-point is minus the intercept, plus the gaps below it.
+    const cutpoints = classes.slice(1).map((above, k): TermDefinition<L> => {
+      const gaps = Array.from({ length: k }, (_, gap) => [names.length + 1 + gap, 1] as const);
+      return { name: `${classes[k]}|${above}`, parts: [[0, -1], ...gaps] };
+    });
+    return [...slopes, ...cutpoints];
+  }
+  const terms: TermDefinition<L>[] = design.hasIntercept
+    ? [{ name: INTERCEPT, parts: [[0, 1]] }, ...slopes]
+    : slopes;
+  if (outputs === 1) return terms;
+  return classes.slice(1).flatMap((label, k) =>
+    terms.map(
+      ({ parts: [[at]], ...term }): TermDefinition<L> => ({
+        ...term,
+        class: label,
+        parts: [
+          [(k + 1) * width + at, 1],
+          [at, -1],
+        ],
+      }),
+    ),
+  );
+}
+
+export function contrastOf({ design, outputs, width }: Problem, { parts }: TermDefinition): Contrast {
+  const inCoefficients = zeros(outputs * width);
+  for (const [at, sign] of parts) inCoefficients[at] = sign;
+  const direction = toParameterGradient(design, inCoefficients);
   const scale = largestMagnitude(direction);
-  for (let j = 0; j < direction.length; j++) direction[j] /= scale || 1;
+  for (let at = 0; at < direction.length; at++) direction[at] /= scale || 1;
   return { direction, scale };
 }
 
-export interface Precision {
-  readonly observations: number;
-  readonly level: number;
-  /** Null withholds everything but the estimates. */
-  readonly intervalMethod: IntervalMethod | null;
-}
-
-/** Puts names on figures that are in the order of `Inference.terms`. */
-export function nameTerms<L extends Label>(
-  figures: Figures[],
-  columns: readonly string[],
-  classes: L[],
-): Term<L>[] {
-  const names = [INTERCEPT, ...columns];
-  return figures.map((figure, term) => ({
-    name: names[term % names.length],
-    ...(classes.length > 2 && { class: classes[1 + Math.floor(term / names.length)] }),
-    ...figure,
-  }));
-}
-
-/** A model's coefficients in the order of `Inference.terms`: with several classes, less those of the first. */
-export function modelEstimates({ coefficients, intercepts }: Model): number[] {
-  const [first, ...others] = coefficients.map((row, k) => [intercepts[k], ...row]);
-  return others.length === 0 ? first : others.flatMap((row) => row.map((value, j) => value - first[j]));
+export function withName<L extends Label>(term: TermDefinition<L>, figures: Figures): Term<L> {
+  // A cut-point is no effect, so it has no odds ratio.
+  const isCutpoint = term.column === undefined && term.parts[0][1] < 0;
+  return {
+    name: term.name,
+    ...(term.class !== undefined && { class: term.class }),
+    ...figures,
+    ...(isCutpoint && { oddsRatio: null, oddsRatioInterval: null }),
+  };
 }
 
 export function bareEstimate(estimate: number | null): Figures {
   return {
-    estimate,
+    // Adding 0 turns −0, which JSON cannot hold, into 0.
+    estimate: estimate === null ? null : estimate + 0,
     standardError: null,
     z: null,
     p: null,
@@ -69,35 +92,30 @@ export function bareEstimate(estimate: number | null): Figures {
   };
 }
 
-/** A term's figures at the optimum. The covariance of θ is the inverse of the information, observations · H. */
-export function measureTerm(optimum: Optimum, { direction, scale }: Contrast, precision: Precision): Figures {
-  const { observations, level, intervalMethod } = precision;
-  if (scale === 0 || isChangedBy(optimum.flat, direction)) return bareEstimate(null);
-  // Adding 0 turns −0, which JSON cannot hold, into 0.
-  const estimate = scale * dot(direction, optimum.point.position) + 0;
-  if (!intervalMethod) return bareEstimate(estimate);
-
-  const standardError = scale * Math.sqrt(dot(direction, solved(optimum.hessian, direction)) / observations);
+/** `profile` finds the ends of the interval in standard errors from the estimate, given Wald's ±z. */
+export function measuredEstimate(
+  estimate: number,
+  standardError: number,
+  level: number,
+  profile?: (z: number) => Interval | null,
+): Figures {
   const around = ([low, high]: Interval): Interval => [
     estimate + low * standardError,
     estimate + high * standardError,
   ];
   const critical = criticalZ(level);
   const wald: Interval = [-critical, critical];
-  const ends = intervalMethod === "wald" ? wald : profileInterval(optimum, observations, direction, critical);
+  const ends = profile ? profile(critical) : wald;
   const interval = ends && around(ends);
-  const z = estimate / standardError;
+  const z = standardError > 0 ? estimate / standardError + 0 : null;
+  const hasOdds = interval && Number.isFinite(Math.exp(interval[1]));
   return {
     ...bareEstimate(estimate),
     standardError,
     z,
-    p: twoSidedP(z),
+    p: z === null ? null : twoSidedP(z),
     interval,
     waldInterval: around(wald),
-    oddsRatioInterval: interval && oddsRatios(interval),
+    oddsRatioInterval: hasOdds ? [Math.exp(interval[0]), Math.exp(interval[1])] : null,
   };
-}
-
-function oddsRatios([low, high]: Interval): Interval | null {
-  return Number.isFinite(Math.exp(high)) ? [Math.exp(low), Math.exp(high)] : null;
 }

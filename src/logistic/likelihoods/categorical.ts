@@ -7,7 +7,14 @@ import { fromStoredGradient, toStoredCoefficients } from "../design/parameters.j
 import { fromKernelOrder, sumOverRows, toKernelOrder } from "../design/products.js";
 import type { HessianRows, Likelihood, Problem } from "../problem.js";
 
-export const CATEGORICAL: Likelihood = { hasIndependentRows: true, loss, hessian, nullCoefficients };
+export const CATEGORICAL: Likelihood = {
+  name: "categorical",
+  hasIndependentRows: true,
+  loss,
+  hessian,
+  residuals,
+  nullCoefficients,
+};
 
 /** One pass, which also leaves the rows' probabilities in the problem for `hessian`. */
 function loss({ design, outputs, pointer }: Problem, theta: Float64Array, gradient: Float64Array): number {
@@ -77,6 +84,17 @@ function hessian(problem: Problem, result: Float64Array, rows: HessianRows = {})
 
 function classPairs(classes: number): number[][] {
   return Array.from({ length: classes }, (_, l) => Array.from({ length: l }, (_, k) => [k, l])).flat();
+}
+
+/** weight·(pₖ − [k is the row's class]) */
+function residuals({ outputs, labels, weights, probabilities }: Problem): Float64Array {
+  return probabilities.map((p, at) => {
+    const row = at % weights.length;
+    // With two classes, the probability that is kept is that of the wrong one.
+    const residual =
+      outputs === 1 ? (1 - 2 * labels[row]) * p : p - Number(labels[row] * weights.length + row === at);
+    return weights[row] * residual;
+  });
 }
 
 function nullCoefficients({ shares, outputs, width }: Problem): Float64Array {

@@ -1,5 +1,4 @@
-import { checkOption } from "../checks.js";
-import { checkOutcomes, checkProbabilities, checkWeights, type Outcomes } from "../outcomes.js";
+import { checkOption, checkOutcomes, checkProbabilities, checkWeights, type Outcomes } from "../checks.js";
 import type { CurveOptions } from "./ranking.js";
 
 export interface CalibrationBin {

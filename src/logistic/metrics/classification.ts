@@ -1,8 +1,7 @@
 import { InputError } from "../../core/input-error.js";
-import { checkOption, checkOptionNames } from "../checks.js";
+import { checkLengths, checkOption, checkOptionNames, checkProbabilities, checkWeights } from "../checks.js";
 import { encodeLabels } from "../labels.js";
 import type { Label } from "../model.js";
-import { checkLengths, checkProbabilities, checkWeights } from "../outcomes.js";
 import { clippedLog } from "../textbook/loss.js";
 import { type CurveOptions, sweepThresholds } from "./ranking.js";
 

@@ -103,10 +103,13 @@ export function penalisedLoss(problem: Problem, penalty = NO_PENALTY): Penalised
   return objective;
 }
 
-/** A strength for each parameter, from its column's factor. Intercepts get 0. */
-function perSlope({ design, outputs, width }: Problem, strength: (factor: number) => number): Float64Array {
+/** A strength for each parameter, from its column's factor. Intercepts and cut-points get 0. */
+function perSlope(
+  { design, columns, outputs, width }: Problem,
+  strength: (factor: number) => number,
+): Float64Array {
   const strengths = zeros(outputs * width);
-  for (let j = 1; j < width; j++) strengths[j] = Math.min(strength(design.factors[j - 1]), STRONGEST);
+  for (let j = 1; j <= columns; j++) strengths[j] = Math.min(strength(design.factors[j - 1]), STRONGEST);
   for (let k = 1; k < outputs; k++) strengths.copyWithin(k * width, 0, width);
   return strengths;
 }

@@ -1,4 +1,4 @@
-import { checkOutcomes, checkProbabilities, type Outcomes } from "../outcomes.js";
+import { checkOutcomes, checkProbabilities, type Outcomes } from "../checks.js";
 
 /** Keeps a certain but wrong prediction from costing infinity. */
 const CLIP = 1e-12;

@@ -1,11 +1,10 @@
 // What surrounds the textbook method: from the caller's data to plain rows, and from θ to a model.
 import { InputError } from "../../core/input-error.js";
-import { checkOption } from "../checks.js";
-import { toColumns } from "../columns.js";
+import { checkLengths, checkOption, checkTwoClasses } from "../checks.js";
+import { toColumns } from "../design/copies.js";
 import { encodeLabels } from "../labels.js";
 import { checkShape, type Matrix } from "../matrix.js";
 import type { FitStatus, Label, Model } from "../model.js";
-import { checkLengths, checkTwoClasses } from "../outcomes.js";
 import type { Climb } from "./climb.js";
 import { sigmoid } from "./sigmoid.js";
 

@@ -4,7 +4,7 @@ export { gatherRows, greatestIndex } from "./design";
 export { gramOfRows, unpackGram } from "./gram";
 export { classProbabilities, lossAndGradient } from "./loss";
 export { addColumnMoments, squaredRowNorms } from "./moments";
-export { linearScores } from "./products";
+export { addTransposedProduct, linearScores } from "./products";
 export { addClassTotals, drawRows } from "./rows";
 export {
   combineVectors,

@@ -130,3 +130,18 @@ export function linearScores(
     }
   }
 }
+
+/** gradient += (1, X)ᵀ·residuals over rows `from` up to `to`, for one output. */
+export function addTransposedProduct(
+  designAt: usize,
+  residuals: usize,
+  from: i32,
+  to: i32,
+  gradient: usize,
+): void {
+  const design = changetype<Design>(designAt);
+  for (let first = from; first < to; first += design.blockRows) {
+    if (!design.indptr) prefetchRows(design, first, min(design.blockRows, to - first));
+    addBlockGradient(design, first, to, gradient, 1, at(residuals, first));
+  }
+}
