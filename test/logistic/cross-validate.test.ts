@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { crossValidate, fit, fitPath } from "../../src/logistic/index.js";
+import { assignFolds, crossValidate, fit, fitPath } from "../../src/logistic/index.js";
 import { largestDifference, optimalityError, plainObjective, simulate } from "./reference.js";
 
 const { X, y } = simulate({ rows: 150, columns: 25, classes: 3, seed: 2 });
@@ -65,4 +65,45 @@ test("folds share out every class evenly, and depend on the seed alone", () => {
   }
   expect(foldsFrom(5)).toEqual(folds);
   expect(foldsFrom(6)).not.toEqual(folds);
+});
+
+test("counts are folded as the cases that they stand for", () => {
+  // Bliss's beetles (1935): the log dose, then how many died and how many lived.
+  const doses = [
+    [1.69, 6, 53],
+    [1.72, 13, 47],
+    [1.76, 18, 44],
+    [1.78, 28, 28],
+    [1.81, 52, 11],
+    [1.84, 53, 6],
+    [1.86, 61, 1],
+    [1.88, 60, 0],
+  ];
+  const rows = doses.flatMap(([dose]) => [[dose], [dose]]);
+  const [dead, weights] = [doses.flatMap(() => [1, 0]), doses.flatMap(([, ...counts]) => counts)];
+  const expand = (values) => values.flatMap((value, row) => Array(weights[row]).fill(value));
+  const [counted, expanded] = [
+    crossValidate(rows, dead, { weights }),
+    crossValidate(expand(rows), expand(dead)),
+  ];
+  // The two draw different folds, which may choose neighbouring strengths.
+  expect(Math.abs(counted.model.coefficients[0][0] / expanded.model.coefficients[0][0] - 1)).toBeLessThan(
+    0.04,
+  );
+  expect(counted.logLoss).toBeCloseTo(expanded.logLoss, 1);
+  const folds = assignFolds(dead, { weights: weights.map((count) => 1e9 * count) });
+  expect(weights.map((_, row) => folds.reduce((sum, held) => sum + held[row], 0) / 1e9)).toEqual(weights);
+});
+
+test("a group is held out whole, and a class that one group holds is refused", () => {
+  const groups = y.map((_, row) => `cow ${row % 12}`);
+  const { foldOfRow } = crossValidate(X, y, { groups, folds: 4, strengths: [1] });
+  expect(foldOfRow).toEqual(y.map((_, row) => foldOfRow[row % 12]));
+  expect(new Set(foldOfRow).size).toBe(4);
+  expect(() =>
+    assignFolds(
+      groups.map((group) => group === "cow 3"),
+      { groups },
+    ),
+  ).toThrow(/too few groups/);
 });

@@ -5,7 +5,7 @@ import { fit, infer, sigmoid } from "../../src/logistic/index.js";
 import { judge } from "./hard-tables.js";
 import { toSparse } from "./reference.js";
 
-// `npm run bench -- inference convergence` judges 5,000.
+// ./count-hard-tables.ts judges 5,000.
 test("fit and infer agree with a plain Newton solver on hard tables", () => {
   const property = fc.property(fc.nat(), (seed) => void expect(judge(seed).faults).toEqual([]));
   fc.assert(property, { seed: 1, numRuns: 60, endOnFailure: true });
