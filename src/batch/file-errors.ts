@@ -98,3 +98,11 @@ export function faultUnlessFatal(thrown: unknown, file: string): Fault {
   if (isFatal(fault)) throw errorOf(fault);
   return fault;
 }
+
+export function foreignFileError(file: string): InputError {
+  return new InputError("output-exists", {
+    at: { file },
+    problem: "this file is in the way, and it is not one that thermologit wrote, or it was edited since",
+    remedy: "Move it or delete it, or choose another place for the output.",
+  });
+}

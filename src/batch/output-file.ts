@@ -4,9 +4,11 @@ import { dirname, join } from "node:path";
 import envPaths from "env-paths";
 import { InputError } from "../core/input-error.js";
 import { type Contents, checkWritable, piecesOf, writeAtomically, writePieces } from "./atomic-file.js";
-import { atFile, errorCode } from "./file-errors.js";
+import { atFile, errorCode, foreignFileError } from "./file-errors.js";
 import { readHead, readPieces } from "./file-pieces.js";
 import { stampOf } from "./stamps.js";
+
+export { foreignFileError };
 
 export interface OutputRules {
   /** The files that the command reads. None is ever replaced, under any name or link. */
@@ -86,12 +88,4 @@ function deferSignals(): void {
     // A signal that came meanwhile is handled between these two.
     setImmediate(() => setImmediate(() => process.off(signal, raise)));
   }
-}
-
-export function foreignFileError(file: string): InputError {
-  return new InputError("output-exists", {
-    at: { file },
-    problem: "this file is in the way, and it is not one that thermologit wrote, or it was edited since",
-    remedy: "Move it or delete it, or choose another place for the output.",
-  });
 }

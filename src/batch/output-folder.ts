@@ -2,10 +2,9 @@ import { createHash, type Hash, hash } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Contents, makeFolder, type Piece, piecesOf, writePieces } from "./atomic-file.js";
-import { atFile } from "./file-errors.js";
+import { atFile, foreignFileError } from "./file-errors.js";
 import { readBytes, readPieces } from "./file-pieces.js";
 import { appendToJournal, journalPath, type Outputs, readJournal, statePath } from "./journal.js";
-import { foreignFileError } from "./output-file.js";
 import { type Stamp, stampFrom, stampOf } from "./stamps.js";
 
 /**

@@ -2,10 +2,9 @@ import { existsSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs
 import { join } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import { makeFolder, writeAtomically, writePieces } from "../atomic-file.js";
-import { atFile, faultUnlessFatal } from "../file-errors.js";
+import { atFile, faultUnlessFatal, foreignFileError } from "../file-errors.js";
 import { walk } from "../inputs/walk.js";
 import { appendToJournal, journalPath, readJournal, statePath } from "../journal.js";
-import { foreignFileError } from "../output-file.js";
 import {
   areIntact,
   checkReplaceable,

@@ -12,7 +12,7 @@ import {
 } from "../../regions/index.js";
 import type { Segmentation } from "../../segment/segmentation.js";
 import { needsBackbone } from "../../segment/segmenter.js";
-import { segmentWithBackbone } from "../../segment/with-backbone.js";
+import { segmentFrame } from "../../segment/segment-frame.js";
 import type { Frame } from "../../thermal/index.js";
 import type { RunRecord } from "../results/run-record.js";
 import { applyCorrection, isWhole } from "./correction.js";
@@ -70,10 +70,12 @@ async function findMask(
 
 async function predict({ model, models, run }: FrameSetup, frame: Frame): Promise<Segmentation | undefined> {
   const probabilities = run.outputs.includes("probabilities");
-  if (model) {
-    const network = needsBackbone(model) ? await sharedBackbone(models) : undefined;
-    return segmentWithBackbone(network, model, frame, { probabilities });
+  if (model && needsBackbone(model)) {
+    // This module also holds training, which would slow every worker's start.
+    const { segmentWithBackbone } = await import("../../segment/with-backbone.js");
+    return segmentWithBackbone(await sharedBackbone(models), model, frame, { probabilities });
   }
+  if (model) return segmentFrame(model, frame, { probabilities });
   if (!run.find) return undefined;
   const { findRegion } = await import("../../segment/unsupervised/find-region.js");
   return findRegion(frame, { find: run.find, probabilities });
