@@ -21,7 +21,7 @@ export function formatReport(
   });
 }
 
-/** Frames share a curve if they agree in the field log's first column, or else if they are in one folder. */
+/** Frames share a curve if they agree in the field log's first column, or else if they are in one folder and have times. */
 function* reportFrames(folder: string, { fields: [column] = [] }: RunRecord): Generator<ReportFrame> {
   for (const result of readResults(folder)) {
     const { file, frame, frames = 1, name, fields, outputs } = result;
@@ -32,7 +32,10 @@ function* reportFrames(folder: string, { fields: [column] = [] }: RunRecord): Ge
       frame: frames > 1 ? frame : undefined,
       overlay: written(`overlays/${name}.png`),
       photo: written(`visible/${name}.jpg`, `visible/${name}.png`),
-      series: frames > 1 ? undefined : fields?.[column] || seriesOf(result).slice(0, -1) || undefined,
+      series:
+        frames > 1
+          ? undefined
+          : fields?.[column] || (regions[0]?.time && seriesOf(result).slice(0, -1)) || undefined,
     };
   }
 }

@@ -10,9 +10,9 @@ import {
   measureFrame,
   offsetFrame,
 } from "../../regions/index.js";
+import { segmentFrame } from "../../segment/segment-frame.js";
 import type { Segmentation } from "../../segment/segmentation.js";
 import { needsBackbone } from "../../segment/segmenter.js";
-import { segmentFrame } from "../../segment/segment-frame.js";
 import type { Frame } from "../../thermal/index.js";
 import type { RunRecord } from "../results/run-record.js";
 import { applyCorrection, isWhole } from "./correction.js";
