@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { parse } from "node:path";
 import { mean, sum } from "d3-array";
+import { downloadWeights, openOutliner } from "thermologit/batch";
 import { type Bounds, boxOf, decodeInstances, decodeLabels, runsByClass } from "thermologit/labels";
 import type { ImageView, PromptPoint } from "thermologit/pretrained";
 import { readFrame } from "thermologit/thermal";
-import { downloadWeights, openOutliner } from "../../src/batch/weights/index.js";
 import { dataFolder, startTable } from "../harness.js";
 import { setFolder } from "../segmentation-sets.js";
 

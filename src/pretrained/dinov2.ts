@@ -1,6 +1,17 @@
 // DINOv2-small (Oquab and others, 2023): a vision transformer of 12 blocks on patches of 14 × 14 pixels.
 import { attention, gelu, layerNorm, linear, type Precision, resize, standardize } from "./layers.js";
-import { add, concat, input, integers, op, reshape, slice, transpose, type Value } from "./onnx/graph.js";
+import {
+  add,
+  concat,
+  floats,
+  input,
+  integers,
+  op,
+  reshape,
+  slice,
+  transpose,
+  type Value,
+} from "./onnx/graph.js";
 import { under, type Weights } from "./weights.js";
 
 export const PATCH_SIZE = 14;
@@ -41,14 +52,20 @@ function embed(picture: Value, grid: Value, weights: Weights): Value {
   });
 
   const positions = weights("position_embeddings");
-  const learned = reshape(transpose(slice(positions, 1, 1), [0, 2, 1]), [
-    1,
-    CHANNELS,
-    TRAINED_GRID,
-    TRAINED_GRID,
-  ]);
-  const placed = reshape(add(patches, resize(learned, grid, "cubic")), [1, CHANNELS, -1]);
-  return concat([add(weights("cls_token"), slice(positions, 1, 0, 1)), transpose(placed, [0, 2, 1])], 1);
+  const tokens = transpose(reshape(patches, [1, CHANNELS, -1]), [0, 2, 1]);
+  const placed = add(tokens, resizePositions(slice(positions, 1, 1), grid));
+  return concat([add(weights("cls_token"), slice(positions, 1, 0, 1)), placed], 1);
+}
+
+/** Bicubic resizing is linear, so it is R·P·Cᵀ, with R and C the resized identity. Resizing P itself takes 30 ms. */
+function resizePositions(learned: Value, grid: Value): Value {
+  const ones = Array.from({ length: TRAINED_GRID ** 2 }, (_, i) => Number(i % (TRAINED_GRID + 1) === 0));
+  const identity = floats(ones, [1, 1, TRAINED_GRID, TRAINED_GRID]);
+  const [rows, columns] = [0, 1].map((axis) =>
+    resize(identity, concat([slice(grid, 0, axis, axis + 1), integers([TRAINED_GRID])], 0), "cubic"),
+  );
+  const byRow = op("MatMul", [rows, reshape(learned, [TRAINED_GRID, -1])]);
+  return reshape(op("MatMul", [columns, reshape(byRow, [-1, TRAINED_GRID, CHANNELS])]), [1, -1, CHANNELS]);
 }
 
 /** x ← x + λ₁·attention(norm(x)), then x ← x + λ₂·mlp(norm(x)). */

@@ -102,10 +102,11 @@ export function decideRows({ width, sums, objects }: Band, rows: number, values:
   return { width, height: rows, indexes, objects };
 }
 
-/** One class's probabilities in the band's first rows, from 0 to 255. */
-export function probabilityRows({ width, sums }: Band, rows: number, index: number): Uint8Array {
-  const levels = new Uint8Array(width * rows);
+/** One class's probabilities in the rows that were decided, from 0 to 255. A pixel without a class has 0. */
+export function probabilityRows({ sums }: Band, { indexes }: LabelMap, index: number): Uint8Array {
+  const levels = new Uint8Array(indexes.length);
   for (let i = 0; i < levels.length; i++) {
+    if (indexes[i] === UNLABELLED) continue;
     let total = 0;
     for (const plane of sums) total += plane[i];
     levels[i] = (255 * sums[index][i]) / total + 0.5;

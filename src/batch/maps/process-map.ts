@@ -1,11 +1,13 @@
-import { BACKGROUND, type LabelMap, type RunMask, runMaskOf } from "../../labels/index.js";
+import { BACKGROUND, complement, type LabelMap, type RunMask, runMaskOf } from "../../labels/index.js";
 import {
   type Blackbody,
   blackbodyOffset,
   blackbodyRoi,
+  hasThreshold,
   measureRaster,
   offsetFrame,
   type Region,
+  thresholdClasses,
 } from "../../regions/index.js";
 import type { Find, Segmenter } from "../../segment/index.js";
 import type { Recording } from "../../thermal/index.js";
@@ -88,12 +90,16 @@ async function predict(
   map: Recording,
   options: MapOptions,
 ): Promise<(Partial<SegmentedMap> & { mask: MapMask }) | undefined> {
-  const { model, find, outputs } = options;
+  const { model, find, outputs, labels, measure } = options;
   if (model) {
     const { segmentMap } = await import("./segment-map.js");
     return segmentMap(map, model, { ...options, probabilities: outputs.includes("probabilities") });
   }
-  if (!find) return undefined;
+  if (!find) {
+    // A threshold alone looks at the whole map, as class 1, and corrections are laid over that.
+    const isAlone = labels && hasThreshold(measure) && measure.classes?.[1] === thresholdClasses(measure)[1];
+    return isAlone ? { mask: { classes: [[], complement([], map)] } } : undefined;
+  }
   // Without training there is no scale to cut tiles at, so the map is taken as one frame.
   const { findRegion } = await import("../../segment/unsupervised/find-region.js");
   const { mask, confidence } = findRegion(await map.frame(), { find });

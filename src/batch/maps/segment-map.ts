@@ -91,9 +91,10 @@ export function segmentMap(
           confidences.push(tile.confidence);
         }
         if (column !== columns.at(-1)) continue;
-        collector.add(decideRows(band, finishedRows, frame.values), row.start);
+        const decided = decideRows(band, finishedRows, frame.values);
+        collector.add(decided, row.start);
         for (const [index, bands] of probabilities)
-          bands.push(deflateSync(probabilityRows(band, finishedRows, index), { level: 1 }));
+          bands.push(deflateSync(probabilityRows(band, decided, index), { level: 1 }));
         moveDown(band, finishedRows);
         onProgress?.((row.start + finishedRows) / map.height);
       }

@@ -1,5 +1,4 @@
 import { UNLABELLED } from "../../labels/index.js";
-import type { Backbone } from "../../pretrained/index.js";
 import { needsBackbone, type Segmenter, segmentWithBackbone } from "../../segment/index.js";
 import type { Frame } from "../../thermal/index.js";
 
@@ -17,14 +16,12 @@ export interface SegmentedTile {
   readonly confidence: number;
 }
 
-/** One for all the maps that a thread is given. */
-let opened: Backbone | undefined;
-
 export async function tileSegmenter({ model, models, threads }: TileSetup) {
-  if (needsBackbone(model))
-    opened ??= await (await import("../weights/index.js")).openBackbone({ models, threads });
+  const backbone = needsBackbone(model)
+    ? await (await import("../weights/index.js")).sharedBackbone({ models, threads })
+    : undefined;
   return async (tile: Frame): Promise<SegmentedTile> => {
-    const segmented = await segmentWithBackbone(opened, model, tile, { probabilities: true });
+    const segmented = await segmentWithBackbone(backbone, model, tile, { probabilities: true });
     const { mask, confidence, probabilities = [] } = segmented;
     for (const plane of probabilities) keepCleaning(mask.indexes, plane, probabilities);
     return { probabilities, objects: mask.objects, confidence };

@@ -34,6 +34,17 @@ export function openBackbone(options: OpenOptions = {}): Promise<Backbone> {
   return open("backbone", loadBackbone, options);
 }
 
+let shared: Promise<Backbone> | undefined;
+
+/** One backbone for all the frames and tiles that this thread is given. It is never released. */
+export function sharedBackbone(options: OpenOptions): Promise<Backbone> {
+  shared ??= openBackbone(options).catch((error) => {
+    shared = undefined;
+    throw error;
+  });
+  return shared;
+}
+
 /** SAM 2.1 from the folder of weights. It never downloads. */
 export function openOutliner(options: OpenOptions = {}): Promise<Outliner> {
   return open("outliner", loadOutliner, options);
