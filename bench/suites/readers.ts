@@ -1,19 +1,28 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { transformSync } from "esbuild";
+import { openThermalFile } from "thermologit/batch";
 import { openThermal } from "thermologit/thermal";
 import { dataFolder, inTemporaryFolder, peerPython, peerScript, runProgram, startTable } from "../harness.js";
+import { scorePictures } from "../readers/pictures.js";
+import { simulatedBosch, simulatedP2Pro } from "../readers/simulated.js";
 import { medianMilliseconds } from "../timing.js";
 
 const ROUNDS = 5;
 const COPIES = 20;
+const VIDEO_FRAMES = 300;
 
-/** Words: `formats` (every reader) and `exiftool` (FLIR JPEG against ExifTool and NumPy). Default: both. */
+/**
+ * Words: `formats` (every reader), `video`, `pictures` (how well colour bars are read) and `exiftool` (FLIR JPEG
+ * against ExifTool and NumPy). Default: all.
+ */
 export async function run(words: string[]): Promise<void> {
   const data = dataFolder();
   if (!data) return;
   const wants = (word: string) => words.length === 0 || words.includes(word);
   if (wants("formats")) await timeFormats(data);
+  if (wants("video")) await timeVideo();
+  if (wants("pictures")) await scorePictures(join(data, "cameras", "flir-jpeg"));
   const python = wants("exiftool") && peerPython();
   if (python) await raceExifTool(join(data, "cameras", "flir-jpeg"), python);
 }
@@ -29,7 +38,7 @@ async function timeFormats(data: string): Promise<void> {
   const groups = cameras.flatMap(({ name }): [string, Uint8Array[]][] => {
     const paths = filesIn(join(data, "cameras", name));
     // Where the files of a folder are packed in different ways, each gets its own row.
-    return ["flir-seq", "tiff"].includes(name)
+    return ["dji-rjpeg", "flir-seq", "tiff"].includes(name)
       ? paths.map((path) => [basename(path), [readFileSync(path)]])
       : [[name, paths.map((path) => readFileSync(path))]];
   });
@@ -39,20 +48,23 @@ async function timeFormats(data: string): Promise<void> {
       filesIn(join(data, "segmentation", set, "train", "images")).map((path) => readFileSync(path)),
     ]);
   }
-  groups.push([
-    "simulated DJI",
-    [simulatedDji(readFileSync(join(data, "cameras", "not-radiometric", "vevor-sc240m-screen.jpg")))],
-  ]);
+  const picture = readFileSync(join(data, "cameras", "not-radiometric", "vevor-sc240m-screen.jpg"));
+  groups.push(["InfiRay P2 Pro, simulated", [simulatedP2Pro(picture)]]);
+  groups.push(["Bosch GTC, simulated", [simulatedBosch(picture)]]);
 
   const printRow = startTable(
     "Files",
     "Read as",
     "Frames",
     "Pixels a frame",
+    "ms, first call",
     "ms a frame",
     "Million pixels a second",
   );
   for (const [name, files] of groups) {
+    const start = performance.now();
+    await readAll(files.slice(0, 1));
+    const first = performance.now() - start;
     const { formats, frames, pixels } = await readAll(files);
     const milliseconds = await medianMilliseconds(() => readAll(files), 7);
     printRow(
@@ -60,6 +72,7 @@ async function timeFormats(data: string): Promise<void> {
       formats,
       frames,
       Math.round(pixels / frames),
+      first.toFixed(1),
       (milliseconds / frames).toFixed(2),
       (pixels / milliseconds / 1000).toFixed(0),
     );
@@ -79,10 +92,23 @@ async function readAll(files: readonly Uint8Array[]) {
   return { formats: [...formats].join(", "), frames, pixels };
 }
 
-/** There is no public sample, so a 640 × 512 grid is put into a JPEG as 16 APP3 segments. */
-function simulatedDji(jpeg: Uint8Array): Uint8Array {
-  const segment = Buffer.concat([Uint8Array.of(0xff, 0xe3, 0xa0, 0x02), Buffer.alloc(0xa000, 0x4a)]);
-  return Buffer.concat([jpeg.subarray(0, 2), ...Array(16).fill(segment), jpeg.subarray(2)]);
+/** Every frame of a video in order, against FFmpeg decoding it to the same pixels and throwing them away. */
+async function timeVideo(): Promise<void> {
+  await inTemporaryFolder(async (folder) => {
+    const path = join(folder, "video.mp4");
+    const ffmpeg = (words: string, ...rest: string[]) => runProgram("ffmpeg", [...words.split(" "), ...rest]);
+    ffmpeg(
+      `-f lavfi -i testsrc2=640x512,format=gray -frames:v ${VIDEO_FRAMES} -pix_fmt yuv420p -preset veryfast`,
+      path,
+    );
+    const start = performance.now();
+    const video = await openThermalFile(path);
+    for (let index = 0; index < video.frames; index++) await video.frame(index);
+    const printRow = startTable(`H.264, ${VIDEO_FRAMES} frames of 640 × 512`, "ms a frame");
+    printRow("thermologit", ((performance.now() - start) / VIDEO_FRAMES).toFixed(2));
+    const { seconds } = ffmpeg("-threads 1 -i", path, ..."-pix_fmt rgb24 -f null -".split(" "));
+    printRow("FFmpeg alone", ((1000 * seconds) / VIDEO_FRAMES).toFixed(2));
+  });
 }
 
 async function raceExifTool(source: string, python: string): Promise<void> {

@@ -1,10 +1,11 @@
 import type { ByteSource } from "../io/byte-source.js";
 import { isJpeg, type JpegLayout } from "../io/codecs/jpeg-segments.js";
-import type { Box } from "../io/raster.js";
+import type { Box, Raster, Samples } from "../io/raster.js";
 import type { Frame } from "./frame.js";
 import type { ReadOptions } from "./read-options.js";
 import type { Recording, RecordingFacts } from "./recording.js";
 import type { Settings } from "./settings.js";
+import type { NumberNotes } from "./units.js";
 
 /** A file that is being opened. However many formats ask, it is read once. */
 export interface ThermalFile extends ByteSource {
@@ -55,4 +56,17 @@ export function relativeCounts(counts: Uint16Array, reason: string, remedy: stri
 export function jpegPhoto(bytes: Uint8Array | undefined): Contents["photo"] {
   if (!bytes || !isJpeg(bytes)) return undefined;
   return async () => ({ bytes: new Uint8Array(bytes), type: "image/jpeg", extension: "jpg" });
+}
+
+/** The images of a format that may hold either numbers or a picture. */
+export interface RasterSource extends NumberNotes {
+  readonly width: number;
+  readonly height: number;
+  /** Default 1. */
+  readonly frames?: number;
+  /** The first frame, or only a part of it if it is a large map. */
+  readonly first: Raster<Samples>;
+  /** Any frame. Absent if `first` is all that there is. */
+  readonly raster?: (index: number) => Promise<Raster<Samples>>;
+  readonly part?: (box: Box) => Promise<Raster<Samples>>;
 }

@@ -15,23 +15,12 @@ const LEAST_GAP = 0.1;
 const [LEAST_GAP_AT_ZERO, LEAST_PIXELS_FOR_ZERO] = [0.5, 256];
 
 /**
- * Sets to NaN the values that stand for "no data" or "saturated": the customary ones, where they lie apart from
+ * Sets to NaN the values that stand for "no data" or "saturated": a declared one, and the customary ones where they lie apart from
  * the scene. A 9999 among counts from 9000 to 11000 is a reading. Returns the scene's range, which a later call
  * for another part of the same map may be given as `known`.
  */
-export function leaveOutMarkers(values: Float32Array, known?: Range): Range | undefined {
-  const all = rangeOf(values);
-  if (!all.some((end) => MARKERS.includes(end) || Math.abs(end) >= HUGE))
-    return all[0] <= all[1] ? all : known;
-
-  const isSuspect = (value: number) => MARKERS.includes(value) || !(Math.abs(value) < HUGE);
-  let [least, most] = known ?? [Infinity, -Infinity];
-  for (let i = 0, suspect = Number.NaN; i < values.length; i++) {
-    const value = values[i];
-    if ((value >= least && value <= most) || value === suspect) continue;
-    if (isSuspect(value)) suspect = value;
-    else [least, most] = [Math.min(least, value), Math.max(most, value)];
-  }
+export function leaveOutMarkers(values: Float32Array, noData?: number, known?: Range): Range | undefined {
+  const { least, most, suspects } = survey(values, Math.fround(noData ?? Number.NaN), known);
   const spread = most - least;
   const isMarker = (value: number) => {
     const gap = Math.max(least - value, value - most);
@@ -45,21 +34,29 @@ export function leaveOutMarkers(values: Float32Array, known?: Range): Range | un
     // Where a sensor saturates, the scene may rise right up to the ceiling, but then pixels pile up on it.
     return gap > LEAST_GAP * spread || values.indexOf(value) !== values.lastIndexOf(value);
   };
-  const found = MARKERS.filter(isMarker);
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (!(value >= least && value <= most) && (Math.abs(value) >= HUGE || found.includes(value)))
-      values[i] = Number.NaN;
+  for (const marker of [...suspects].filter(isMarker)) {
+    for (let i = 0; i < values.length; i++) if (values[i] === marker) values[i] = Number.NaN;
   }
   return spread >= 0 ? [least, most] : undefined;
 }
 
-function rangeOf(values: Float32Array): Range {
-  let least = Infinity;
-  let most = -Infinity;
-  for (let i = 0; i < values.length; i++) {
-    if (values[i] < least) least = values[i];
-    if (values[i] > most) most = values[i];
+/** One pass, since maps are large. It leaves out what is surely no reading, and finds the range of what surely is. */
+function survey(values: Float32Array, noData: number, known: Range = [Infinity, -Infinity]) {
+  let least = known[0];
+  let most = known[1];
+  const suspects = new Set<number>();
+  for (let i = 0, suspect = Number.NaN; i < values.length; i++) {
+    const value = values[i];
+    if (value === noData) values[i] = Number.NaN;
+    else if (!(value < least || value > most) || value === suspect) continue;
+    else if (Math.abs(value) >= HUGE) values[i] = Number.NaN;
+    else if (MARKERS.includes(value)) {
+      suspect = value;
+      suspects.add(value);
+    } else {
+      least = Math.min(least, value);
+      most = Math.max(most, value);
+    }
   }
-  return [least, most];
+  return { least, most, suspects };
 }

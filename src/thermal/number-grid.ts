@@ -3,25 +3,24 @@ import type { Contents } from "./format.js";
 import { leaveOutMarkers } from "./markers.js";
 import { notApplicable, type ReadOptions } from "./read-options.js";
 import type { Basis } from "./recording.js";
-import { type Conversion, convert, type StatedUnit, scaledConversion, TO_CELSIUS } from "./units.js";
+import { ZERO_CELSIUS_IN_KELVIN } from "./settings.js";
+import { type Conversion, convert, type NumberNotes, scaledConversion, TO_CELSIUS } from "./units.js";
 
 /** Frames of plain numbers, from a format that was not made for temperatures. */
-export interface NumberGrid {
+export interface NumberGrid extends NumberNotes {
   readonly width: number;
   readonly height: number;
   /** Default 1. */
   readonly frames?: number;
   /** False for integers, which rarely are degrees. */
   readonly decimals: boolean;
-  /** How the file turns its numbers into values, whether or not it says what those are. */
-  readonly calibration?: Conversion;
-  /** What it says of those values. */
-  readonly stated?: StatedUnit;
+  readonly noData?: number;
   readonly warnings?: readonly string[];
   /** The first frame, or only a part of it if it is a large map. */
   readonly first: ArrayLike<number>;
   /** Any frame. Absent if `first` is all that there is. */
   readonly numbers?: (index: number) => ArrayLike<number> | Promise<ArrayLike<number>>;
+  /** A part of the first frame, in an array that may be changed. */
   readonly part?: (box: Box) => Promise<ArrayLike<number>>;
 }
 
@@ -46,28 +45,34 @@ const UNCHANGED = TO_CELSIUS.celsius;
 
 /** Decides what the numbers mean. Only the file or the user can make degrees of them: a unit is never guessed. */
 export function numberContents(grid: NumberGrid, options: ReadOptions): Contents {
-  const { width, height, frames = 1, first, numbers, part } = grid;
+  const { width, height, frames = 1, noData, first, numbers, part } = grid;
   const opening = new Float32Array(first);
-  const scene = leaveOutMarkers(opening);
+  const scene = leaveOutMarkers(opening, noData);
   const { conversion, basis, warnings = [] } = meaningOf(grid, opening, options);
-  const toData = (values: Float32Array) => ({ values: convert(values, conversion, basis !== undefined) });
-  const cleaned = (stored: ArrayLike<number>, known?: typeof scene) => {
-    const values = new Float32Array(stored);
-    leaveOutMarkers(values, known);
-    return values;
-  };
+
+  function toData(values: Float32Array, range: typeof scene) {
+    const isFinal =
+      conversion.scale === 1 && conversion.offset === 0 && range && range[0] > -ZERO_CELSIUS_IN_KELVIN + 1;
+    return { values: isFinal ? values : convert(values, conversion, basis !== undefined) };
+  }
+
+  async function read(index: number) {
+    if (!numbers || (index === 0 && opening.length === width * height)) return toData(opening.slice(), scene);
+    const values = new Float32Array(await numbers(index));
+    return toData(values, leaveOutMarkers(values, noData));
+  }
+
+  async function readPart(stored: ArrayLike<number>) {
+    const values = stored instanceof Float32Array ? stored : new Float32Array(stored);
+    return toData(values, leaveOutMarkers(values, noData, scene));
+  }
+
   return {
-    width,
-    height,
-    frames,
-    basis,
+    ...{ width, height, frames, basis, read },
+    ...(!basis && !grid.stated && { lacksUnit: true }),
     applied: ["unit", "scale", "offset"],
     warnings: [...(grid.warnings ?? []), ...warnings],
-    async read(index) {
-      const isAtHand = !numbers || (index === 0 && opening.length === width * height);
-      return toData(isAtHand ? opening.slice() : cleaned(await numbers(index)));
-    },
-    readPart: part && (async (box) => toData(cleaned(await part(box), scene))),
+    readPart: part && ((box) => part(box).then(readPart)),
   };
 }
 

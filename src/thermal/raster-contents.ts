@@ -1,19 +1,9 @@
 import { InputError } from "../core/input-error.js";
 import { type Box, isGrey, type Raster, type Samples, transparentPixels } from "../io/raster.js";
-import type { Contents } from "./format.js";
-import { type NumberGrid, numberContents } from "./number-grid.js";
+import type { Contents, RasterSource } from "./format.js";
+import { numberContents } from "./number-grid.js";
 import { pictureContents } from "./pictures/picture-contents.js";
 import type { ReadOptions } from "./read-options.js";
-
-/** The images of a format that may hold either numbers or a picture. */
-export interface RasterSource
-  extends Pick<NumberGrid, "width" | "height" | "frames" | "calibration" | "stated"> {
-  /** The first frame, or only a part of it if it is a large map. */
-  readonly first: Raster<Samples>;
-  /** Any frame. Absent if `first` is all that there is. */
-  readonly raster?: (index: number) => Promise<Raster<Samples>>;
-  readonly part?: (box: Box) => Promise<Raster<Samples>>;
-}
 
 export function singleRaster(first: Raster<Samples>): RasterSource {
   return { width: first.width, height: first.height, first };
@@ -27,6 +17,7 @@ export function rasterContents(source: RasterSource, options: ReadOptions): Cont
   if ((!isBytes || hasScale) && isGrey(first)) {
     const numbers = {
       decimals: first.samples instanceof Float32Array || first.samples instanceof Float64Array,
+      noData: first.transparentColour?.[0],
       first: numbersOf(first),
       numbers: raster && ((index: number) => raster(index).then(numbersOf)),
       part: part && ((box: Box) => part(box).then(numbersOf)),
@@ -40,10 +31,10 @@ export function rasterContents(source: RasterSource, options: ReadOptions): Cont
   });
 }
 
-/** The first channel, with NaN where the pixel is transparent. */
+/** The first channel, with NaN where another says that the pixel is transparent. */
 function numbersOf(raster: Raster<Samples>): ArrayLike<number> {
-  const { samples, channels, transparentColour } = raster;
-  if (channels === 1 && !transparentColour) return samples;
+  const { samples, channels } = raster;
+  if (channels === 1) return samples;
   const numbers = new Float32Array(samples.length / channels);
   const hidden = transparentPixels(raster);
   for (let i = 0; i < numbers.length; i++) numbers[i] = hidden[i] ? Number.NaN : samples[channels * i];

@@ -42,9 +42,11 @@ export interface RecordingFacts extends Provenance {
   readonly unit: Unit;
   /** Absent if the unit is `relative`. */
   readonly basis?: Basis;
+  /** True for numbers that are relative only because nobody has named their unit. */
+  readonly lacksUnit?: boolean;
   /** True for a plain picture, whose values come from its colours and not from a sensor. */
   readonly picture: boolean;
-  /** The palette that a picture was found, or said, to be in. */
+  /** The palette that a picture was found, or said, to be in. `colour-bar` is that of its own bar. */
   readonly palette?: string;
   /** Those behind the first frame's temperatures: the file's own, and any overrides. */
   readonly settings: Settings;

@@ -10,6 +10,13 @@ export interface Conversion {
 /** What a file says of its numbers: how they become °C, or that they are no temperatures. */
 export type StatedUnit = (Conversion & { readonly basis?: Basis }) | "relative";
 
+export interface NumberNotes {
+  /** How the file turns its numbers into values, whether or not it says what those are. */
+  readonly calibration?: Conversion;
+  /** What it says of those values. */
+  readonly stated?: StatedUnit;
+}
+
 export const TO_CELSIUS = {
   celsius: { scale: 1, offset: 0 },
   fahrenheit: { scale: 5 / 9, offset: -160 / 9 },

@@ -1,16 +1,16 @@
 import { zipSync, zlibSync } from "fflate";
 import { describe, expect, test } from "vitest";
+import { encodeTiff } from "../../src/io/codecs/index.js";
 import { openThermal, readFrame } from "../../src/thermal/index.js";
-import { encodeTiff } from "../../src/thermal/tiff/encode-tiff.js";
 import { grid, join, largestGap, pack } from "./build/bytes.js";
 import { npy } from "./build/cameras.js";
 import { COUNTS, DEGREES, fixture } from "./build/fixtures.js";
 
 test.each(["f32-be-deflate-tiled.tif", "f32-lzw-predictor.tif", "f64-bigtiff.tif", "f16.tif", "named.npz"])(
-  "%s holds floats, which are assumed to be °C",
+  "%s holds floats, which pass unchanged and are no degrees",
   async (name) => {
     const recording = await openThermal(fixture(name));
-    expect(recording).toMatchObject({ width: 37, height: 21, frames: 1, unit: "celsius", basis: "assumed" });
+    expect(recording).toMatchObject({ width: 37, height: 21, frames: 1, unit: "relative", lacksUnit: true });
     expect(largestGap((await recording.frame()).values, DEGREES)).toBe(0);
   },
 );
@@ -26,7 +26,7 @@ test.each([
   expect(raw).toMatchObject({
     unit: "relative",
     picture: false,
-    warnings: [expect.stringContaining("--scale")],
+    warnings: [expect.stringContaining("`scale`")],
   });
   expect(largestGap((await raw.frame()).values, COUNTS)).toBe(0);
 
@@ -51,22 +51,53 @@ test.each([
   expect(frame.values[0]).toBeCloseTo(value, 4);
 });
 
-test("floats that look like kelvin are flagged, and those that look like counts are not degrees", async () => {
-  const open = (...values) => openThermal(npy("<f4", [1, 2], pack("Float", values)));
-  expect((await open(293.5, 301.2)).warnings[0]).toContain("--unit kelvin");
-  expect((await open(7400, 7611)).unit).toBe("relative");
-  expect((await open(1200.5, 1350.25)).unit).toBe("celsius");
+test.each([
+  [84.3, 70.1],
+  [300.2, 293.5],
+  [21.5, 36.6],
+])("bare numbers such as %d are not shown as °C", async (...values) => {
+  const recording = await openThermal(npy("<f4", [1, 2], pack("Float", values)));
+  expect(recording).toMatchObject({
+    unit: "relative",
+    warnings: [expect.stringContaining("`unit: celsius`")],
+  });
+  expect([...(await recording.frame()).values]).toEqual(values.map(Math.fround));
 });
 
-test.each([0, -9999, Number.NaN])(
-  "a mosaic's border of %d does not pass off counts or kelvin as °C",
-  async (gap) => {
-    const open = (...values) => openThermal(npy("<f4", [1, 5], pack("Float", [gap, gap, gap, ...values])));
-    expect((await open(7400.25, 7611.5)).unit).toBe("relative");
-    expect((await open(293.5, 301.2)).warnings[0]).toContain("--unit kelvin");
-    expect((await open(20.5, 31.2)).warnings).toEqual([]);
-  },
-);
+describe("a value that stands for no data or saturation", () => {
+  const read = async (scene, changes) => {
+    const values = Object.assign([...scene], changes);
+    const frame = await readFrame(npy("<f4", [21, 37], pack("Float", values)));
+    return [...frame.values.keys()].filter((i) => Number.isNaN(frame.values[i]));
+  };
+  const skin = DEGREES.map((value) => 30 + value / 10);
+
+  test.each([65_535, 32_767, 9999, -9999, 999.9, -32_768, 3.4e38, -3.4e38, 0])(
+    "is left out: %d",
+    async (marker) => {
+      expect(await read(skin, { 5: marker, 700: marker })).toEqual([5, 700]);
+    },
+  );
+
+  test("is left out beside another one, and where the scene rises up to it", async () => {
+    expect(await read(COUNTS, { 1: 0, 2: 65_535, 3: 9999 })).toEqual([1, 2, 3]);
+    expect(await read(COUNTS, { 1: 65_000, 2: 65_535, 3: 65_535 })).toEqual([2, 3]);
+  });
+
+  test("stays where it is a reading", async () => {
+    const around = (middle) => DEGREES.map((value) => middle + 10 * (value - 20));
+    expect(await read(around(9999), { 5: 9999 })).toEqual([]);
+    expect(
+      await read(
+        DEGREES.map((value) => value + 5),
+        { 1: 0 },
+      ),
+    ).toEqual([]);
+    expect(await read(skin, { 5: 150 })).toEqual([]);
+    const stretched = DEGREES.map((value) => Math.round((65_535 * (value + 5)) / 77));
+    expect(await read(stretched, { 5: 65_535 })).toEqual([]);
+  });
+});
 
 test("a scale meant for other files in the folder is flagged", async () => {
   const open = (...values) =>
@@ -76,9 +107,13 @@ test("a scale meant for other files in the folder is flagged", async () => {
 });
 
 describe("TIFF", () => {
-  test("the T-linear gain in the file wins over the user's scale", async () => {
-    const frame = await readFrame(fixture("u16-tlinear.tif"), { scale: 5 });
-    expect(frame.values[0]).toBeCloseTo(16.85, 4);
+  test("the T-linear gain in the file may be repeated, but not contradicted", async () => {
+    for (const options of [{}, { unit: "celsius" }, { scale: 0.01, unit: "kelvin" }])
+      expect((await readFrame(fixture("u16-tlinear.tif"), options)).values[0]).toBeCloseTo(16.85, 4);
+    for (const options of [{ scale: 5 }, { unit: "fahrenheit" }, { unit: "relative" }])
+      await expect(readFrame(fixture("u16-tlinear.tif"), options)).rejects.toMatchObject({
+        code: "settings-not-applicable",
+      });
   });
 
   test("signed integers keep their sign", async () => {
@@ -109,7 +144,12 @@ describe("TIFF", () => {
   test("an ImageJ stack with more images than pages does not pass for one image", async () => {
     const frame = await readFrame(fixture("f16.tif"));
     const warningsOf = async (images) =>
-      (await openThermal(encodeTiff(frame, `ImageJ=1.53t\nimages=${images}\n`))).warnings;
+      (
+        await openThermal(
+          encodeTiff({ ...frame, description: `ImageJ=1.53t\nimages=${images}\n` }, frame.values),
+          { unit: "celsius" },
+        )
+      ).warnings;
     expect(await warningsOf(5)).toEqual([expect.stringContaining("5 images")]);
     expect(await warningsOf(1)).toEqual([]);
   });

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
 import { readFrame } from "../../src/thermal/index.js";
 import { launchChromium, skipBrowserTests } from "../support/browser.js";
 import { grid } from "./build/bytes.js";
-import { testoBmt } from "./build/cameras.js";
+import { flukeIs2, testoBmt } from "./build/cameras.js";
 import { fixture } from "./build/fixtures.js";
 import { flirBlock, flirJpeg } from "./build/flir.js";
 
@@ -14,10 +14,12 @@ const FILES = [
   flirJpeg({ ...scene, png: true }),
   flirBlock({ width: 37, height: 21, packed: fixture("counts.jls") }),
   testoBmt(scene),
+  flukeIs2(scene),
   Buffer.from("20,5;21,5\n22,5;23,0\n"),
   ...[
     "jet.jpg",
-    "rgb.bmp",
+    "grey-rle.bmp",
+    "f32-zstd.tif",
     "u16-lzw-predictor.tif",
     "u16-packbits.tif",
     "f32-be-deflate-tiled.tif",
@@ -30,14 +32,18 @@ test.skipIf(skipBrowserTests)("the built readers give in Chromium what they give
   const browser = await launchChromium();
   try {
     const page = await browser.newPage();
-    await page.route("**/*", (route) => {
-      const name = new URL(route.request().url()).pathname;
-      if (!name.endsWith(".js")) return route.fulfill({ contentType: "text/html", body: "" });
-      return route.fulfill({
-        contentType: "text/javascript",
-        body: readFileSync(new URL(`../../dist${name}`, import.meta.url)),
-      });
-    });
+    const [bundle] = buildSync({
+      entryPoints: ["dist/thermal.js"],
+      bundle: true,
+      format: "esm",
+      write: false,
+      logLevel: "error",
+    }).outputFiles;
+    await page.route("**/*", (route) =>
+      route.request().url().endsWith(".js")
+        ? route.fulfill({ contentType: "text/javascript", body: bundle.text })
+        : route.fulfill({ contentType: "text/html", body: "" }),
+    );
     await page.goto("http://localhost/");
     // As text, since the test runner would rewrite `import`.
     const actual = await page.evaluate(`(async () => {

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decode } from "fast-png";
@@ -8,6 +9,8 @@ import { temporaryFolder, thermologit } from "../support/command.js";
 import { grid, largestGap } from "./build/bytes.js";
 import { fixture } from "./build/fixtures.js";
 import { flirJpeg, flirVideo, SETTINGS } from "./build/flir.js";
+import { exif, GREY_JPEG } from "./build/jpeg.js";
+import { FRAMES, hasFfmpeg, levelOf, makeVideo } from "./build/video.js";
 
 const celsius = grid(12, 9, (x, y) => -2 + 3 * x + y / 2);
 const scene = { width: 12, height: 9, celsius };
@@ -162,7 +165,67 @@ test("convert overwrites no input, not even one that it wrote", () => {
   const { run, read } = folderWith({ "a.csv": "50.5,60,70\n".repeat(3) });
   expect(run("convert in --to csv --out in").status).toBe(1);
   expect(String(read("in/a.csv"))).toBe("50.5,60,70\n".repeat(3));
-  run("convert in --to csv --out out");
+  run("convert in --to csv --out out --unit celsius");
   expect(run("convert out --to csv --out out --unit fahrenheit").status).toBe(1);
   expect(String(read("out/a.csv"))).toBe("50.500,60.000,70.000\n".repeat(3));
+});
+
+test("numbers without a unit can be given one after they are converted", async () => {
+  const { run, read } = folderWith({ "a.csv": "50.5,59,68\n".repeat(3) });
+  for (const to of ["csv", "tiff"]) {
+    expect(run(`convert in --to ${to} --out out`).stderr).toContain("--unit celsius");
+    const recording = await openThermal(read(`out/a.${to}`), { unit: "fahrenheit" });
+    expect((await recording.frame()).values[2]).toBeCloseTo(20, 4);
+  }
+});
+
+test("a TIFF keeps the photo's position, altitude, time and camera, as ExifTool reads them", async ({
+  skip,
+}) => {
+  const { run, read, cwd } = folderWith({ "a.jpg": flirJpeg(scene, exif("FLIR", "E5")) });
+  run("convert in --to tiff --out out");
+  expect(await openThermal(read("out/a.tiff"))).toMatchObject({
+    camera: "FLIR T-test",
+    gps: { latitude: -12.5, longitude: 45.25, altitude: -7.5 },
+  });
+  const { stdout, error } = spawnSync("exiftool", [
+    "-json",
+    "-n",
+    "-validate",
+    "-all",
+    join(cwd, "out/a.tiff"),
+  ]);
+  if (error) skip("ExifTool is not installed");
+  expect(JSON.parse(String(stdout))[0]).toMatchObject({
+    GPSPosition: "-12.5 45.25",
+    GPSAltitude: -7.5,
+    SubSecDateTimeOriginal: "2023:11:15 00:13:20.250+02:00",
+    Make: "FLIR",
+  });
+});
+
+test("convert extracts photos, and names the files that have none", () => {
+  const { run, read } = folderWith({
+    "a.jpg": flirJpeg({ ...scene, photo: GREY_JPEG }),
+    "b.jpg": flirJpeg(scene),
+  });
+  expect(run("convert in --to photo --out out")).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/no photo: b\.jpg/),
+  });
+  expect(read("out/a.jpg").equals(GREY_JPEG)).toBe(true);
+  expect(run("convert in/b.jpg --to photo --out out").status).toBe(1);
+  expect(run("convert in --to photo --out in").status).toBe(1);
+});
+
+test.skipIf(!hasFfmpeg)("convert and info read an ordinary video", () => {
+  const { run, read, cwd } = folderWith({});
+  makeVideo("clip.mkv", "-c:v ffv1", join(cwd, "in"));
+  expect(run("convert in --to csv --out out --range 0,255").status).toBe(0);
+  expect(String(read("out/clip/000021.csv"))).toContain(`\n${levelOf(21)}.000,`);
+  expect(JSON.parse(String(read("out/sources.jsonl"))).times).toEqual(grid(FRAMES, 1, (index) => index / 10));
+  expect(JSON.parse(run("info in/clip.mkv --frame 7 --json").stdout)).toMatchObject({
+    mean: levelOf(7),
+    seconds: 0.7,
+  });
 });

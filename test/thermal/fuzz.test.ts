@@ -1,13 +1,25 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { InputError } from "../../src/core/input-error.js";
 import { seededRandom } from "../../src/core/random.js";
-import { openThermal } from "../../src/thermal/index.js";
+import { InputError, openThermal } from "../../src/thermal/index.js";
 import { grid, join, pack } from "./build/bytes.js";
-import { djiJpeg, htiJpeg, infirayIrg, infratecIrb, npy, testoBmt, uniTBmp } from "./build/cameras.js";
+import {
+  boschJpeg,
+  flukeIs2,
+  htiJpeg,
+  infirayIrg,
+  infirayJpeg,
+  infratecIrb,
+  npy,
+  stateGridJpeg,
+  testoBmt,
+  uniTBmp,
+} from "./build/cameras.js";
+import { airTable, djiJpeg, h20tJpeg, iirp } from "./build/dji.js";
 import { fixture } from "./build/fixtures.js";
 import { flirJpeg, flirVideo } from "./build/flir.js";
 import { exif } from "./build/jpeg.js";
+import { withBar } from "./build/screen.js";
 
 // For a long run: THERMOLOGIT_FUZZ_ROUNDS=5000 npx vitest run test/thermal/fuzz
 const ROUNDS = Number(process.env.THERMOLOGIT_FUZZ_ROUNDS ?? 60);
@@ -24,10 +36,20 @@ const fixtures = readdirSync(new URL("./fixtures", import.meta.url)).filter(
 
 const SEEDS = {
   "FLIR JPEG": flirJpeg({ ...scene, pieceBytes: 400 }, exif("FLIR", "E5")),
-  "FLIR JPEG with a PNG": flirJpeg({ ...scene, png: true }),
+  "FLIR JPEG with a PNG": flirJpeg({ ...scene, png: true, photo: fixture("rgb.png") }),
   "FLIR video": flirVideo([scene, { ...scene, headerOrder: "LE" }, { ...scene, png: true }]),
   "FLIR CSQ": flirVideo([{ ...scene, packed: fixture("counts.jls"), width: 37, height: 21 }]),
-  DJI: djiJpeg(new Uint16Array(640 * 512)),
+  DJI: djiJpeg(
+    grid(12, 9, (x) => 19_000 + x),
+    iirp(12, 9),
+    airTable({ version: 0x119 }),
+  ),
+  "DJI H20T": h20tJpeg(new Uint16Array(640 * 512)),
+  Fluke: flukeIs2(scene),
+  "State Grid": stateGridJpeg(scene),
+  "InfiRay P2 Pro": infirayJpeg(scene),
+  Bosch: boschJpeg(grid(160, 120, (x) => x)),
+  "a picture with a colour bar": withBar({ width: 80, height: 60 }).png,
   Testo: testoBmt(scene),
   InfiRay: infirayIrg(scene),
   InfraTec: infratecIrb(scene),
@@ -39,6 +61,11 @@ const SEEDS = {
     fixtures.filter((name) => name !== "counts.jls").map((name) => [name, fixture(name)]),
   ),
 };
+
+/** These fixtures are in colours of no palette. */
+const PLAIN = Object.fromEntries(
+  fixtures.filter((name) => name.startsWith("rgb")).map((name) => [name, { palette: "white-hot" }]),
+);
 
 const EXTREMES = [
   "\0\0\0\0",
@@ -70,6 +97,7 @@ function mutated(original, random) {
 
 async function readSome(bytes, options) {
   const recording = await openThermal(bytes, options);
+  await recording.photo?.();
   for (const index of new Set([0, recording.frames >> 1, recording.frames - 1])) {
     const { width, height, values } = await recording.frame(index);
     expect(values.length).toBe(width * height);
@@ -80,12 +108,16 @@ test.each(Object.keys(SEEDS))(
   "mutations of %s give frames or an InputError",
   { timeout: 30_000 + 200 * ROUNDS },
   async (name) => {
-    await readSome(SEEDS[name]);
+    await readSome(SEEDS[name], PLAIN[name]);
+    const { picture } = await openThermal(SEEDS[name], PLAIN[name]);
     const peakBefore = process.resourceUsage().maxRSS;
     let refused = 0;
     for (let seed = 0; seed < ROUNDS; seed++) {
       try {
-        await readSome(mutated(SEEDS[name], seededRandom(seed)), seed % 4 ? {} : { range: [0, 50] });
+        await readSome(
+          mutated(SEEDS[name], seededRandom(seed)),
+          seed % 4 || !picture ? PLAIN[name] : { range: [0, 50] },
+        );
       } catch (error) {
         if (!(error instanceof InputError))
           throw new Error(`Seed ${seed} gave a stray exception.`, { cause: error });

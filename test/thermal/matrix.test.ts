@@ -21,51 +21,46 @@ const fahrenheit = (value) => String(1.8 * value + 32);
 const edited = (row, edit) => text(linesOf().map((line, y) => (y === row ? edit(line) : line)));
 
 const FORMS = {
-  commas: [text(linesOf()), "assumed"],
-  "tabs, CRLF and a BOM": [Buffer.from(`\ufeff${linesOf("\t").join("\r\n")}`), "assumed"],
-  "semicolons and decimal commas": [text(linesOf(";", comma).map((line) => `${line};`)), "assumed"],
-  "spaces and decimal commas": [text(linesOf("  ", comma).map((line) => ` ${line} `)), "assumed"],
-  "quoted decimal commas": [text(linesOf(",", (value) => `"${comma(value)}"`)), "assumed"],
-  exponents: [text(linesOf(" ", (value) => value.toExponential(8))), "assumed"],
-  "negatives in brackets": [text(linesOf(",", (value) => (value < 0 ? `(${-value})` : value))), "assumed"],
+  commas: [text(linesOf())],
+  "tabs, CRLF and a BOM": [Buffer.from(`\ufeff${linesOf("\t").join("\r\n")}`)],
+  "semicolons and decimal commas": [text(linesOf(";", comma).map((line) => `${line};`))],
+  "spaces and decimal commas": [text(linesOf("  ", comma).map((line) => ` ${line} `))],
+  "quoted decimal commas": [text(linesOf(",", (value) => `"${comma(value)}"`))],
+  exponents: [text(linesOf(" ", (value) => value.toExponential(8)))],
+  "negatives in brackets": [text(linesOf(",", (value) => (value < 0 ? `(${-value})` : value)))],
   "a minus after the number": [
     text(linesOf(";", (value) => (value < 0 ? `${comma(-value)}-` : comma(value)))),
-    "assumed",
   ],
-  gzip: [gzipSync(text(linesOf())), "assumed"],
-  "a blank row in the middle": [edited(3, (line) => `${line}\n`), "assumed"],
-  "double spacing": [text(linesOf().map((line) => `${line}\n`)), "assumed"],
-  "a footer": [text(linesOf(), "", "Mean,12.5", "Exported 2024-01-02"), "assumed"],
+  gzip: [gzipSync(text(linesOf()))],
+  "a blank row in the middle": [edited(3, (line) => `${line}\n`)],
+  "double spacing": [text(linesOf().map((line) => `${line}\n`))],
+  "a footer": [text(linesOf(), "", "Mean,12.5", "Exported 2024-01-02")],
   "pandas' numbers": [
     text(
       `,${numbers(WIDTH, 0)}`,
       linesOf().map((line, y) => `${y},${line}`),
     ),
-    "assumed",
   ],
   "numbers written as 1.0": [
     text(
       `,${numbers(WIDTH, 1).join(".0,")}.0`,
       linesOf().map((line, y) => `${y + 1}.0,${line}`),
     ),
-    "assumed",
   ],
   "R's names": [
     text(
       `"",${numbers(WIDTH, 1).map((x) => `"V${x}"`)}`,
       linesOf().map((line, y) => `"${y + 1}",${line}`),
     ),
-    "assumed",
   ],
-  Optris: [text(`${WIDTH},${HEIGHT}`, linesOf()), "assumed"],
-  "Optris, saved by a spreadsheet": [text(`${WIDTH},${HEIGHT},,,,,,,,`, linesOf()), "assumed"],
+  Optris: [text(`${WIDTH},${HEIGHT}`, linesOf())],
+  "Optris, saved by a spreadsheet": [text(`${WIDTH},${HEIGHT},,,,,,,,`, linesOf())],
   "FLIR Tools": [
     text(
       "File:,C:\\K\\F.jpg",
       "",
       linesOf().map((line, y) => `${y ? "" : "Frame 1"},${line}`),
     ),
-    "assumed",
   ],
   ResearchIR: [
     text(
@@ -122,7 +117,8 @@ const FORMS = {
 test.each(Object.keys(FORMS))("a matrix with %s", async (name) => {
   const [bytes, basis] = FORMS[name];
   const recording = await openThermal(bytes);
-  expect(recording).toMatchObject({ format: "matrix", width: WIDTH, height: HEIGHT, frames: 1, basis });
+  expect(recording).toMatchObject({ format: "matrix", width: WIDTH, height: HEIGHT, frames: 1 });
+  expect(recording.basis).toBe(basis);
   // float32 steps by 3e-5 near 300 K.
   expect(largestGap((await recording.frame()).values, celsius)).toBeLessThan(1e-4);
 });
@@ -141,7 +137,7 @@ test.each([
   "Unit 4, room at 295 K",
 ])("a title of %j is not taken for a unit", async (title) => {
   const recording = await openThermal(text(title, linesOf()));
-  expect(recording.basis).toBe("assumed");
+  expect(recording.basis).toBeUndefined();
   expect(largestGap((await recording.frame()).values, celsius)).toBeLessThan(1e-4);
 });
 
@@ -200,7 +196,7 @@ describe("a workbook of several sheets", () => {
   test("names the matrices that are not read, and takes no unit from them", async () => {
     const { warnings } = await open({ Fahrenheit: cells(fahrenheit), Celsius: cells(String) });
     expect(warnings).toEqual([expect.stringContaining('not "Celsius"')]);
-    expect((await open({ F: cells(String), G: cells(String) })).basis).toBe("assumed");
+    expect((await open({ F: cells(String), G: cells(String) })).basis).toBeUndefined();
   });
 });
 

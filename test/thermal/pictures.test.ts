@@ -1,12 +1,14 @@
-import { decode } from "fast-png";
+import { deflateSync } from "node:zlib";
+import { decode, encode } from "fast-png";
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
-import { decodePng, encodePng } from "../../src/io/codecs/png.js";
+import { decodePng, encodePng } from "../../src/io/codecs/index.js";
 import { openThermal, PALETTE_NAMES, palettes, readFrame } from "../../src/thermal/index.js";
 import { grid, join, largestGap, pack } from "./build/bytes.js";
 import { bmp } from "./build/cameras.js";
 import { BITS, fixture, GREY, RGB } from "./build/fixtures.js";
 import { GREY_JPEG } from "./build/jpeg.js";
+import { withBar } from "./build/screen.js";
 
 const luma = ([red, green, blue]) => 0.299 * red + 0.587 * green + 0.114 * blue;
 const colourOf = (name, level) => [...palettes[name].subarray(3 * level, 3 * level + 3)];
@@ -84,6 +86,65 @@ describe("decoding", () => {
         message: expect.stringContaining(kind),
       });
     }
+  });
+
+  test.each([8, 16].flatMap((depth) => [1, 2, 3, 4].map((channels) => [depth, channels])))(
+    "a PNG of %i bits in %i channels is read exactly, under every filter",
+    (depth, channels) => {
+      const random = seededRandom(depth + channels);
+      const rowBytes = (7 * channels * depth) / 8;
+      const rows = Buffer.from(grid(1 + rowBytes, 20, (x, y) => (x === 0 ? y % 5 : 256 * random())));
+      const packed = deflateSync(rows);
+      const data = new (depth === 16 ? Uint16Array : Uint8Array)(7 * 20 * channels);
+      const header = encode({ width: 7, height: 20, depth, channels, data }).subarray(0, 33);
+      const png = join(
+        header,
+        pack("UInt32", [packed.length], "BE"),
+        "IDAT",
+        packed,
+        "\0\0\0\0\0\0\0\0IEND\0\0\0\0",
+      );
+      expect([...decodePng(png).samples]).toEqual([...decode(png).data]);
+    },
+  );
+
+  test("a BMP in runs of 4 bits, with single pixels and a jump", async () => {
+    const table = join(...[0, 50, 100, 150].map((grey) => pack("UInt8", [grey, grey, grey, 0])));
+    const rows = [pack("UInt8", [3, 0x12, 0, 3, 0x32, 0x10, 0, 0, 0, 2, 4, 0, 2, 0x33, 0, 1])];
+    const { values } = await readFrame(bmp({ width: 6, height: 2, depth: 4, packing: 2, rows, table }));
+    expect([...values]).toEqual([0, 0, 0, 0, 150, 150, 50, 100, 50, 150, 100, 50]);
+  });
+
+  test.each([
+    ["grey and alpha", 2, [30_000, 65_535, 29_000, 0]],
+    ["three equal channels and alpha", 4, [30_000, 30_000, 30_000, 9, 29_000, 29_000, 29_000, 0]],
+  ])("16-bit %s hold a sensor's numbers", async (_, channels, samples) => {
+    const frame = await readFrame(
+      encode({ width: 2, height: 1, depth: 16, channels, data: Uint16Array.from(samples) }),
+    );
+    expect([frame.picture, ...frame.values]).toEqual([undefined, 30_000, Number.NaN]);
+  });
+
+  test.each([8, 16])("a PNG's transparent value of %i bits is no data", async (depth) => {
+    const plain = encode({
+      width: 2,
+      height: 1,
+      depth,
+      channels: 1,
+      data: (depth > 8 ? Uint16Array : Uint8Array).of(7, 200),
+    });
+    const png = join(plain.subarray(0, 33), "\0\0\0\x02tRNS\0\x07\0\0\0\0", plain.subarray(33));
+    expect([...(await readFrame(png)).values]).toEqual([Number.NaN, 200]);
+  });
+
+  test("8-bit grey with a scale holds numbers", async () => {
+    const frame = await readFrame(fixture("grey.png"), { scale: 0.5, offset: -20 });
+    expect(
+      largestGap(
+        frame.values,
+        GREY.map((level) => level / 2 - 20),
+      ),
+    ).toBe(0);
   });
 
   test("a transparent pixel has no value", async () => {
@@ -178,28 +239,92 @@ describe("false colour", () => {
     expect((await recording.frame()).values.at(-1)).toBeNaN();
   });
 
-  test("a palette that only resembles a known one gets a warning, and the known one none", async () => {
-    const warningsOf = async (colourAt) => (await openThermal(rgbPng(256, grid(256, 8, colourAt)))).warnings;
-    // gnuplot's default: √x, x³, sin 2πx.
-    const gnuplot = (x) =>
-      [Math.sqrt(x / 255), (x / 255) ** 3, Math.max(0, Math.sin((2 * Math.PI * x) / 255))].map(
-        (share) => 255 * share,
-      );
-    expect(await warningsOf(gnuplot)).toEqual([expect.stringContaining("out of order")]);
-    expect(await warningsOf((x) => colourOf("rainbow-hc", x))).toEqual([]);
+  test("a maker's own version of iron is put in order", async () => {
+    const tinted = (x) =>
+      colourOf("ironbow", x).map((value, channel) => 0.9 * value + [0, 0, 30][channel] + 8);
+    const png = rgbPng(256, grid(256, 8, tinted));
+    const { values } = await readFrame(png);
+    for (let x = 8; x < 256; x++) expect(values[x]).toBeGreaterThan(values[x - 8]);
   });
 
-  test("colours of no palette give brightness, and no degrees even with a range", async () => {
+  test("colours that cannot be put in order are refused, unless a palette is named", async () => {
     const random = seededRandom(1);
-    const colours = grid(30, 30, () =>
-      [random(), random(), random()].map((share) => Math.floor(256 * share)),
+    const noise = grid(256, 8, () => [random(), random(), random()].map((share) => Math.floor(256 * share)));
+    // gnuplot's default: √x, x³, sin 2πx.
+    const gnuplot = grid(256, 8, (x) =>
+      [Math.sqrt(x / 255), (x / 255) ** 3, Math.max(0, Math.sin((2 * Math.PI * x) / 255))].map(
+        (share) => 255 * share,
+      ),
     );
-    const recording = await openThermal(rgbPng(30, colours), { range });
-    expect(recording).toMatchObject({
-      unit: "relative",
-      palette: undefined,
-      warnings: [expect.stringContaining("no known palette")],
-    });
-    expect(largestGap((await recording.frame()).values, colours.map(luma))).toBeLessThan(1e-4);
+    const diverging = grid(256, 8, (x) => (x < 128 ? [2 * x, 2 * x, 255] : [255, 510 - 2 * x, 510 - 2 * x]));
+    for (const colours of [noise, gnuplot, diverging]) {
+      for (const options of [{}, { range }])
+        await expect(openThermal(rgbPng(256, colours), options)).rejects.toMatchObject({
+          code: "not-thermal",
+        });
+    }
+    const { values } = await readFrame(rgbPng(256, noise), { palette: "white-hot" });
+    expect(largestGap(values, noise.map(luma))).toBeLessThan(1e-4);
+  });
+});
+
+describe("a colour bar", () => {
+  const mixed = (stops) => (level) => {
+    const place = (level / 255) * (stops.length - 1);
+    const [from, to] = [stops[Math.floor(place)], stops[Math.ceil(place)]];
+    return from.map((value, channel) => value + (place % 1) * (to[channel] - value));
+  };
+  const PALETTES = {
+    iron: (level) => colourOf("iron", Math.round(level)),
+    "black-hot": mixed([
+      [255, 255, 255],
+      [0, 0, 0],
+    ]),
+    "white-hot": mixed([
+      [0, 0, 0],
+      [255, 255, 255],
+    ]),
+    "no known one": mixed([
+      [0, 110, 0],
+      [220, 220, 90],
+      [200, 0, 160],
+      [20, 20, 120],
+    ]),
+  };
+
+  test.each(
+    Object.keys(PALETTES).flatMap((name) => [
+      [name, true],
+      [name, false],
+    ]),
+  )("gives the palette %s, and is no part of the scene (upright: %s)", async (name, upright) => {
+    const { png, levels, drawn } = withBar({ palette: PALETTES[name], upright });
+    const recording = await openThermal(png, { range: [0, 255] });
+    expect(recording).toMatchObject({ palette: "colour-bar", basis: "estimated" });
+    const { values } = await recording.frame();
+    expect(drawn.filter((i) => !Number.isNaN(values[i]))).toEqual([]);
+    const kept = [...values.keys()].filter((i) => !Number.isNaN(values[i]));
+    expect(kept.length).toBeGreaterThan(0.88 * values.length);
+    // A line of the bar is 1.6 levels, and its frame may hide one at each end.
+    expect(Math.max(...kept.map((i) => Math.abs(values[i] - levels[i])))).toBeLessThan(5);
+  });
+
+  test("a small hot spot stays the hottest point, even near the edge", async () => {
+    for (const [x, y] of [
+      [100, 150],
+      [20, 120],
+    ]) {
+      const { values } = await readFrame(withBar({ spot: [x, y] }).png);
+      expect(values.indexOf(Math.max(...values.filter((value) => value >= 0)))).toBe(320 * y + x);
+    }
+  });
+
+  test("a warm pipe at the picture's edge is no colour bar", async () => {
+    const pipe = grid(320, 240, (x, y) =>
+      colourOf("iron", Math.round(20 + (y * 0.9) / (1 + ((x - 300) / 6) ** 2))),
+    );
+    const recording = await openThermal(rgbPng(320, pipe));
+    expect(recording.palette).toBe("iron");
+    expect((await recording.frame()).values.some(Number.isNaN)).toBe(false);
   });
 });

@@ -20,20 +20,25 @@ function expectReference(frame, { min, max, mean, pixels }, tolerance) {
 }
 
 describeRealData("real cameras' files", () => {
-  const { files } = JSON.parse(readFileSync(dataPath("cameras", "expected.json"), "utf8"));
+  const files = ["expected.json", "expected-more.json"].flatMap(
+    (name) => JSON.parse(readFileSync(dataPath("cameras", name), "utf8")).files,
+  );
 
   test.each(files.map((file) => [file.path, file]))("%s", async (path, file) => {
     const { width, height, frames, grade, reference, perFrame = [] } = file;
     const hasDegrees = ["vendor", "formula", "self"].includes(grade);
-    expect(await open(path)).toMatchObject({
+    const unit = hasDegrees ? "celsius" : "relative";
+    // Bare numbers have to be told their unit. All other files give it themselves.
+    const given = hasDegrees && (await open(path)).lacksUnit ? { unit } : {};
+    expect(await open(path, given)).toMatchObject({
       width,
       height,
       frames,
-      unit: hasDegrees ? "celsius" : "relative",
+      unit,
     });
     if (!hasDegrees && grade !== "assumed-scale") return;
 
-    const recording = await open(path, hasDegrees ? {} : { scale: 0.04, unit: "kelvin" });
+    const recording = await open(path, hasDegrees ? given : { scale: 0.04, unit: "kelvin" });
     const tolerance = Math.max(file.tolerance, 0.001);
     const first = await recording.frame();
     expectReference(first, reference, tolerance);

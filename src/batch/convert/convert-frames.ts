@@ -100,7 +100,7 @@ function* encode({ to, picture }: ConvertSetup, frame: Frame, recording: Recordi
   if (to === "png") yield renderFrame(frame, { ...picture, basis });
   else if (to === "tiff") yield encodeFrameTiff(frame, recording);
   else {
-    if (!basis || basis === "estimated") yield `# ${unitNote(basis)}\n`;
+    if (basis ? basis === "estimated" : !recording.lacksUnit) yield `# ${unitNote(basis)}\n`;
     yield* formatMatrix(frame);
   }
 }

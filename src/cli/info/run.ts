@@ -17,9 +17,12 @@ const BASIS_WORDS: Readonly<Record<Basis, string>> = {
 };
 
 export async function runInfo(file: string, flags: InfoFlags): Promise<void> {
-  const recording = await openThermalFile(file, readOptionsFrom(flags));
+  const hasLog = (flags.metadata ?? flags.namePattern) !== undefined;
+  const [input] = hasLog ? await (await import("../find-inputs.js")).loadInputs([file], flags) : [];
+  const options = { ...readOptionsFrom(flags), ...input?.read };
+  const recording = await openThermalFile(file, options);
   const facts = gatherFacts(file, recording, await recording.frame(flags.frame), flags);
-  console.log(flags.json ? JSON.stringify(facts, null, 2) : describe(facts, flags));
+  console.log(flags.json ? JSON.stringify(facts, null, 2) : describe(facts, options));
   for (const warning of recording.warnings) warn(`Warning: ${warning}`);
 }
 
@@ -39,9 +42,12 @@ function gatherFacts(file: string, recording: Recording, frame: Frame, flags: In
     picture,
     palette: palette ?? null,
     gps: gps ?? null,
+    transform: recording.georeference?.transform ?? null,
+    photo: recording.photo !== undefined,
     settings,
     frame: flags.frame ?? 0,
     time: frame.time ?? null,
+    seconds: frame.seconds ?? null,
     min: rounded(min),
     max: rounded(max),
     mean: rounded(mean),
@@ -79,6 +85,8 @@ function describe(facts: Facts, overrides: Settings): string {
     ["Size", `${width} × ${height} pixels, ${counted(frames, "frame")}`],
     ["Palette", facts.palette],
     ["Position", facts.gps && describePosition(facts.gps)],
+    ["On a map", facts.transform && `top left corner at ${facts.transform[0]}, ${facts.transform[3]}`],
+    ["Photo", facts.photo && "inside (see convert --to photo)"],
     ["Values", basis ? BASIS_WORDS[basis] : levels],
     ...SETTING_NAMES.filter((name) => name in settings).map((name) => {
       const { label, suffix } = SETTING_RULES[name];
@@ -88,7 +96,7 @@ function describe(facts: Facts, overrides: Settings): string {
       ];
     }),
     ["Frame", frames > 1 && String(facts.frame)],
-    ["Time", facts.time],
+    ["Time", facts.time ?? (facts.seconds !== null && `${facts.seconds} s`)],
     ["Minimum", shown(facts.min)],
     ["Maximum", shown(facts.max)],
     ["Mean", shown(facts.mean)],

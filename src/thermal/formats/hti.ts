@@ -21,7 +21,7 @@ export const hti: Format = {
     // The format has no signature, and phones too put more after two JPEGs: the sizes have to make sense.
     const notesAt = 8 + 3 * width * height;
     const [short, long] = [Math.min(width, height), Math.max(width, height)];
-    if (short < 8 || long > 2 * short || long > 2048 || data.bytes.length > notesAt + 4096) return undefined;
+    if (short < 8 || long > 2 * short || long > 1024 || data.bytes.length > notesAt + 4096) return undefined;
     const tenths = numbersAt(data, Int16Array, 4, width * height);
     const hasNotes = data.bytes.length >= notesAt + 64;
     return {

@@ -1,6 +1,14 @@
+import { sum } from "../../core/sum.js";
 import type { Colours } from "../../io/raster.js";
 import { PALETTE_NAMES, type PaletteName } from "../palettes.js";
-import { nearestColour } from "./nearest-colour.js";
+import {
+  type Colour,
+  type ColourCurve,
+  colourAt,
+  distanceBetween,
+  namedCurve,
+  samplePlaces,
+} from "./colour-curve.js";
 
 export interface PaletteFit {
   readonly name: PaletteName;
@@ -8,7 +16,7 @@ export interface PaletteFit {
   readonly misfit: number;
 }
 
-/** Black-hot has the colours of white-hot, so only the user can tell them apart. */
+/** Black-hot has the colours of white-hot, so only the user or a colour bar can tell them apart. */
 const CANDIDATES = PALETTE_NAMES.filter((name) => name !== "black-hot");
 const SAMPLES = 400;
 /** Text and logos are far from every palette. The cap keeps them from outvoting the scene. */
@@ -23,43 +31,73 @@ const LEAST_COLOURED_SHARE = 0.12;
 const distancesByColour = new Map<number, Float32Array>();
 const MOST_REMEMBERED = 20_000;
 
-/** The palette that fits a sample of the pixels best. Grey pixels have no vote: margins and text are grey. */
-export function findPalette({ bytes, channels }: Colours): PaletteFit {
+/** Where the bytes of a sample of coloured pixels start, since margins and text are grey. None in a grey picture. */
+export function colouredSample(picture: Colours): number[] {
+  const { bytes, channels } = picture;
+  const least = (at: number) => Math.min(bytes[at], bytes[at + 1], bytes[at + 2]);
+  const inside = samplePlaces(picture, SAMPLES).filter(
+    (at) => least(at) < PAPER_WHITE && (channels === 3 || bytes[at + 3] > 0),
+  );
+  const coloured = inside.filter(
+    (at) => Math.max(bytes[at], bytes[at + 1], bytes[at + 2]) - least(at) > GREY_SPREAD,
+  );
+  return coloured.length > LEAST_COLOURED_SHARE * inside.length ? coloured : [];
+}
+
+/** The colours at the smoother half of a sample. At an edge, JPEG mixes colours that no palette has. */
+export function smoothColours({ width, bytes, channels }: Colours, sample: readonly number[]): Colour[] {
+  const change = (at: number, pixels: number) =>
+    distanceBetween(colourAt(bytes, at), colourAt(bytes, at + channels * pixels)) || 0;
+  return sample
+    .map((at) => ({ at, roughness: sum([2, -2, 2 * width, -2 * width].map((pixels) => change(at, pixels))) }))
+    .sort((a, b) => a.roughness - b.roughness)
+    .slice(0, Math.ceil(sample.length / 2))
+    .map(({ at }) => colourAt(bytes, at));
+}
+
+/** The known palette that fits a coloured sample best. */
+export function findPalette({ bytes }: Colours, sample: readonly number[]): PaletteFit {
+  if (sample.length === 0) return { name: "white-hot", misfit: 0 };
   const totals = new Float32Array(CANDIDATES.length);
-  const coloured: number[][] = [];
-  let margin = 0;
-  for (let sample = 0; sample < SAMPLES; sample++) {
-    // Steps of the golden ratio cover the picture evenly, whatever its width.
-    const at = channels * Math.floor(((sample * 0.6180339887498949) % 1) * (bytes.length / channels));
-    const [red, green, blue] = [bytes[at], bytes[at + 1], bytes[at + 2]];
-    const isMargin = (channels === 4 && bytes[at + 3] === 0) || Math.min(red, green, blue) >= PAPER_WHITE;
-    if (isMargin) margin++;
-    if (isMargin || Math.max(red, green, blue) - Math.min(red, green, blue) <= GREY_SPREAD) continue;
-    const distances = distancesOf(red >> 2, green >> 2, blue >> 2);
+  for (const at of sample) {
+    const distances = distancesOf(bytes[at] >> 2, bytes[at + 1] >> 2, bytes[at + 2] >> 2);
     for (let i = 0; i < totals.length; i++) totals[i] += distances[i];
-    coloured.push([red, green, blue]);
   }
-  if (coloured.length <= LEAST_COLOURED_SHARE * (SAMPLES - margin)) return { name: "white-hot", misfit: 0 };
   // Versions of one palette lie closer together than the remembered distances can tell.
   const least = Math.min(...totals);
-  return CANDIDATES.filter((_, i) => totals[i] <= least + ROUNDING * coloured.length)
-    .map((name) => ({ name, misfit: exactMisfit(name, coloured) }))
+  const colours = sample.map((at) => colourAt(bytes, at));
+  return CANDIDATES.filter((_, i) => totals[i] <= least + ROUNDING * sample.length)
+    .map((name) => ({ name, misfit: misfitOf(namedCurve(name), colours) }))
     .reduce((best, fit) => (fit.misfit < best.misfit ? fit : best));
 }
 
-function exactMisfit(name: PaletteName, colours: readonly number[][]): number {
-  const distances = colours.map(([red, green, blue]) => nearestColour(name, red, green, blue).distance);
-  return distances.reduce((sum, distance) => sum + Math.min(FARTHEST, distance), 0) / colours.length;
+export function misfitOf(curve: ColourCurve, colours: readonly Colour[]): number {
+  return sum(colours.map((colour) => Math.min(FARTHEST, curve.nearest(colour).distance))) / colours.length;
 }
 
 function distancesOf(red: number, green: number, blue: number): Float32Array {
   const key = (red << 12) | (green << 6) | blue;
   const known = distancesByColour.get(key);
   if (known) return known;
+  const colour = colourAt([4 * red + 1.5, 4 * green + 1.5, 4 * blue + 1.5], 0);
   const distances = Float32Array.from(CANDIDATES, (name) =>
-    Math.min(FARTHEST, nearestColour(name, 4 * red + 1.5, 4 * green + 1.5, 4 * blue + 1.5).distance),
+    Math.min(FARTHEST, namedCurve(name).nearest(colour).distance),
   );
   if (distancesByColour.size >= MOST_REMEMBERED) distancesByColour.clear();
   distancesByColour.set(key, distances);
   return distances;
+}
+
+/** In grey levels: colours this far apart are surely two, and not one with noise. */
+const UNLIKE = 22;
+/** Text is always out of line. */
+const MOST_STRAYS = 0.1;
+
+/** Whether equally bright pixels have one colour. If so, brightness rises or falls all along the picture's palette. */
+export function isOrderedByBrightness(colours: readonly Colour[]): boolean {
+  const strays = colours.filter((colour) => {
+    const asBright = colours.filter(([brightness]) => Math.abs(brightness - colour[0]) <= 4);
+    return asBright.filter((other) => distanceBetween(colour, other) > UNLIKE).length > asBright.length / 4;
+  });
+  return strays.length <= MOST_STRAYS * colours.length;
 }

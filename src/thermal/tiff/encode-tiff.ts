@@ -31,7 +31,7 @@ export function encodeFrameTiff(frame: Frame, facts: Partial<RecordingFacts> = {
   ];
   const image = {
     ...{ width, height, georeference, noData: georeference && Number.NaN },
-    description: `${unitNote(basis)}\n${JSON.stringify({ time, ...facts.settings })}`,
+    description: `${facts.lacksUnit ? "" : unitNote(basis)}\n${JSON.stringify({ time, ...facts.settings })}`,
     fields: [
       [271, ASCII, make],
       [272, ASCII, model.join(" ") || make],

@@ -1,8 +1,7 @@
 // What GDAL, ImageJ, FLIR and `convert` write into a TIFF about its numbers.
 import type { TiffPage } from "../../io/codecs/tiff/pages.js";
 import { unsupported } from "../../io/faults.js";
-import type { NumberGrid } from "../number-grid.js";
-import { kelvinTimes, readUnitNote, type StatedUnit, TO_CELSIUS } from "../units.js";
+import { kelvinTimes, type NumberNotes, readUnitNote, type StatedUnit, TO_CELSIUS } from "../units.js";
 
 const [DESCRIPTION, XMP, GDAL_METADATA] = [270, 700, 42_112];
 const UNITS: readonly (readonly [RegExp, StatedUnit])[] = [
@@ -15,7 +14,7 @@ const UNITS: readonly (readonly [RegExp, StatedUnit])[] = [
 /** ImageJ's calibration functions that are a straight line, and none. */
 const LINEAR_FUNCTIONS = ["0", "20"];
 
-export interface TiffNotes extends Pick<NumberGrid, "calibration" | "stated"> {
+export interface TiffNotes extends NumberNotes {
   /** ImageJ stores signed integers as unsigned ones, which this turns back. */
   readonly shift?: number;
 }

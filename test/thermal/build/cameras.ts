@@ -1,10 +1,12 @@
+import { zipSync } from "fflate";
 import { join, laidOut, pack } from "./bytes.js";
-import { exif, GREY_JPEG, jpegWith, pieces, segment } from "./jpeg.js";
+import { GREY_JPEG, jpegWith, pieces, segment } from "./jpeg.js";
 
-export function testoBmt({ width, height, celsius }) {
+export function testoBmt({ width, height, celsius, photo = "" }) {
   const items = {
     DeviceName: join(pack("UInt32", [9]), "testo 868"),
     EmissivityValue: pack("Float", [0.9]),
+    Vis: join(pack("UInt32", [photo.length]), photo),
     Ir: join(
       pack("UInt32", [2, height, width, 2, 1, 2]),
       pack(
@@ -81,18 +83,88 @@ export function htiJpeg({ width, height, celsius }) {
   );
 }
 
-export function djiJpeg(counts, marker = 0xe3) {
-  const data = pieces(new Uint8Array(Uint16Array.from(counts).buffer)).map((part) => segment(marker, part));
-  const other =
-    marker === 0xe3
-      ? segment(0xe4, laidOut(256, { 0: "\xff\xd2\xd1\xffiirp" }))
-      : segment(0xe3, Buffer.alloc(32_768));
-  return jpegWith(exif("DJI", "M3T"), ...data, other);
+export function stateGridJpeg({ width, height, celsius }) {
+  const notes = laidOut(138, {
+    0: pack("Float", [0.9, 0]),
+    9: pack("UInt32", [10]),
+    18: "MAKER",
+    50: "M1",
+    114: join(pack("Double", [114.25, 30.5]), pack("Int32", [40])),
+  });
+  const block = join(pack("UInt16", [0x100, width, height]), "20151008141617", pack("Float", celsius), notes);
+  return join(
+    GREY_JPEG,
+    block,
+    pack("UInt32", [GREY_JPEG.length]),
+    Buffer.from("3766071a123a4c9fa95d21d2da7d26bc", "hex"),
+  );
+}
+
+export function infirayJpeg({ width, celsius }, gain = 1) {
+  const kelvin = pack(
+    "UInt16",
+    celsius.map((c) => Math.round(64 * (c + 273.15))),
+  );
+  const header = laidOut(0x40, {
+    4: "IJPEG\0",
+    32: pack("UInt32", [50]),
+    48: pack("UInt32", [kelvin.length]),
+    58: pack("UInt16", [width, 999]),
+  });
+  return jpegWith(
+    segment(0xe2, "ICC_PROFILE\0"),
+    segment(0xe2, header),
+    ...pieces(join(Buffer.alloc(50), kelvin)).map((part) => segment(0xe3, part)),
+    segment(0xe4, laidOut(0x70, { 100: Uint8Array.of(gain) })),
+    segment(0xe5, pack("Float", [25, 1, 0.96, 0.4, 25])),
+  );
+}
+
+/** `error` is added to the stored maximum. */
+export function boschJpeg(celsius, error = 0) {
+  const pixels = pack(
+    "UInt16",
+    celsius.map((c) => Math.round(100 * c + 10_000)),
+  );
+  const extremes = pack("Float", [Math.min(...celsius), Math.max(...celsius) + error]);
+  return jpegWith(segment(0xef, join(laidOut(32, { 8: "GTC 400 C" }), pixels, extremes)));
+}
+
+/** The scene is `seen` under settings that may differ from the stored ones. */
+export function flukeIs2({ width, height, celsius, photo = GREY_JPEG, transmission = 1, tables = 1, seen }) {
+  const { emissivity = 0.9, reflectedTemperature = 22 } = seen ?? {};
+  // From, to, c, b and a. The first span is empty, as in real files.
+  const spans = [
+    [-273, -30, 0, 0, 0],
+    [-30, 0, 3000, 60, 0],
+    [0, 200, 3000, 56, 0.375],
+  ];
+  const countOf = (t) => 3000 + (t < 0 ? 60 * t : 56 * t + 0.375 * t * t);
+  const counts = celsius.map((t) =>
+    Math.round(emissivity * countOf(t) + (1 - emissivity) * countOf(reflectedTemperature)),
+  );
+  const float = (field, value) => join(Uint8Array.of(8 * field + 5), pack("Float", [value]));
+  const part = (field, bytes) => join(Uint8Array.of(8 * field + 2, bytes.length), bytes);
+  const table = join(...spans.map((span) => part(9, join(...span.map((value, i) => float(i + 1, value))))));
+  const sizes = Uint8Array.of(8 * 4, 2 * width, 8 * 5, 2 * (height + 1));
+  return Buffer.from(
+    zipSync(
+      {
+        "CameraInfo.gpbenc": join("\xba\x01\x07Ti9-123"),
+        "CalibrationData.gpbenc": join(...Array(tables).fill(part(3, table))),
+        "Images/Main/IRImageInfo.gpbenc": join(sizes, float(10, 0.9), float(11, 22), float(12, transmission)),
+        "Images/Main/IR.data": join(Buffer.alloc(2 * width, 1), pack("UInt16", counts)),
+        "Images/Main/small.jpg": GREY_JPEG,
+        "Images/Main/large.jpg": photo,
+      },
+      { level: 0 },
+    ),
+  );
 }
 
 /** `rows` are the stored bytes of each row, in the file's order and without padding. */
 export function bmp({ width, height, depth, rows, packing = 0, table = "" }) {
-  const pixels = join(...rows.map((row) => (packing === 1 ? row : join(row, Buffer.alloc(-row.length & 3)))));
+  const pixels = join(...rows.map((row) => (packing > 0 ? row : join(row, Buffer.alloc(-row.length & 3)))));
   const start = 54 + table.length;
   const colours = depth <= 8 ? table.length / 4 : 0;
   const header = join(

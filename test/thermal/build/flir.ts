@@ -76,14 +76,16 @@ export function flirBlock(scene) {
       0: pack("UInt16", [type, subtype], headerOrder),
       12: pack("UInt32", [offset, length], headerOrder),
     });
+  const photo = scene.photo ? join(laidOut(32, { 0: "\x03" }), scene.photo) : "";
   const subtype = packed ? 4 : png ? 3 : order === "LE" ? 2 : 1;
   return join(
     laidOut(64, { 0: "FFF\0", 20: pack("UInt32", [100, 64, 3], headerOrder) }),
     entry(1, subtype, 160 + calibration.length, image.length),
-    entry(0, 0, 0, 0),
+    entry(photo.length && 0x0e, 0, 160 + calibration.length + image.length, photo.length),
     entry(0x20, 1, 160, calibration.length),
     calibration,
     image,
+    photo,
   );
 }
 

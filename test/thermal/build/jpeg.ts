@@ -20,12 +20,12 @@ export function pieces(bytes, size = 65_000) {
   );
 }
 
-/** EXIF with a make, a model, a time, and the position 12° 30′ S, 45° 15′ E. */
+/** EXIF with a make, a model, a time, and the position 12° 30′ S, 45° 15′ E, 7.5 m below the sea. */
 export function exif(make, model) {
   const entry = (tag, type, count, value) =>
     join(pack("UInt16", [tag, type]), pack("UInt32", [count, value]));
   const directory = (...entries) => join(pack("UInt16", [entries.length]), ...entries, "\0\0\0\0");
-  const [exifAt, gpsAt, textAt] = [62, 80, 134];
+  const [exifAt, gpsAt, textAt] = [62, 80, 158];
   const tiff = join(
     "II*\0\x08\0\0\0",
     directory(
@@ -40,11 +40,13 @@ export function exif(make, model) {
       entry(2, 5, 3, textAt + 52),
       entry(3, 2, 2, 69),
       entry(4, 5, 3, textAt + 76),
+      entry(5, 1, 1, 1),
+      entry(6, 5, 1, textAt + 100),
     ),
     make.padEnd(16, "\0"),
     model.padEnd(16, "\0"),
     "2024:04:08 16:37:18\0",
-    pack("UInt32", [12, 1, 30, 1, 0, 1, 45, 1, 15, 1, 0, 1]),
+    pack("UInt32", [12, 1, 30, 1, 0, 1, 45, 1, 15, 1, 0, 1, 15, 2]),
   );
   return segment(0xe1, join("Exif\0\0", tiff));
 }

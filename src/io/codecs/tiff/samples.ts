@@ -1,9 +1,10 @@
-// geotiff reads the directory, and lends its PackBits, Zstandard and predictor. Its own way through the pixels takes
+// geotiff reads the directory, and lends its PackBits and its predictors. Its own way through the pixels takes
 // 30 ns a sample, unpacks without a limit, and misreads big-endian files with a predictor or with 12 bits.
 import { BaseDecoder, type GeoTIFFImage, getDecoder } from "geotiff";
+import { once } from "../../../core/once.js";
 import type { ByteSource } from "../../byte-source.js";
 import { checkByteCount, checkGrid, cutShort, damaged, unsupported } from "../../faults.js";
-import { fieldsOf, joinBytes, swapBytes } from "../../fields.js";
+import { fieldsOf, joinBytes, numbersAt, swapBytes } from "../../fields.js";
 import { type Box, type Samples, unpackBits } from "../../raster.js";
 import { jpegLayout } from "../jpeg-segments.js";
 import { inflate } from "../zlib.js";
@@ -19,15 +20,22 @@ interface Block {
 
 type Unpack = (packed: Uint8Array, block: Block, image: GeoTIFFImage) => Uint8Array | Promise<Uint8Array>;
 
+/** The form of this library that geotiff uses never ends on damaged data. This one stops at a given size. */
+const loadZstandard = once(async () => {
+  const decoder = new (await import("zstddec")).ZSTDDecoder();
+  await decoder.init();
+  return decoder;
+});
+
 const NONE = 1;
 const UNPACKERS: Readonly<Record<number, Unpack>> = {
   [NONE]: (packed) => packed,
   5: (packed, { bytes }) => unpackLzw(packed, bytes),
   7: unpackJpeg,
   8: (packed, { bytes }) => inflate(packed, bytes),
-  32773: (packed) => unpackByLibrary(32_773, packed),
+  32773: unpackPackBits,
   32946: (packed, { bytes }) => inflate(packed, bytes),
-  50000: (packed) => unpackByLibrary(50_000, packed),
+  50000: async (packed, { bytes }) => (await loadZstandard()).decode(packed, bytes),
 };
 const FLOAT = 3;
 const FLOAT_PREDICTOR = 3;
@@ -127,18 +135,20 @@ async function readRows(image: GeoTIFFImage, file: ByteSource, index: number, fi
   if (compression !== NONE) checkByteCount(height * rowBytes);
   const block = { width, height, bands, bytes: height * rowBytes };
   const unpacked = await UNPACKERS[compression](await file.read(offset + skipped, wanted), block, image);
-  const bytes = new Uint8Array(fieldsOf(unpacked).part(first * rowBytes - skipped, count * rowBytes));
+  const bytes = fieldsOf(unpacked).part(first * rowBytes - skipped, count * rowBytes);
   return toSamples(image, bytes, { width, height: count, bands, bytes: bytes.length });
 }
 
-async function toSamples(
-  image: GeoTIFFImage,
-  bytes: Uint8Array<ArrayBuffer>,
-  block: Block,
-): Promise<Samples> {
+async function toSamples(image: GeoTIFFImage, stored: Uint8Array, block: Block): Promise<Samples> {
   const depth = depthOf(image);
-  if (depth % 8 !== 0) return unpackBits(bytes, block.width * block.bands, block.height, depth);
-  const predictor = (await image.fileDirectory.loadValue("Predictor")) ?? 1;
+  if (depth % 8 !== 0) return unpackBits(stored, block.width * block.bands, block.height, depth);
+  const predictor = (await image.fileDirectory.loadValue("Predictor")) ?? NONE;
+  const isHalf = image.getSampleFormat() === FLOAT && depth === 16;
+  if (predictor === NONE && !isHalf) {
+    const kind = image.getArrayForSample(0, 0).constructor as Float32ArrayConstructor;
+    return numbersAt(fieldsOf(stored, image.littleEndian), kind, 0, (8 * stored.length) / depth);
+  }
+  const bytes = new Uint8Array(stored);
   // The float predictor has one order of bytes, whatever the file's.
   if (!image.littleEndian && predictor !== FLOAT_PREDICTOR) swapBytes(bytes, depth / 8);
   const plain = await new PredictorDecoder({
@@ -148,8 +158,7 @@ async function toSamples(
     bitsPerSample: Array(block.bands).fill(depth),
     predictor,
   }).decode(bytes.buffer);
-  if (image.getSampleFormat() !== FLOAT || depth > 16)
-    return image.getArrayForSample(0, plain as ArrayBuffer);
+  if (!isHalf) return image.getArrayForSample(0, plain as ArrayBuffer);
   const [view, readHalf] = [new DataView(plain), image.getReaderForSample(0)];
   return new Float32Array(bytes.length / 2).map((_, i) => readHalf.call(view, 2 * i, true));
 }
@@ -161,8 +170,10 @@ class PredictorDecoder extends BaseDecoder {
   }
 }
 
-async function unpackByLibrary(compression: number, packed: Uint8Array): Promise<Uint8Array> {
-  const decoder = await getDecoder(compression, {} as BaseDecoder["parameters"]);
+async function unpackPackBits(packed: Uint8Array): Promise<Uint8Array> {
+  // PackBits grows 64 times at most.
+  checkByteCount(64 * packed.length);
+  const decoder = await getDecoder(32_773, {} as BaseDecoder["parameters"]);
   return new Uint8Array(await decoder.decodeBlock(new Uint8Array(packed).buffer));
 }
 
