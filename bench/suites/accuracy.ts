@@ -1,74 +1,86 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Scores } from "thermologit/labels";
-import { readResults } from "../../src/batch/results/read-results.js";
+import { readResults } from "../../src/batch/index.js";
+import { needsBackbone, parseSegmenter } from "../../src/segment/index.js";
 import { dataFolder, inTemporaryFolder, peerPython, runCommand, startTable } from "../harness.js";
-import { runForest, SETS, setFolder, type Training, trainedModel } from "../segmentation-sets.js";
+import {
+  FOREST_SETS,
+  readingOptions,
+  runForest,
+  SETS,
+  setFolder,
+  TRAININGS,
+  type Training,
+  trainedModel,
+} from "../segmentation-sets.js";
 
-// Words: any of the sets, and any of the methods. All of it takes about twenty minutes on two cores.
-const METHODS = ["quick", "default", "strokes", "forest"] as const;
+// Words: any of the sets, any of the trainings, and `forest`. Without words, it takes about half an hour on two cores.
+const USUAL = ["quick", "quick-strokes", "strokes", "five", "default", "objects", "forest"];
+
+type ObjectScores = Scores & { readonly objects?: { readonly f1: number | null } };
 
 export async function run(words: string[]): Promise<void> {
   const data = dataFolder();
   if (!data) return;
-  const chosen = <T extends string>(all: readonly T[]) =>
-    all.some((word) => words.includes(word)) ? all.filter((word) => words.includes(word)) : all;
-  const python = chosen(METHODS).includes("forest") ? peerPython() : undefined;
+  const named = words.filter((word) => word in TRAININGS || word === "forest");
+  const methods = named.length > 0 ? named : USUAL;
+  const isChosen = (set: string) => words.includes(set) || !SETS.some((any) => words.includes(any));
+  const python = methods.includes("forest") ? peerPython() : undefined;
   const printRow = startTable(
-    "Set",
-    "Method",
-    "Pooled IoU on test",
-    "Held-out IoU",
-    "Training (s)",
-    "Frames a second",
-    "Worst fifth flagged",
+    ...["Set", "Method", "Pooled IoU on test", "Held-out IoU", "Keeps the backbone", "Training (s)"],
+    ...["Worst fifth flagged", "Object F1"],
   );
   await inTemporaryFolder((scratch) => {
-    for (const method of chosen(METHODS)) {
-      for (const set of chosen(SETS)) {
-        if (method === "strokes" && !existsSync(setFolder(data, set, "train", "strokes"))) continue;
-        if (method !== "forest") printRow(set, method, ...measure(data, scratch, set, method));
-        else if (python) printRow(set, method, ...measureForest(python, data, scratch, set));
+    for (const method of methods) {
+      if (method !== "forest") {
+        for (const set of TRAININGS[method as Training].sets.filter(isChosen))
+          printRow(set, method, ...measure(data, scratch, set, method as Training));
+      } else if (python) {
+        for (const set of FOREST_SETS.filter(isChosen))
+          printRow(set, method, forestIoU(python, data, scratch, set));
       }
     }
   });
 }
 
 function measure(data: string, scratch: string, set: string, training: Training): string[] {
-  const model = trainedModel(data, scratch, set, training);
+  const { path, seconds } = trainedModel(data, scratch, set, training);
+  const model = parseSegmenter(readFileSync(path, "utf8"));
   const out = join(scratch, `${set}-${training}`);
-  const { seconds } = runCommand(
+  const objects = training === "objects";
+  const outputs = objects ? ["--split", "--only", "masks,table,instances"] : ["--only", "masks,table"];
+  runCommand(
     "segment",
     setFolder(data, set, "test", "images"),
     "--model",
-    model.path,
-    "--only",
-    "masks,table",
+    path,
     "--out",
     out,
+    ...outputs,
+    ...readingOptions(set),
   );
-  const scores = scoreOf(data, set, out);
-  const { heldOutIoU } = JSON.parse(readFileSync(model.path, "utf8"));
-  const rate = (scores.images.length / seconds).toFixed(1);
+  const scores = scoreOf(data, set, out, objects);
   return [
     format(scores.iou),
-    format(heldOutIoU),
-    model.seconds?.toFixed(1) ?? "–",
-    rate,
+    format(model.heldOutIoU),
+    needsBackbone(model) ? "yes" : "no",
+    seconds?.toFixed(0) ?? "–",
     worstFlagged(scores, out),
+    format(objects ? scores.objects?.f1 : null),
   ];
 }
 
-function measureForest(python: string, data: string, scratch: string, set: string): string[] {
+function forestIoU(python: string, data: string, scratch: string, set: string): string {
   const masks = join(scratch, `${set}-forest`);
-  const seconds = runForest(python, data, set, setFolder(data, set, "test", "images"), masks);
-  const scores = scoreOf(data, set, masks);
-  return [format(scores.iou), "–", "–", (scores.images.length / seconds).toFixed(1), "–"];
+  runForest(python, data, set, setFolder(data, set, "test", "images"), masks);
+  return format(scoreOf(data, set, masks).iou);
 }
 
-function scoreOf(data: string, set: string, masks: string): Scores {
+function scoreOf(data: string, set: string, masks: string, objects = false): ObjectScores {
+  const labels = setFolder(data, set, "test", objects ? "instances" : "labels");
   return JSON.parse(
-    runCommand("score", masks, "--labels", setFolder(data, set, "test", "labels"), "--json").output,
+    runCommand("score", masks, "--labels", labels, "--json", ...(objects ? ["--instances"] : [])).output,
   );
 }
 
@@ -85,6 +97,6 @@ function worstFlagged({ images }: Scores, out: string): string {
   return `${flagged.length} of ${fifth}`;
 }
 
-function format(iou: number | null): string {
+function format(iou?: number | null): string {
   return iou?.toFixed(3) ?? "–";
 }

@@ -9,10 +9,11 @@ import {
 } from "node:fs";
 import { extname, join } from "node:path";
 import { dataFolder, inTemporaryFolder, peerPython, runCommand, startTable } from "../harness.js";
-import { runForest, SETS, setFolder, trainedModel } from "../segmentation-sets.js";
+import { FOREST_SETS, runForest, setFolder, trainedModel } from "../segmentation-sets.js";
 
 // Words: any of the sets and `video`; `files=N`, `forest=N` (its files) and `frames=N`; `quick` for quick models.
-// Models are taken from the folder THERMOLOGIT_MODELS as SET.json, and trained there if they are missing.
+// Models are taken from the folder THERMOLOGIT_TRAINED as SET-none.json, and trained there if they are missing,
+// without the backbone.
 
 const LEAN = ["--only", "masks,table"];
 
@@ -27,12 +28,13 @@ export async function run(words: string[]): Promise<void> {
   if (!data) return;
   const count = (name: string, otherwise: number) =>
     Number(words.find((word) => word.startsWith(`${name}=`))?.slice(name.length + 1) ?? otherwise);
-  const named = [...SETS, "video"].filter((part) => words.includes(part));
+  const named = [...FOREST_SETS, "video"].filter((part) => words.includes(part));
   const isChosen = (part: string) => named.length === 0 || named.includes(part);
   await inTemporaryFolder((scratch) => {
     const bench = { data, scratch, quick: words.includes("quick") };
     const files = count("files", 400);
-    if (SETS.some(isChosen)) timeSets(bench, SETS.filter(isChosen), files, count("forest", files));
+    if (FOREST_SETS.some(isChosen))
+      timeSets(bench, FOREST_SETS.filter(isChosen), files, count("forest", files));
     if (isChosen("video")) timeVideo(bench, count("frames", 600));
   });
 }
@@ -95,7 +97,7 @@ function timeForest(bench: Bench, python: string, set: string, files: number): n
 }
 
 function modelOf({ data, scratch, quick }: Bench, set: string): string {
-  return trainedModel(data, scratch, set, quick ? "quick" : "default").path;
+  return trainedModel(data, scratch, set, quick ? "quick" : "none").path;
 }
 
 function copyImages({ data, scratch }: Bench, set: string, count: number): string {

@@ -74,6 +74,7 @@ export function countFeatures(sources: readonly Source[], classes: number): numb
   });
 }
 
+/** A source's planes. `run` gives the probabilities of one that was itself learned. */
 export function featuresOf(evaluation: Evaluation, source: Source, run = probabilitiesOf): Feature[] {
   const { canvas, image, classes } = evaluation;
   if (source.name === "filters") {
@@ -82,7 +83,7 @@ export function featuresOf(evaluation: Evaluation, source: Source, run = probabi
   }
   if (source.name === "temperature") return temperatureFeatures(canvas, image);
   const probabilities = run(evaluation, source);
-  return source.name === "backbone" || (source.name === "context" && source.filtered)
+  return source.name !== "network" && source.filtered
     ? contextFeatures(canvas, image, probabilities, classes)
     : eachPlane(canvas, probabilities, classes).map(here);
 }

@@ -50,6 +50,7 @@ function classifierFields(depth: number) {
       size: whole(14, 1400),
       blocks: listOf(whole(1, 12), 1, 12),
       probes: listOf(v.object(linearModel), 1, 4),
+      filtered: v.boolean(),
     }),
     v.object({
       name: v.literal("network"),

@@ -9,7 +9,7 @@ import { evenlySpaced } from "./evenly-spaced.js";
 import { checkFrameKind, segmentFrame } from "./segment-frame.js";
 import type { Segmentation, SegmentOptions } from "./segmentation.js";
 import { needsBackbone, type Segmenter } from "./segmenter.js";
-import { effortOf } from "./training/effort.js";
+import { type Effort, effortOf } from "./training/effort.js";
 import { type TrainOptions, trainSegmenter } from "./training/train.js";
 import { type Survey, surveyOf } from "./training/training-set.js";
 
@@ -17,7 +17,6 @@ import { type Survey, surveyOf } from "./training/training-set.js";
 const NARROW_BREADTH = 1.5;
 const LEAST_BREADTH = 0.4;
 const PATCHES_ACROSS = 32;
-const LARGER_SIZE = 644;
 /** With few classes, the last two blocks add nothing to these. */
 const FEW_CLASSES = { most: 3, blocks: [6, 8, 10] };
 /** Of the time, for progress. */
@@ -52,7 +51,7 @@ export async function trainWithBackbone(
   const { unlabelled = [], onProgress = () => {} } = options;
   const effort = effortOf(options);
   const survey = surveyOf(examples, options.classes, effort.mostPixels);
-  const settings = embeddingSettingsFor(survey);
+  const settings = embeddingSettingsFor(survey, effort);
   if (!backbone || !settings) return trainSegmenter(examples, options);
 
   // The backbone's time grows about as the cube of the side.
@@ -75,13 +74,16 @@ export async function trainWithBackbone(
 }
 
 /** None where the regions are tiny beside a patch. */
-function embeddingSettingsFor({ settings, breadth, examples }: Survey): EmbeddingSettings | undefined {
+function embeddingSettingsFor(
+  { settings, breadth, examples }: Survey,
+  effort: Effort,
+): EmbeddingSettings | undefined {
   const { width, height } = settings.scale.frame ?? examples[0].frame;
   const patches = (PATCHES_ACROSS * breadth) / Math.max(width, height);
   const hasFewClasses = settings.seenClasses.length <= FEW_CLASSES.most;
   if (settings.scale.extremes && hasFewClasses && patches < LEAST_BREADTH) return undefined;
   return {
-    size: patches < NARROW_BREADTH ? LARGER_SIZE : USUAL_EMBEDDING.size,
+    size: patches < NARROW_BREADTH ? effort.largerSize : USUAL_EMBEDDING.size,
     blocks: hasFewClasses ? FEW_CLASSES.blocks : USUAL_EMBEDDING.blocks,
   };
 }

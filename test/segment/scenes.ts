@@ -1,6 +1,8 @@
 import { seededRandom, standardNormal } from "../../src/core/random.js";
 import { scoreMasks } from "../../src/labels/index.js";
 import { segmentFrame } from "../../src/segment/segment-frame.js";
+import { LIVE } from "../../src/segment/training/effort.js";
+import { trainWithEffort } from "../../src/segment/training/train.js";
 
 /** A noisy frame in °C, where `paint(x, y)` gives each pixel's degrees above 20 and its class. */
 export function paintScene(width, height, seed, paint) {
@@ -36,4 +38,10 @@ export const several = (count, first, make) => Array.from({ length: count }, (_,
 export function iouOn(model, examples) {
   return scoreMasks(examples.map(({ frame, labels }) => ({ mask: segmentFrame(model, frame).mask, labels })))
     .iou;
+}
+
+/** All of training, with little effort. Small frames get about a quarter of the steps. */
+export function trainBriefly(examples, options = {}, networkSteps = 700) {
+  const cascade = { stages: 2, folds: 3, pixels: 60_000, rows: 2_000 };
+  return trainWithEffort(examples, options, { ...LIVE, cascade, networkSteps, mostNetworks: 1 });
 }

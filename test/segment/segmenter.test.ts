@@ -3,10 +3,8 @@ import { limitThreads } from "../../src/kernels/threads.js";
 import { UNLABELLED } from "../../src/labels/index.js";
 import { parseSegmenter, segmentFrame, trainSegmenter } from "../../src/segment/index.js";
 import { maskOf } from "../../src/segment/postprocess.js";
-import { LIVE } from "../../src/segment/training/effort.js";
-import { trainWithEffort } from "../../src/segment/training/train.js";
 import { stored } from "./planes.js";
-import { iouOn, paintScene, pairScene, several, spotScene } from "./scenes.js";
+import { iouOn, paintScene, pairScene, several, spotScene, trainBriefly } from "./scenes.js";
 
 const live = { live: true };
 const pairs = several(6, 1, pairScene);
@@ -133,14 +131,8 @@ test("clean-up drops small parts and fills small holes, but never another class"
 });
 
 describe("with a network", () => {
-  const effort = {
-    ...LIVE,
-    cascade: { ...LIVE.cascade, folds: 3, pixels: 60_000, rows: 2_000 },
-    networkSteps: 900,
-    mostNetworks: 1,
-  };
   const leftOnly = (seed) => pairScene(seed, { right: 0 });
-  const train = (options = {}) => trainWithEffort(several(6, 1, leftOnly), options, effort);
+  const train = (options = {}) => trainBriefly(several(6, 1, leftOnly), options);
   const fractions = [];
   const full = train({ onProgress: (fraction) => fractions.push(fraction) });
 
@@ -155,9 +147,7 @@ describe("with a network", () => {
         },
       })),
     ];
-    expect(
-      iouOn(trainWithEffort(examples, {}, { ...effort, networkSteps: 400 }), several(3, 100, pairScene)),
-    ).toBeGreaterThan(0.8);
+    expect(iouOn(trainBriefly(examples), several(3, 100, pairScene))).toBeGreaterThan(0.8);
   });
 
   test("mirrored views do not teach it the wrong side, and the held-out IoU foretells the real one", () => {
@@ -176,7 +166,7 @@ describe("with a network", () => {
   );
 
   test("tiny targets get a slim network, and are found", () => {
-    const trained = trainWithEffort(several(9, 1, spotScene), {}, { ...effort, networkSteps: 200 });
+    const trained = trainBriefly(several(9, 1, spotScene), {}, 150);
     expect(trained.sources.at(-1).widths).toEqual([1, 1, 1, 2]);
     expect(iouOn(trained, several(4, 20, spotScene))).toBeGreaterThan(0.8);
   });

@@ -9,7 +9,7 @@ import { checkOutput, writeOutput } from "../../batch/output-file.js";
 import { InputError } from "../../core/input-error.js";
 import { counted } from "../../core/wording.js";
 import { describeTemperatureErrors } from "../../regions/index.js";
-import { describeTraining, type Segmenter, trainSegmenter } from "../../segment/index.js";
+import { describeTraining, type Segmenter } from "../../segment/index.js";
 import { loadInputs } from "../find-inputs.js";
 import { type FrameFlags, readOptionsFrom } from "../frame-options.js";
 import { startProgress } from "../progress.js";
@@ -76,11 +76,4 @@ export async function trainShowingProgress(
   } finally {
     progress.stop();
   }
-}
-
-export function trainWithProgress(
-  { examples, classes }: LoadedExamples,
-  { quick }: { quick: boolean },
-): Segmenter {
-  return trainSegmenter(examples, { classes, quick });
 }

@@ -1,5 +1,5 @@
 import type { Kernels } from "../../kernels/instance.js";
-import type { Pointer } from "../../kernels/memory.js";
+import { allocate, type Pointer, withScratch } from "../../kernels/memory.js";
 import type { Architecture, Layer } from "./layers.js";
 import { convolved, plusEnlarged, pooled, type Tensor, tensorBytes } from "./tensor.js";
 
@@ -30,15 +30,18 @@ export function runNetwork(kernels: Kernels, { architecture, weights }: Network,
       output,
       back(delta, { transposed, gradient }) {
         if (leak !== 1) kernels.rectifierGradient(delta.data, output.data, tensorBytes(output), leak);
-        kernels.addWeightGradient(
-          gradient + 4 * layer.offset,
-          source.data,
-          delta.data,
-          width,
-          height,
-          inputs,
-          outputs,
-          size,
+        withScratch(() =>
+          kernels.addWeightGradient(
+            gradient + 4 * layer.offset,
+            source.data,
+            delta.data,
+            width,
+            height,
+            inputs,
+            outputs,
+            size,
+            allocate(tensorBytes(source) + tensorBytes(delta)),
+          ),
         );
         // Nothing is learned from the gradient for the image itself.
         if (source === input) return delta;

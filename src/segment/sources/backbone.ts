@@ -13,6 +13,8 @@ export interface BackboneSource extends EmbeddingSettings {
    * things lie, so four can outline a region that is narrower than a patch.
    */
   readonly probes: readonly LinearModel[];
+  /** Whether their probabilities are filtered, to show each pixel its surroundings. */
+  readonly filtered: boolean;
 }
 
 /** Log-odds against the first class. They are found on the patch grid and then enlarged, which is the same and far cheaper. */

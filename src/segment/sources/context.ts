@@ -6,6 +6,11 @@ import { around, type Feature, here } from "./feature.js";
 /** With more classes than this, each gets fewer features, so that a regression stays small. */
 const MOST_DETAILED_CLASSES = 4;
 
+/** Every class is scored on every class's planes, so with many, filtering them would cost the square of their number. */
+export function isWorthFiltering(classes: number): boolean {
+  return classes <= 8;
+}
+
 /** An earlier model's probabilities at the pixel and around it (Tu and Bai's auto-context). */
 export function contextFeatures(
   canvas: Canvas,

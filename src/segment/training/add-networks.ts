@@ -1,14 +1,16 @@
 import type { Random } from "../../core/random.js";
 import { sum } from "../../core/sum.js";
 import { withScratch } from "../../kernels/memory.js";
-import { compareTemperatures, temperatureErrors } from "../../regions/index.js";
+import { scoreMasks } from "../../labels/index.js";
+import { compareTemperatures, type TemperatureErrors, temperatureErrors } from "../../regions/index.js";
 import type { Source } from "../classifier.js";
 import { evenlySpaced } from "../evenly-spaced.js";
+import type { Network } from "../network/u-net.js";
 import { hasOnlyStrokes, type Segmenter } from "../segmenter.js";
 import { networkSource } from "../sources/network.js";
 import type { Candidate, TrainingPlan } from "./candidates.js";
-import { agreementOf, type Choice, chooseByMasks, chooseByStrokes } from "./choose.js";
-import { withPseudoLabels } from "./pseudo-labels.js";
+import { type Choice, chooseByMasks, chooseByStrokes, type HeldOut } from "./choose.js";
+import { splitForTeaching, withPseudoLabels } from "./pseudo-labels.js";
 import { newNetworks, trainNetwork } from "./train-network.js";
 import { modelFor, type TrainingImage } from "./training-image.js";
 import { hasGroups, type TrainingSet } from "./training-set.js";
@@ -19,8 +21,6 @@ import { type Augmentation, MIRRORED, UPRIGHT } from "./views.js";
 const PEAK_RATES = [0.02, 0.012];
 /** Enough to judge by, and a bound on the time that judging takes. */
 const MOST_HELD_OUT_PIXELS = 10e6;
-/** One unlabelled frame in this many is kept from the networks, to see how well they imitate their teacher. */
-const UNSEEN_EVERY = 6;
 /** Networks whose masks have this IoU with their teacher's can do without it. */
 const ENOUGH_AGREEMENT = 0.9;
 
@@ -36,116 +36,103 @@ export function addNetworks(
   set: TrainingSet,
   candidates: readonly Candidate[],
   augmentation: Augmentation,
-  plan: TrainingPlan,
+  { effort, teacherOnly }: TrainingPlan,
   random: Random,
   onProgress: (fraction: number) => void,
 ): Learned {
   const strokes = hasOnlyStrokes(set.settings);
-  const { networks, steps } = newNetworks(set, plan.effort, random);
+  const { backbone } = candidates[0];
+  const split = splitForTeaching(set, backbone);
+  const { networks, steps } = newNetworks(set, effort, random);
   // Mirrored views keep their x, so a network can still tell left from right. A regression could not.
   const views =
     augmentation.orientations.length > 1
       ? augmentation
       : { ...augmentation, orientations: [UPRIGHT, MIRRORED] };
-  function trainRound(round: number, imagesFor: (fold: number) => readonly TrainingImage[]): void {
-    for (const [fold, network] of networks.entries())
-      trainNetwork(
-        network,
-        imagesFor(fold),
-        views,
-        { steps: Math.ceil(steps / 2), peakRate: PEAK_RATES[round] },
-        random,
-        (fraction) => onProgress((round + (fold + fraction) / networks.length) / 2),
+  function trainRound(round: 0 | 1, images: readonly TrainingImage[]): void {
+    const schedule = { steps: Math.ceil(steps / 2), peakRate: PEAK_RATES[round] };
+    for (const [fold, network] of networks.entries()) {
+      const seen = round === 0 ? images.filter((image) => image.fold !== fold) : images;
+      trainNetwork(network, seen, views, schedule, random, (done) =>
+        onProgress((round + (fold + done) / networks.length) / 2),
       );
+    }
   }
-  const { backbone } = candidates[0];
-  const canTeach = (image: Voted) => !backbone || image.embedding !== undefined;
-  const unlabelled = set.unlabelled.filter(canTeach);
-  const unseen = backbone ? evenlySpaced(unlabelled, unlabelled.length / UNSEEN_EVERY) : [];
-  const partly = set.images.filter((image) => canTeach(image) && isPartlyLabelled(image));
-  const taught = [...partly, ...unlabelled.filter((image) => !unseen.includes(image))];
-  function withVotes(images: readonly Voted[], { candidate, vote }: Choice): Voted[] {
-    const source = networkSource(networks);
-    const voted = vote.share < 1 ? withProbabilities(images, "network", () => source, set) : [...images];
-    return candidate
-      ? withProbabilities(voted, "cascade", () => contextOf(candidate.cascade.whole), set)
-      : voted;
-  }
-  function labelledBy(teacher: Choice): TrainingImage[] {
-    const pseudo = withVotes(taught, teacher).map((image) => withPseudoLabels(image, teacher.vote, set));
-    const people = [
-      ...set.images.filter((image) => !partly.includes(image)),
-      ...pseudo.slice(0, partly.length),
-    ];
-    // People's labels fill at least half of the views.
-    const repeats = Math.max(1, Math.round((taught.length - partly.length) / people.length));
-    return [
-      ...new Array<TrainingImage[]>(strokes ? 1 : repeats).fill(people).flat(),
-      ...pseudo.slice(partly.length),
-    ];
-  }
+  const labelledBy = (teacher: Choice) =>
+    withPseudoLabels(split, (images) => withVotes(images, teacher, networks, set), teacher.vote, set);
 
-  withScratch(() => {
-    const images = strokes ? labelledBy({ candidate: candidates[0], vote: voteOf(1, set) }) : set.images;
-    trainRound(0, (fold) => images.filter((image) => image.fold !== fold));
-  });
-  const sources = networks.map((network) => networkSource([network]));
-  const held = set.images.filter((image) => canTeach(image) && image.fold in networks);
-  const most = (held.length * MOST_HELD_OUT_PIXELS) / sum(held.map(({ frame }) => frame.values.length));
-  const heldOut = withProbabilities(
-    evenlySpaced(held, Math.ceil(most || 0)),
-    "network",
-    (image) => modelFor(sources, image),
-    set,
+  // Strokes alone would leave the networks to guess where outlines run.
+  withScratch(() =>
+    trainRound(0, strokes ? labelledBy({ candidate: candidates[0], vote: voteOf(1, set) }) : set.images),
   );
+  const heldOut = heldOutOf(set, networks, backbone);
   const judged = !strokes && heldOut.length > 0;
-  const { teacher, withoutBackbone } = (judged ? chooseByMasks : chooseByStrokes)(heldOut, candidates, set);
-  const images = labelledBy(teacher);
-  trainRound(1, () => images);
-
-  const agreement =
-    teacher.candidate?.backbone && unseen.length > 0
-      ? agreementOf(
-          [teacher, withoutBackbone].map((choice) =>
-            withVotes(unseen, choice).map((image) => votedMask(image, choice.vote, set)),
-          ),
-        )
-      : null;
-  const {
-    candidate,
-    vote,
-    iou = null,
-    masks = [],
-  } = plan.teacherOnly || (agreement ?? 0) >= ENOUGH_AGREEMENT ? withoutBackbone : teacher;
-  const { voters, regression } = votersOf<Source | undefined>(
-    vote,
-    candidate && contextOf(candidate.cascade.whole),
-    networkSource(networks),
+  const { teacher, best, withoutBackbone } = (judged ? chooseByMasks : chooseByStrokes)(
+    heldOut,
+    candidates,
     set,
   );
-  const differences =
-    set.settings.unit === "celsius"
-      ? masks.flatMap((mask, i) => compareTemperatures({ ...heldOut[i], mask }))
-      : [];
-  const { classes, seenClasses } = set.settings;
+  trainRound(1, labelledBy(teacher));
+
+  const masksOf = (choice: Choice) =>
+    withVotes(split.unseen, choice, networks, set).map((image) => votedMask(image, choice.vote, set));
+  const [reference, imitations] = best.candidate?.backbone ? [best, withoutBackbone].map(masksOf) : [[], []];
+  const agreement = scoreMasks(imitations.map((mask, i) => ({ mask, labels: reference[i] }))).iou;
+  const kept = teacherOnly || (agreement ?? 0) >= ENOUGH_AGREEMENT ? withoutBackbone : best;
+  const cascade = kept.candidate && contextOf(kept.candidate.cascade.whole);
+  const { voters, regression } = votersOf(kept.vote, cascade as Source, networkSource(networks), set);
   return {
-    sources: voters as Source[],
+    sources: voters,
     regression,
-    postprocessing: vote.postprocessing,
-    heldOutIoU: iou,
+    postprocessing: kept.vote.postprocessing,
+    heldOutIoU: kept.iou ?? null,
     training: {
       heldOut: judged ? heldOut.length : 0,
-      isQuick: plan.effort.mostNetworks === 1,
       byGroup: hasGroups(set.images),
-      unlabelled: taught.length - partly.length,
+      isQuick: effort.mostNetworks === 1,
+      unlabelled: split.unlabelled.length,
       backbone: backbone
-        ? { iouWith: teacher.iouWithBackbone ?? null, iouWithout: withoutBackbone.iou ?? null, agreement }
+        ? { iouWith: teacher.iou ?? null, iouWithout: withoutBackbone.iou ?? null, agreement }
         : null,
-      errors: temperatureErrors(differences, { classes: seenClasses.map((index) => classes[index]) }),
+      errors: errorsInDegrees(kept, set),
     },
   };
 }
 
-function isPartlyLabelled({ areas, width, height }: TrainingImage): boolean {
-  return hasOnlyStrokes({ labelledShare: sum(areas) / (width * height) });
+/** The images with the probabilities of the voters that have a say. */
+function withVotes(
+  images: readonly Voted[],
+  { candidate, vote }: Choice,
+  networks: readonly Network[],
+  set: TrainingSet,
+): Voted[] {
+  const source = networkSource(networks);
+  const voted = vote.share < 1 ? withProbabilities(images, "network", () => source, set) : [...images];
+  return candidate
+    ? withProbabilities(voted, "cascade", () => contextOf(candidate.cascade.whole), set)
+    : voted;
+}
+
+/** The images that every candidate can score, each with the probabilities of the network that has not seen it. */
+function heldOutOf(set: TrainingSet, networks: readonly Network[], needEmbeddings: boolean): HeldOut {
+  const images = set.images.filter(
+    ({ fold, embedding }) => fold in networks && (embedding || !needEmbeddings),
+  );
+  const share = MOST_HELD_OUT_PIXELS / sum([1, ...images.map(({ frame }) => frame.values.length)]);
+  const sources = networks.map((network) => networkSource([network]));
+  return withProbabilities(
+    evenlySpaced(images, Math.ceil(share * images.length)),
+    "network",
+    (image) => modelFor(sources, image),
+    set,
+  );
+}
+
+function errorsInDegrees({ heldOut = [], vote }: Choice, set: TrainingSet): TemperatureErrors[] {
+  const { unit, classes, seenClasses } = set.settings;
+  if (unit !== "celsius") return [];
+  const differences = heldOut.flatMap((image) =>
+    compareTemperatures({ ...image, mask: votedMask(image, vote, set) }),
+  );
+  return temperatureErrors(differences, { classes: seenClasses.map((index) => classes[index]) });
 }

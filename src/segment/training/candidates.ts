@@ -23,8 +23,8 @@ export interface TrainingPlan {
 
 /** A regression cannot follow the distortions that a network needs. */
 const CASCADE_STRENGTH = 0.5;
-/** Strokes keep to the middle of things, and a probe that fits them closely takes too little. */
-const PROBE_PENALTIES = { masks: 0.03, strokes: 0.5 };
+/** Strokes keep to the middle of things, and a regression that fits them closely is wrong elsewhere. */
+const PENALTIES = { masks: { probe: 0.03, cascade: 0.01 }, strokes: { probe: 0.5, cascade: 0.05 } };
 /** A class that is fewer patches across than this gets a probe for each quarter of a patch. */
 const NARROW_PATCHES = 2;
 
@@ -38,6 +38,7 @@ export function trainCandidates(
   const { settings, images, classes, folds } = set;
   const isLive = effort.networkSteps === 0;
   const probe = isLive && teacherOnly ? undefined : probeOf(set, effort, random);
+  const penalty = PENALTIES[hasOnlyStrokes(settings) ? "strokes" : "masks"].cascade;
   const withBackbone = probe ? (isLive ? [true] : [true, false]) : [false];
   const withDegrees = settings.unit === "celsius" && folds > 1 ? [false, true] : [false];
   return withDegrees.flatMap((degrees) =>
@@ -46,7 +47,7 @@ export function trainCandidates(
         ? [{ name: "filters" }, { name: "temperature" }]
         : [{ name: "filters" }];
       // The probe takes the place of the first stage.
-      const plan = { ...effort.cascade, folds, stages: effort.cascade.stages - Number(backbone) };
+      const plan = { ...effort.cascade, folds, penalty, stages: effort.cascade.stages - Number(backbone) };
       const views = { ...augmentation, classes, strength: CASCADE_STRENGTH, inverts: false };
       return {
         backbone,
@@ -65,6 +66,6 @@ function probeOf({ settings, images, classes, folds, breadth }: TrainingSet, eff
   const patchSide = embedded[0].frame.width / embedded[0].embedding.width;
   const strokes = hasOnlyStrokes(settings);
   const side = !strokes && breadth < NARROW_PATCHES * patchSide ? 2 : 1;
-  const penalty = PROBE_PENALTIES[strokes ? "strokes" : "masks"];
+  const penalty = PENALTIES[strokes ? "strokes" : "masks"].probe;
   return trainProbe(embedded, { classes, folds, side, rows: effort.probeRows, penalty }, random);
 }

@@ -1,4 +1,3 @@
-import { type LabelMap, scoreMasks } from "../../labels/index.js";
 import type { Candidate } from "./candidates.js";
 import { modelFor } from "./training-image.js";
 import type { ExampleImage, TrainingSet } from "./training-set.js";
@@ -7,43 +6,46 @@ import {
   iouOf,
   type Vote,
   type Voted,
-  votedMask,
   voteOf,
   withBestThreshold,
   withProbabilities,
 } from "./validation.js";
 
+export type HeldOut = readonly (ExampleImage & Voted)[];
+
 /** A cascade, or none, and how it votes with the networks. */
 export interface Choice {
   readonly candidate?: Candidate;
   readonly vote: Vote;
-  /** On the held-out images, where those have whole masks. */
+  /** Where held-out images have whole masks: those images with the voters' probabilities, and their IoU. */
+  readonly heldOut?: HeldOut;
   readonly iou?: number;
-  readonly masks?: readonly LabelMap[];
 }
 
 export interface Choices {
-  /** The best of all. */
-  readonly teacher: Choice & { readonly iouWithBackbone?: number };
+  /** Labels what people have not. It uses the backbone if there is one, since that errs where the networks do not. */
+  readonly teacher: Choice;
+  /** The one that is most worth its cost, and the same among those that need no backbone. */
+  readonly best: Choice;
   readonly withoutBackbone: Choice;
 }
 
-type HeldOut = readonly (ExampleImage & Voted)[];
-
 /**
- * The held-out IoU that each part must add in order to be kept. A cascade costs some time. The backbone costs
- * much more, and a download. Degrees make a model fail on a warmer day, and refuse plain pictures.
+ * The held-out IoU that a cascade must add in order to be kept, by its costliest source. Filters cost some time.
+ * The backbone costs much more, and a download.
  */
-const LEAST_GAINS = { cascade: 0.005, backbone: 0.01, degrees: 0.06 };
+const LEAST_GAINS = { filters: 0.005, backbone: 0.01 };
+/** And what degrees must add to that: they make a model fail on a warmer day, and refuse plain pictures. */
+const LEAST_GAIN_OF_DEGREES = 0.06;
 /** The cascade's shares of the vote, with what each must gain over an equal share: few images cannot vouch for less. */
 const SHARES = [
   { share: 0.5, leastGain: 0 },
-  { share: 0.25, leastGain: 0.005 },
+  { share: 0.25, leastGain: 0.003 },
   { share: 0.8, leastGain: 0.01 },
 ];
 
 function leastGainOf({ backbone, degrees }: Candidate): number {
-  return LEAST_GAINS.cascade + (backbone ? LEAST_GAINS.backbone : 0) + (degrees ? LEAST_GAINS.degrees : 0);
+  return LEAST_GAINS[backbone ? "backbone" : "filters"] + (degrees ? LEAST_GAIN_OF_DEGREES : 0);
 }
 
 function withCascade(heldOut: HeldOut, { cascade }: Candidate, set: TrainingSet): HeldOut {
@@ -55,65 +57,53 @@ function bestOf<T extends { readonly merit: number }>(options: readonly T[]): T 
 }
 
 /** By the IoU on held-out images. */
-export function chooseByMasks(heldOut: HeldOut, candidates: readonly Candidate[], set: TrainingSet): Choices {
-  function tried(images: HeldOut, share: number, leastGain: number, candidate?: Candidate) {
-    const { vote, iou } = withBestThreshold(images, voteOf(share, set), set);
-    return { images, candidate, vote, iou, merit: iou - leastGain };
+export function chooseByMasks(images: HeldOut, candidates: readonly Candidate[], set: TrainingSet): Choices {
+  function tried(heldOut: HeldOut, share: number, leastGain: number, candidate?: Candidate) {
+    const { vote, iou } = withBestThreshold(heldOut, voteOf(share, set), set);
+    return { heldOut, candidate, vote, iou, merit: iou - leastGain };
   }
   const options = [
-    tried(heldOut, 0, 0),
+    tried(images, 0, 0),
     ...candidates.map((candidate) => {
-      const images = withCascade(heldOut, candidate, set);
+      const heldOut = withCascade(images, candidate, set);
       return bestOf(
         SHARES.map(({ share, leastGain }) =>
-          tried(images, share, leastGain + leastGainOf(candidate), candidate),
+          tried(heldOut, share, leastGain + leastGainOf(candidate), candidate),
         ),
       );
     }),
   ];
-  const [teacher, withoutBackbone] = [options, options.filter(({ candidate }) => !candidate?.backbone)]
-    .map(bestOf)
-    .map((best) => ({ ...best, masks: best.images.map((image) => votedMask(image, best.vote, set)) }));
-  const iouWithBackbone = Math.max(
-    0,
-    ...options.filter(({ candidate }) => candidate?.backbone).map(({ iou }) => iou),
-  );
-  return { teacher: { ...teacher, iouWithBackbone }, withoutBackbone };
+  const bestWith = (backbone: boolean) =>
+    bestOf(options.filter(({ candidate }) => Boolean(candidate?.backbone) === backbone));
+  return {
+    teacher: bestWith(candidates[0].backbone),
+    best: bestOf(options),
+    withoutBackbone: bestWith(false),
+  };
 }
 
 /** Strokes do not show where an outline runs, so they settle only whether degrees are needed. */
 export function chooseByStrokes(
-  heldOut: HeldOut,
+  images: HeldOut,
   candidates: readonly Candidate[],
   set: TrainingSet,
 ): Choices {
   const { backbone } = candidates[0];
-  // Only a cascade sees degrees, so with them it must be able to outvote the networks.
-  const shareOf = ({ degrees }: Candidate) => (degrees ? 0.8 : 0.5);
   const teacher = bestOf(
     candidates
       .filter((candidate) => candidate.backbone === backbone)
       .map((candidate) => {
-        const vote = voteOf(shareOf(candidate), set);
+        // Only a cascade sees degrees, so with them it must be able to outvote the networks.
+        const vote = voteOf(candidate.degrees ? 0.8 : 0.5, set);
         return {
           candidate,
           vote,
-          merit: iouOf(withCascade(heldOut, candidate, set), vote, set) - leastGainOf(candidate),
+          merit: iouOf(withCascade(images, candidate, set), vote, set) - leastGainOf(candidate),
         };
       }),
   );
-  const plain = candidates.find((candidate) => !candidate.backbone && candidate.degrees);
-  return {
-    teacher,
-    withoutBackbone: !backbone
-      ? teacher
-      : teacher.candidate.degrees
-        ? { ...teacher, candidate: plain }
-        : { vote: voteOf(0, set) },
-  };
-}
-
-/** The pooled IoU of one list of masks against another. */
-export function agreementOf([reference, masks]: readonly LabelMap[][]): number {
-  return scoreMasks(masks.map((mask, i) => ({ mask, labels: reference[i] }))).iou ?? 1;
+  const student = teacher.candidate.degrees
+    ? { ...teacher, candidate: candidates.find((candidate) => !candidate.backbone && candidate.degrees) }
+    : { vote: voteOf(0, set) };
+  return { teacher, best: teacher, withoutBackbone: backbone ? student : teacher };
 }

@@ -7,8 +7,10 @@ export interface Effort {
   readonly mostPixels: number;
   /** How many frames the backbone sees, at its usual size. */
   readonly embeddings: number;
+  /** Its size for narrow regions. */
+  readonly largerSize: number;
   readonly probeRows: number;
-  readonly cascade: CascadePlan;
+  readonly cascade: Omit<CascadePlan, "penalty">;
   /** Of all networks together. 0 for none. */
   readonly networkSteps: number;
   readonly mostNetworks: number;
@@ -17,26 +19,29 @@ export interface Effort {
 export const LIVE: Effort = {
   mostPixels: 320 * 240,
   embeddings: 12,
+  largerSize: 448,
   probeRows: 1_000,
-  cascade: { stages: 2, folds: 1, pixels: 220_000, rows: 4_000, penalty: 0.01 },
+  cascade: { stages: 2, folds: 1, pixels: 220_000, rows: 4_000 },
   networkSteps: 0,
   mostNetworks: 0,
 };
 
 const QUICK: Effort = {
   mostPixels: MOST_PIXELS,
-  embeddings: 22,
+  embeddings: 30,
+  largerSize: 448,
   probeRows: 5_000,
-  cascade: { stages: 2, folds: 3, pixels: 1e6, rows: 12_000, penalty: 0.01 },
+  cascade: { stages: 2, folds: 3, pixels: 1e6, rows: 12_000 },
   networkSteps: 1_600,
   mostNetworks: 1,
 };
 
 const FULL: Effort = {
   mostPixels: MOST_PIXELS,
-  embeddings: 48,
+  embeddings: 72,
+  largerSize: 644,
   probeRows: 10_000,
-  cascade: { stages: 2, folds: 3, pixels: 2e6, rows: 24_000, penalty: 0.01 },
+  cascade: { stages: 2, folds: 3, pixels: 2e6, rows: 24_000 },
   networkSteps: 18_000,
   mostNetworks: 3,
 };

@@ -5,7 +5,7 @@ import { type Canvas, copyPlanes, forEachImage, newPlanes } from "../image/canva
 import { softmax } from "../image/filters.js";
 import { applyRegression } from "../regression.js";
 import { type BackboneSource, backboneScores } from "../sources/backbone.js";
-import { contextFeatures } from "../sources/context.js";
+import { isWorthFiltering } from "../sources/context.js";
 import { type CrossFitted, fitRegressions, meanModel, type RegressionPlan } from "./fit-regression.js";
 import { modelFor, type TrainingImage } from "./training-image.js";
 import { type Augmentation, drawScoredViews, type ScoredView } from "./views.js";
@@ -45,14 +45,16 @@ export function trainCascade(
     // For each fold, and last for the whole: the source that stands for the stage before.
     let earlier: Source[] | undefined = probe && [...probe.byFold, probe.whole];
     for (let stage = 1; ; stage++) {
-      const stageFeatures = (canvas: Canvas, image: ScoredView) => [
-        ...sources.flatMap((source) => featuresOf({ canvas, image, classes }, source)),
-        ...(earlier ? contextFeatures(canvas, image, softmax(canvas, image.scores, classes), classes) : []),
-      ];
+      const sourcesAt = (index: number) => (earlier ? [...sources, earlier[index]] : sources);
+      // A view already holds the earlier stage's scores.
+      const stageFeatures = (canvas: Canvas, image: ScoredView) =>
+        sourcesAt(0).flatMap((source) =>
+          featuresOf({ canvas, image, classes }, source, () => softmax(canvas, image.scores, classes)),
+        );
       const regressions = fitRegressions(views, stageFeatures, { ...plan, classes }, random);
       const classifiers = [...regressions, { ...regressions[0], ...meanModel(regressions) }].map(
         (regression, index): Classifier => ({
-          sources: earlier ? [...sources, earlier[index]] : sources,
+          sources: sourcesAt(index),
           regression,
         }),
       );
@@ -60,7 +62,11 @@ export function trainCascade(
       forEachImage(views, (canvas, view) =>
         applyRegression(canvas, modelFor(regressions, view), stageFeatures(canvas, view), view.scores),
       );
-      earlier = classifiers.map((classifier) => ({ name: "context", classifier, filtered: true }));
+      earlier = classifiers.map((classifier) => ({
+        name: "context",
+        classifier,
+        filtered: isWorthFiltering(classes),
+      }));
     }
   });
 }

@@ -5,6 +5,7 @@ import type { DenseMatrix } from "../../logistic/index.js";
 import type { Embedding } from "../embedding.js";
 import type { LinearModel } from "../regression.js";
 import type { BackboneSource } from "../sources/backbone.js";
+import { isWorthFiltering } from "../sources/context.js";
 import {
   type CrossFitted,
   fitFolds,
@@ -60,7 +61,13 @@ export function trainProbe(
       return fitFolds(matrix, targets, standardisation, plan);
     });
   });
-  const sourceOf = (probes: LinearModel[]): BackboneSource => ({ name: "backbone", size, blocks, probes });
+  const sourceOf = (probes: LinearModel[]): BackboneSource => ({
+    name: "backbone",
+    size,
+    blocks,
+    probes,
+    filtered: isWorthFiltering(plan.classes),
+  });
   return {
     whole: sourceOf(byPart.map(meanModel)),
     byFold: byPart[0].map((_, fold) => sourceOf(byPart.map((models) => models[fold]))),

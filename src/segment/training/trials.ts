@@ -20,7 +20,7 @@ const MOST_ERROR_RATIO = 1.22;
 /** With less distortion, a network learns the images by heart. */
 const NETWORK_STRENGTH = 1.4;
 /** A class whose level, or contrast, differs from the rest by this many standard deviations is told by being warm or cold. */
-const TELLING_EFFECT = 0.7;
+const TELLING_EFFECT = 0.9;
 
 /** The changes to the images under which their labels still hold. */
 export function chooseAugmentation(set: TrainingSet, random: Random): Augmentation {

@@ -9,6 +9,7 @@ import type { WorkingImage } from "../image/working-image.js";
 import { shrinkFor } from "../image/working-scale.js";
 import { adjustScores, maskOf, noPostprocessing, type Postprocessing } from "../postprocess.js";
 import { applyRegression, weightedVote } from "../regression.js";
+import { hasOnlyStrokes } from "../segmenter.js";
 import { here } from "../sources/feature.js";
 import type { NetworkSource } from "../sources/network.js";
 import { hasBackground, type TrainingSet } from "./training-set.js";
@@ -24,13 +25,25 @@ export interface Vote {
 export type Voted = WorkingImage & Unlabelled & { readonly cascade?: Plane; readonly network?: Plane };
 
 /** The log-odds of a class that both voters are sure of. */
-const TOTAL_WEIGHT = 5;
+export const TOTAL_WEIGHT = 5;
+const STROKES_BACKGROUND_BIAS = 0.7;
 const BACKGROUND_BIASES = [-1, 1];
 /** A change of threshold must gain this much IoU: a few images cannot vouch for less. */
 const LEAST_GAIN = 0.005;
 
 export function voteOf(share: number, { settings }: TrainingSet): Vote {
-  return { share, postprocessing: noPostprocessing(settings.seenClasses.length) };
+  const plain = noPostprocessing(settings.seenClasses.length);
+  if (!hasOnlyStrokes(settings)) return { share, postprocessing: plain };
+  // Strokes say nothing of outlines, so those are drawn to edges. And people paint a region more densely than
+  // its background, which makes it seem commoner than it is.
+  return {
+    share,
+    postprocessing: {
+      ...plain,
+      snap: true,
+      biases: plain.biases.with(0, hasBackground(settings) ? STROKES_BACKGROUND_BIAS : 0),
+    },
+  };
 }
 
 export function contextOf(classifier: Classifier): ContextSource {

@@ -71,6 +71,12 @@ export function scoreFeatures(
   for (let y = 0; y < height; y++, target += width * 4) {
     for (let x = 0; x < width; x += 4) v128.store(target + x * 4, f32x4.splat(intercept));
     for (let f = 0; f < count; f++) {
+      const bits =
+        load<i32>(weights + f * 4) |
+        load<i32>(weights + (count + f) * 4) |
+        load<i32>(weights + (2 * count + f) * 4);
+      // In a vote among many classes, nearly all weights are 0.
+      if (bits == 0) continue;
       const feature = features + f * FEATURE_BYTES;
       let row = rowAt(load<usize>(feature), width, height, y + load<i32>(feature, 8));
       const right = load<i32>(feature, 4);

@@ -1,4 +1,5 @@
 import { weightBlockBytes } from "./convolution";
+import { foldToPairs } from "./rounding";
 import { tensorBlockBytes, tensorRow, tensorRowBytes } from "./tensor";
 import { addTile, NextFloat, PIXEL_BYTES } from "./tile";
 
@@ -19,7 +20,10 @@ export function rectifierGradient(gradient: usize, output: usize, bytes: i32, le
 /** Pixels a pass, so that both tensors' parts stay in the first-level cache. */
 const PASS_PIXELS = 256;
 
-/** target += ∂loss/∂weights, given `delta` = ∂loss/∂z. The border of `delta` is zero, so rows need no separating. */
+/**
+ * target += ∂loss/∂weights, given `delta` = ∂loss/∂z. The border of `delta` is zero, so rows need no separating.
+ * Each pixel of the image's first half is rounded into a pair with one of the second. `scratch` has room for both tensors.
+ */
 export function addWeightGradient(
   target: usize,
   input: usize,
@@ -29,31 +33,41 @@ export function addWeightGradient(
   inputBlocks: i32,
   outputBlocks: i32,
   size: i32,
+  scratch: usize,
 ): void {
   const rowBytes = tensorRowBytes(width);
   const blockBytes = tensorBlockBytes(width, height);
-  const end = tensorRow(0, width, height, 0, height - 1) + width * PIXEL_BYTES;
-  for (let start = tensorRow(0, width, height, 0, 0); start < end; start += PASS_PIXELS * PIXEL_BYTES) {
-    const pixels = min(PASS_PIXELS, <i32>(end - start) / PIXEL_BYTES);
-    const corner = input + start - (size >> 1) * (rowBytes + PIXEL_BYTES);
+  const first = <i32>tensorRow(0, width, height, 0, 0);
+  // With an odd number of pixels, the last pair ends in the border.
+  const half = ((((height - 1) * rowBytes) / PIXEL_BYTES + width + 1) >> 1) * PIXEL_BYTES;
+  const pairedDelta = scratch + inputBlocks * blockBytes;
+  const inputScale = foldToPairs(scratch, input, inputBlocks, blockBytes, half, 2 * PASS_PIXELS);
+  const unit: f32 =
+    1 / inputScale / foldToPairs(pairedDelta, delta, outputBlocks, blockBytes, half, 2 * PASS_PIXELS);
+  for (let start = first; start < first + half; start += PASS_PIXELS * PIXEL_BYTES) {
+    const pixels = min(PASS_PIXELS, (first + half - start) / PIXEL_BYTES);
+    const corner = scratch + start - (size >> 1) * (rowBytes + PIXEL_BYTES);
     for (let block = 0; block < outputBlocks; block++) {
-      const deltas = delta + block * blockBytes + start;
+      const deltas = pairedDelta + block * blockBytes + start;
       let tile = target + block * weightBlockBytes(inputBlocks, size);
       for (let run = 0; run < inputBlocks * size; run++) {
         const taps = corner + (run / size) * blockBytes + (run % size) * rowBytes;
         for (let at = taps; at < taps + size * PIXEL_BYTES; at += 16, tile += 4 * PIXEL_BYTES) {
-          addTile<NextFloat>(tile, at, deltas, pixels, PIXEL_BYTES, 1, 0);
+          addTile<NextFloat, i16>(tile, unit, at, deltas, pixels, PIXEL_BYTES, 1, 0);
         }
       }
-      let low = v128.load(tile);
-      let high = v128.load(tile, 16);
-      for (let at = deltas; at < deltas + pixels * PIXEL_BYTES; at += PIXEL_BYTES) {
-        low = f32x4.add(low, v128.load(at));
-        high = f32x4.add(high, v128.load(at, 16));
-      }
-      v128.store(tile, low);
-      v128.store(tile, high, 16);
     }
+  }
+  for (let block = 0; block < outputBlocks; block++, delta += blockBytes) {
+    const bias = target + (block + 1) * weightBlockBytes(inputBlocks, size) - 4 * PIXEL_BYTES;
+    let low = v128.load(bias);
+    let high = v128.load(bias, 16);
+    for (let at = delta; at < delta + blockBytes; at += PIXEL_BYTES) {
+      low = f32x4.add(low, v128.load(at));
+      high = f32x4.add(high, v128.load(at, 16));
+    }
+    v128.store(bias, low);
+    v128.store(bias, high, 16);
   }
 }
 

@@ -8,7 +8,7 @@ export function multiplyBlocked(target: usize, left: usize, square: usize, rows:
   memory.fill(target, 0, blocks * blockBytes);
   for (let block = 0; block < blocks; block++, target += blockBytes, square += blocks * 8 * PIXEL_BYTES) {
     for (let at = 0; at < blockBytes; at += 4 * PIXEL_BYTES) {
-      addTile<NextPixel>(target + at, left + at, square, 8, 4, blocks, blockBytes);
+      addTile<NextPixel, f32>(target + at, 1, left + at, square, 8, 4, blocks, blockBytes);
     }
   }
 }
@@ -20,7 +20,7 @@ export function gramBlocked(target: usize, matrix: usize, rows: i32, blocks: i32
   for (let block = 0; block < blocks; block++) {
     for (let half = 0; half < 2 * blocks; half++, target += 4 * PIXEL_BYTES) {
       const columns = matrix + (half >> 1) * blockBytes + (half & 1) * 16;
-      addTile<NextFloat>(target, columns, matrix + block * blockBytes, rows, PIXEL_BYTES, 1, 0);
+      addTile<NextFloat, f32>(target, 1, columns, matrix + block * blockBytes, rows, PIXEL_BYTES, 1, 0);
     }
   }
 }

@@ -24,17 +24,41 @@ export function largestMagnitude(values: usize, bytes: i32): f32 {
   );
 }
 
-/**
- * Rounds `scale` times the float32 in `bytes` to int16, and packs them by twos. In every stretch of
- * 2·`apart` bytes, a value of the first half shares its 32 bits with the one `apart` bytes later.
- */
+/** `scale` times four float32 at each address, rounded to int16. The first's go in the low half of each lane. */
+function roundedPairs(first: usize, second: usize, scales: v128, rounders: v128): v128 {
+  const low = f32x4.add(f32x4.mul(v128.load(first), scales), rounders);
+  const high = f32x4.add(f32x4.mul(v128.load(second), scales), rounders);
+  return v128.or(i32x4.shr_u(i32x4.shl(low, 16), 16), i32x4.shl(high, 16));
+}
+
+/** Packs the float32 in `bytes` by twos. In every stretch of 2·`apart` bytes, the first half is paired with the second. */
 export function roundToPairs(target: usize, values: usize, bytes: i32, apart: i32, scale: f32): void {
   const scales = f32x4.splat(scale);
   const rounders = f32x4.splat(ROUNDER);
   for (let done = 0; done < bytes >> 1; done += 16) {
     const at = values + done + (done & -apart);
-    const first = f32x4.add(f32x4.mul(v128.load(at), scales), rounders);
-    const second = f32x4.add(f32x4.mul(v128.load(at + apart), scales), rounders);
-    v128.store(target + done, v128.or(i32x4.shr_u(i32x4.shl(first, 16), 16), i32x4.shl(second, 16)));
+    v128.store(target + done, inline.always(roundedPairs(at, at + apart, scales, rounders)));
   }
+}
+
+/** In each of `blocks`, pairs every value with the one `apart` bytes later, where it lies in `target`. Returns the scale. */
+export function foldToPairs(
+  target: usize,
+  values: usize,
+  blocks: i32,
+  blockBytes: i32,
+  apart: i32,
+  terms: i32,
+): f32 {
+  const scale = largestFactor(terms) / largestMagnitude(values, blocks * blockBytes);
+  const scales = f32x4.splat(scale);
+  const rounders = f32x4.splat(ROUNDER);
+  for (let block = 0; block < blocks * blockBytes; block += blockBytes) {
+    for (let at = block; at < block + blockBytes - apart; at += 16)
+      v128.store(
+        target + at,
+        inline.always(roundedPairs(values + at, values + at + apart, scales, rounders)),
+      );
+  }
+  return scale;
 }
