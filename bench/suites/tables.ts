@@ -13,52 +13,54 @@ const SHAPES: Record<string, TableShape> = {
   "quoted-text": { bytes: 1e8, numbers: 12, categories: 5, formatNumber: decimals(4) },
 };
 
+const PEERS = ["pandas", "polars"];
+
 /** Whole commands, start-up included. Words choose among the shapes; `fit` leaves out predict. */
 export async function run(words: string[]): Promise<void> {
   const python = peerPython();
   const chosen = Object.entries(SHAPES).filter(
     ([name]) => words.includes(name) || words.every((word) => word === "fit"),
   );
+  const peerHeadings = PEERS.flatMap((peer) => [`${peer} + scikit-learn, s`, "Ratio"]);
   const printRow = startTable(
     "Table",
     "MB",
     "Command",
     "thermologit, s",
-    "pandas + scikit-learn, s",
-    "Ratio",
+    ...peerHeadings,
     "Log-loss, ours − theirs",
   );
   for (const [name, shape] of chosen) {
     await inTemporaryFolder(async (folder) => {
-      const [table, model, peerModel, out, peerOut] = ["t.csv", "m.json", "m.pickle", "a.csv", "b.csv"].map(
-        (file) => join(folder, file),
+      const [table, model, out, peerOut] = ["t.csv", "m.json", "a.csv", "b.csv"].map((file) =>
+        join(folder, file),
       );
       writeSimulatedTable(table, shape);
-      const compare = async (task: string, ourWords: string[], peerWords: string[], repeats: number) => {
-        let [ourOutput, peerOutput] = ["", ""];
+      const compare = async (task: string, ourWords: string[], repeats: number) => {
+        let ourOutput = "";
+        let peerOutput = "";
         const ours = await medianMilliseconds(() => {
           ourOutput = runCommand(task, table, ...ourWords).output;
         }, repeats);
-        const peer =
-          python &&
-          (await medianMilliseconds(() => {
-            peerOutput = runProgram(python, [peerScript("fit_table.py"), task, table, ...peerWords]).output;
-          }, repeats));
+        const peerCells: string[] = [];
+        for (const peer of PEERS) {
+          const peerWords = [peerScript("fit_table.py"), peer, task, table, join(folder, peer), peerOut];
+          const theirs =
+            python &&
+            (await medianMilliseconds(() => {
+              peerOutput = runProgram(python, peerWords).output;
+            }, repeats));
+          peerCells.push(
+            ...(theirs ? [(theirs / 1000).toFixed(2), `${(theirs / ours).toFixed(1)}×`] : ["", ""]),
+          );
+        }
         const gap =
           peerOutput && (JSON.parse(ourOutput).metrics.logLoss - Number(peerOutput)).toExponential(1);
-        const peerCells = peer
-          ? [(peer / 1000).toFixed(2), `${(peer / ours).toFixed(1)}×`, gap]
-          : ["", "", ""];
-        printRow(name, shape.bytes / 1e6, task, (ours / 1000).toFixed(2), ...peerCells);
+        printRow(name, shape.bytes / 1e6, task, (ours / 1000).toFixed(2), ...peerCells, gap);
       };
-      await compare("fit", ["--json", "--out", model], [peerModel], 3);
+      await compare("fit", ["--json", "--out", model], 3);
       if (!words.includes("fit"))
-        await compare(
-          "predict",
-          ["--model", model, "--out", out],
-          [peerModel, peerOut],
-          shape.bytes < 1e8 ? 3 : 1,
-        );
+        await compare("predict", ["--model", model, "--out", out], shape.bytes < 1e8 ? 3 : 1);
     });
   }
 }

@@ -1,15 +1,32 @@
 import { readFileSync, statSync } from "node:fs";
+import { extname } from "node:path";
 import { atFile } from "../batch/file-errors.js";
+import { type OutputRules, writeOutput } from "../batch/output-file.js";
 import { checkTableSize } from "../io/cells/sheets.js";
-import { readTable, type TableOptions } from "../table/read/read-table.js";
-import type { Table } from "../table/table.js";
+import { type Column, formatXlsx, readTable, type Table, type TableOptions } from "../table/index.js";
+import { csvOfColumns, rowsOf } from "../table/write-columns.js";
 import { warn } from "./terminal.js";
 
 const STANDARD_INPUT = "-";
 
 /** The paths under which a table's file could be overwritten. Standard input may be a redirected file. */
-export function inputPaths(path: string): string[] {
-  return [path === STANDARD_INPUT ? "/dev/stdin" : path];
+export function inputPaths(...paths: (string | undefined)[]): string[] {
+  return paths.flatMap((path) => (path === STANDARD_INPUT ? "/dev/stdin" : (path ?? [])));
+}
+
+/** Writes a table as a workbook, as TSV or else as CSV, by the file's extension. */
+export async function writeColumns(
+  path: string,
+  columns: readonly Column[],
+  rules: OutputRules,
+): Promise<void> {
+  const extension = extname(path).toLowerCase();
+  const delimiter = extension === ".tsv" ? "\t" : ",";
+  writeOutput(
+    path,
+    extension === ".xlsx" ? await formatXlsx(rowsOf(columns)) : csvOfColumns(columns, { delimiter }),
+    rules,
+  );
 }
 
 /** Reads a file or standard input as a table, and tells the user what was skipped. */

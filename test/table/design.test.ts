@@ -37,7 +37,7 @@ const PEOPLE = csv(
   (i) => `${i},${900 + i},P${i}q,2024-05-0${1 + (i % 3)},,north,${i},${i % 2}`,
 );
 
-test("row labels, ids, names, dates, and empty or constant text are left out by name; a counting x is not", async () => {
+test("row labels, ids, names, dates, and empty or constant text are left out by name; the one number left is not", async () => {
   const { termNames, notes } = await design(PEOPLE);
   expect(termNames).toEqual(["x"]);
   const named = notes.map((note) => /"(.*?)"/.exec(note)?.[1]);
@@ -55,7 +55,9 @@ test("a name with a comma can be listed", async () => {
 });
 
 test("many categories give a sparse matrix with the same entries", async () => {
-  const { X, termNames } = await design(csv("g,x,y", 6000, (i) => `g${100 + (i % 50)},${i},${i % 2}`));
+  const { X, termNames } = await design(
+    csv("g,x,y", 6000, (i) => `g${100 + (i % 50)},${2 * i},${Number(i % 3 === 0)}`),
+  );
   const entries = (row) =>
     Array.from(X.indices.subarray(X.indptr[row], X.indptr[row + 1]), (j, k) => [
       termNames[j],
@@ -63,10 +65,10 @@ test("many categories give a sparse matrix with the same entries", async () => {
     ]);
   expect([entries(0), entries(50), entries(5999)]).toEqual([
     [],
-    [["x", 50]],
+    [["x", 100]],
     [
       ["g=g149", 1],
-      ["x", 5999],
+      ["x", 11_998],
     ],
   ]);
 });
@@ -110,8 +112,8 @@ test.each([
   ["stray-word", /"50 kg"/, csv("x,y", 30, (i) => `${50 + i} kg,${i % 2}`), {}],
   ["stray-word", /"about 0"/, csv("x,y", 30, (i) => `${i % 3 ? i / 4 : `about ${i}`},${i % 2}`), {}],
   ["unusable-column", /column "name"/, PEOPLE, { features: ["name"] }],
-  ["too-many-categories", /column "shop".*300/, csv("shop,y", 900, (i) => `s${i % 300},${i % 2}`), {}],
-  ["no-complete-rows", /"a" \(1\), "b" \(1\)/, "a,b,y\n1,,0\n,1,1", {}],
+  ["too-many-categories", /column "shop".*301/, csv("shop,y", 900, (i) => `s${i % 301},${i % 2}`), {}],
+  ["no-complete-rows", /"a" \(2\), "b" \(2\)/, "a,b,y\n1,,0\n,1,1\n2,,1\n,2,0", {}],
   ["no-features", /`exclude`/, THREE, { exclude: ["x"] }],
   ["bad-weight", /row 3, column "n"/, "x,n,y\n1,1,0\n2,-1,1", { weights: "n" }],
   ["bad-option", /column "kind"/, THREE, { features: ["x", "kind"] }],

@@ -223,16 +223,20 @@ describe("a model file of version 1", () => {
     expect(singles.flatMap(events)).toEqual(events(batch));
   });
 
-  test("refuses an unseen category by column and value, unless it is declared missing", async () => {
+  test("leaves only the row of an unseen category without a prediction, and says why", async () => {
     const table = "dose,site,prior\n1,west,0\n1,south,0";
-    await expect(predict(model, table)).rejects.toThrow(/row 3, column "site".*"south"/);
-    expect((await predict(model, table, { missing: ["south"] })).labels).toEqual(["yes", null]);
+    const refused = [{ row: 1, reason: expect.stringMatching(/site.*"south"/) }];
+    expect(await predict(model, table)).toMatchObject({ labels: ["yes", null], refused });
+    expect(await predict(model, table, { missing: ["south"] })).toMatchObject({
+      labels: ["yes", null],
+      refused: [],
+    });
     await expect(predict(model, "dose,prior\n1,0")).rejects.toThrow(/no column "site"/);
   });
 
   const changed = (changes) => JSON.stringify({ ...model, ...changes });
   test.each([
-    ["model-too-new", changed({ version: 2, coefficients: "packed" })],
+    ["model-too-new", changed({ version: 3, coefficients: "packed" })],
     ["not-a-model", text.slice(0, 99)],
     ["not-a-model", "null"],
     ["not-a-model", changed({ format: "thermologit-segmenter" })],

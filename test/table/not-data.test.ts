@@ -60,9 +60,9 @@ describe("a first column of numbers", () => {
     expect((await withFirst(name, (i) => 1.33 + i / 100)).termNames[0]).toBe(name);
   });
 
-  test("that counts the rows or holds long codes is used, with a warning", async () => {
+  test("that counts the rows or holds long codes is left out, unless it is asked for", async () => {
     for (const found of [await withFirst("day", (i) => i + 1), await withFirst("", (i) => 842302 + 97 * i)])
-      expect(found.notes.join()).toContain(`"${found.termNames[0]}" is used as a measurement`);
+      expect(found.notes.join()).toContain("which numbers the rows");
     expect((await withFirst("day", (i) => i + 1, { features: ["day"], target: "y" })).notes).toEqual([]);
   });
 });

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { seededRandom, standardNormal } from "../../src/core/random.js";
 import { readTable } from "../../src/table/read/read-table.js";
 import { cellAt } from "../../src/table/table.js";
+import { csvOfColumns } from "../../src/table/write-columns.js";
 
 test("every number that the kernel takes has the bits that Number gives it, and it takes nearly all", async () => {
   const random = seededRandom(1);
@@ -72,4 +73,17 @@ test("rows keep their values and numbers across pieces, also once the parser has
       table.rowNumbers[row] !== row + 2 || cells.some((cell, j) => cell !== cellAt(table.columns[j], row)),
   );
   expect([table.rows, wrong]).toEqual([40_000, []]);
+});
+
+test("columns are written back as they were read", async () => {
+  const decimal = fc
+    .tuple(fc.integer(), fc.nat(9))
+    .map(([digits, places]) => (digits / 10 ** places).toFixed(places));
+  const others = fc.constantFrom("", "é🌡", '"a,""b"""', "0.1234567890123456", "1e-7", "123456789012.5");
+  const property = fc.asyncProperty(fc.array(fc.oneof(decimal, others), { minLength: 1 }), async (cells) => {
+    const text = `x,y\n${cells.map((cell) => `0.5,${cell}\n`).join("")}`;
+    const { columns } = await readTable(text, { delimiter: ",", header: true });
+    expect(Buffer.concat([...csvOfColumns(columns)]).toString()).toBe(text);
+  });
+  await fc.assert(property, { seed: 4, numRuns: 200 });
 });

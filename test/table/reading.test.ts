@@ -1,8 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { formatXlsx } from "../../src/io/cells/write-workbook.js";
-import { columnValues } from "../../src/table/design/column-values.js";
-import { readTable } from "../../src/table/read/read-table.js";
+import { columnValues, formatXlsx, readTable } from "../../src/table/index.js";
 
 const HEADER = ["dose", "café", "cured"];
 const ROWS = [

@@ -1,21 +1,31 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { type FitTableOptions, findConflict } from "../../table/model/fit-options.js";
+import type { FitTableOptions } from "../../table/index.js";
 import { integerOption, listOption, numberOption } from "../option-parsers.js";
-import { addTableOptions, type TableFlags } from "../table-options.js";
-import { inFlags } from "../terminal.js";
+import {
+  addTableOptions,
+  assignmentsOption,
+  levelOption,
+  refuseConflicts,
+  type TableFlags,
+} from "../table-options.js";
 
-export interface FitFlags extends TableFlags, Omit<FitTableOptions, "missing"> {
+export interface FitFlags extends TableFlags, Omit<FitTableOptions, keyof TableFlags | "diagnostics"> {
   readonly case?: FitTableOptions["letterCase"];
   readonly out?: string;
   readonly report?: string;
+  readonly table?: string;
+  readonly diagnostics?: string | true;
   readonly json?: boolean;
 }
 
 const DEFAULT_FOLDS = "5";
+const VALIDATION_FOLDS = "10";
 
 const EXAMPLES = `
 Examples:
   thermologit fit admissions.csv --target admit --categorical rank
+  thermologit fit births.csv --formula "low ~ age + race * smoke" --reference race=white --table odds.html
+  thermologit fit regions.csv --join diagnoses.xlsx --by cow --cluster cow --formula "mastitis ~ mean"
   thermologit fit trial.xlsx --target outcome --positive recovered --report fit.html
   thermologit fit wide.csv.gz --target label --cv --l1-ratio 1 --out model.json
   thermologit fit points.txt --solver gradient-ascent --learning-rate 0.001 --epochs 500`;
@@ -31,6 +41,7 @@ export function defineFit(program: Command): void {
     );
   addColumnOptions(command);
   addModelOptions(command);
+  addErrorOptions(command);
   addOutputOptions(command);
   addTableOptions(command)
     .addOption(
@@ -38,8 +49,7 @@ export function defineFit(program: Command): void {
     )
     .addHelpText("after", EXAMPLES)
     .action(async (table: string, flags: FitFlags) => {
-      const conflict = findConflict(flags);
-      if (conflict) command.error(`error: ${inFlags(conflict)}`);
+      refuseConflicts(command);
       await (await import("./run.js")).runFit(table, flags);
     });
 }
@@ -47,6 +57,7 @@ export function defineFit(program: Command): void {
 function addColumnOptions(command: Command): void {
   command
     .optionsGroup("Columns:")
+    .option("--formula <formula>", 'the model as R writes it, such as "y ~ a + b * c + log(d)"')
     .option(
       "--target <column>",
       "the classes to predict (default: the last column, if it has two values or is the only one of text)",
@@ -59,16 +70,40 @@ function addColumnOptions(command: Command): void {
     .option("--exclude <columns>", "columns to leave out", listOption)
     .option("--categorical <columns>", "columns whose numbers are categories", listOption)
     .option(
+      "--reference <levels>",
+      "the level to set the others against, as race=white (default: the first)",
+      assignmentsOption,
+    )
+    .option(
       "--positive <class>",
       "the event, fitted against the rest (default: the second of two classes, sorted)",
     )
     .option("--weights <column>", "how many cases each row stands for")
-    .option("--offset <column>", "a column that is added to the log-odds as it is");
+    .option("--offset <column>", "a column that is added to the log-odds as it is")
+    .addOption(
+      new Option(
+        "--weight-kind <kind>",
+        "default: counts if all weights are whole, else a survey's sampling weights",
+      ).choices(["counts", "sampling"]),
+    )
+    .option("--impute", "keep rows that miss a feature: the gap becomes the median, and a term of its own")
+    .option(
+      "--pool-rare <cases>",
+      "make one level of those that have fewer cases than this",
+      integerOption({ min: 2 }),
+    );
 }
 
 function addModelOptions(command: Command): void {
   command
     .optionsGroup("The model:")
+    .option("--trials <column>", "the target counts the successes in this many trials")
+    .option(
+      "--ordinal [classes]",
+      "fit proportional odds to classes in this order, as low,medium,high",
+      listOption,
+    )
+    .option("--strata <column>", "fit a conditional model to the matched sets that this column names")
     .option(
       "--l2 <strength>",
       "ridge penalty: adds strength/2 · Σw² to the mean log-loss",
@@ -96,7 +131,7 @@ function addModelOptions(command: Command): void {
     )
     .option(
       "--seed <number>",
-      "for the folds of --cv and the start of gradient descent",
+      "for the folds of --cv and --validate, and the start of gradient descent",
       integerOption({ min: 0 }),
     )
     .optionsGroup("The textbook methods:")
@@ -118,25 +153,52 @@ function addModelOptions(command: Command): void {
     );
 }
 
+function addErrorOptions(command: Command): void {
+  command
+    .optionsGroup("Standard errors:")
+    .option("--cluster <column>", "allow for rows that share this column, such as the images of one animal")
+    .option("--independent", "the rows are independent, though a column repeats like an id")
+    .addOption(
+      new Option("--robust [type]", "errors that hold even if the model does not").choices([
+        "HC0",
+        "HC1",
+        "HC3",
+      ]),
+    )
+    .optionsGroup("Extras (--json and --report have all but --validate unasked, unless the table is large):")
+    .addOption(
+      new Option("--validate [folds]", "score the model on rows that it was not fitted to")
+        .preset(VALIDATION_FOLDS)
+        .argParser(integerOption({ min: 2 })),
+    )
+    .option("--term-tests", "test each term, with all its levels at once")
+    .option("--marginal-effects", "each feature's average effect on the probability")
+    .option("--roc", "the area under the ROC curve with its interval, and Youden's threshold")
+    .option(
+      "--dose-at <probabilities>",
+      "where the one predictor gives these probabilities, as 0.5,0.9",
+      (text) => listOption(text).map(levelOption),
+    )
+    .option(
+      "--diagnostics [file]",
+      "calibration, collinearity and influence; each row's go to a .csv or .xlsx file",
+    );
+}
+
 function addOutputOptions(command: Command): void {
   command
     .optionsGroup("Output:")
     .option("--out <model>", "save the model, for thermologit predict")
     .option("--report <file.html>", "write a page with the table and plots")
+    .option("--table <file>", "write the odds ratios for a manuscript: .html, .md, .tex, .csv, .tsv or .xlsx")
     .option("--json", "print the result as JSON")
-    .option("--level <level>", "the intervals' confidence level (default: 0.95)", parseLevel)
+    .option("--level <level>", "the intervals' confidence level (default: 0.95)", levelOption)
     .addOption(
       new Option("--intervals <method>", "default: profile, unless the table is large").choices([
         "profile",
         "wald",
       ]),
     );
-}
-
-function parseLevel(text: string): number {
-  const level = Number(text);
-  if (level > 0 && level < 1) return level;
-  throw new InvalidArgumentError("It must lie between 0 and 1, as 0.95 does.");
 }
 
 function parseClassWeights(text: string): FitFlags["classWeights"] {

@@ -1,12 +1,14 @@
 import { type Command, Option } from "commander";
 import { listOption, numberOption } from "../option-parsers.js";
-import { addTableOptions, type TableFlags } from "../table-options.js";
+import { addTableOptions, levelOption, refuseConflicts, type TableFlags } from "../table-options.js";
 
 export interface PredictFlags extends TableFlags {
   readonly model: string;
   readonly out?: string;
   readonly threshold?: number;
   readonly keep?: string[];
+  readonly intervals?: boolean;
+  readonly level?: number;
   readonly bare?: boolean;
 }
 
@@ -30,11 +32,18 @@ export function definePredict(program: Command): void {
       "predict the event from this probability on (default: the model's)",
       numberOption({ min: 0, max: 1 }),
     )
+    .option("--intervals", "add a confidence interval to each probability")
+    .addOption(
+      new Option("--level <level>", "their confidence level (default: 0.95)")
+        .argParser(levelOption)
+        .implies({ intervals: true }),
+    )
     .option("--keep <columns>", "copy only these columns of the table, as A,B (default: all)", listOption)
     .addOption(new Option("--bare", "copy no columns of the table").conflicts("keep"));
   addTableOptions(command)
     .addHelpText("after", EXAMPLES)
-    .action(async (table: string, flags: PredictFlags) =>
-      (await import("./run.js")).runPredict(table, flags),
-    );
+    .action(async (table: string, flags: PredictFlags) => {
+      refuseConflicts(command);
+      await (await import("./run.js")).runPredict(table, flags);
+    });
 }

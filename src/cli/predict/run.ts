@@ -1,48 +1,45 @@
 import { readFileSync, statSync } from "node:fs";
-import { extname } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { atFile } from "../../batch/file-errors.js";
-import { checkOutput, type OutputRules, writeOutput } from "../../batch/output-file.js";
-import { counted, describeMissing, quote } from "../../core/wording.js";
-import { readCells } from "../../io/cells/read-cells.js";
-import { csvPieces } from "../../io/cells/write-cells.js";
-import { formatXlsx } from "../../io/cells/write-workbook.js";
+import { counted, describeMissing, quote, shortList } from "../../core/wording.js";
 import { decodeText } from "../../io/text.js";
 import { formatNumber } from "../../plot/format-statistics.js";
+import { chooseRows } from "../../table/design/choose-rows.js";
 import { findColumns } from "../../table/design/find-columns.js";
-import { neededColumns } from "../../table/model/match-columns.js";
-import { checkModelSize, parseTableModel } from "../../table/model/parse-model.js";
 import {
-  PREDICTION_HEADER,
-  predictionRows,
+  neededColumns,
+  parseTableModel,
   predictTable,
+  type Table,
+  type TableModel,
   type TablePrediction,
-} from "../../table/model/predict-table.js";
-import type { TableModel } from "../../table/model/table-model.js";
-import { inputPaths, loadTable } from "../load-table.js";
+} from "../../table/index.js";
+import { checkModelSize } from "../../table/model/parse-model.js";
+import { csvOfColumns } from "../../table/write-columns.js";
+import { inputPaths, loadTable, writeColumns } from "../load-table.js";
 import { warn } from "../terminal.js";
+import { PREDICTION_HEADER, predictionColumns } from "./columns.js";
 import type { PredictFlags } from "./command.js";
 
 export async function runPredict(path: string, flags: PredictFlags): Promise<void> {
-  const { out } = flags;
-  const extension = extname(out ?? "").toLowerCase();
-  const inputs = [...inputPaths(path), flags.model];
-  const rules = {
-    inputs,
-    isEarlierOutput: out && extension === ".xlsx" ? await workbookTest(out) : isPredictionText,
-  };
-  if (out) checkOutput(out, rules);
-
+  const { out, join, by, where, ...options } = flags;
   const model = loadModel(flags.model);
-  const table = await loadTable(path, { ...flags, expectedNames: neededColumns(model) });
+  const whole = await loadTable(path, { ...flags, expectedNames: neededColumns(model) });
+  const other = join === undefined ? undefined : await loadTable(join, {});
+  const notes: string[] = [];
+  const { table } = chooseRows(whole, { join: other, by, where }, notes);
   const kept = flags.bare ? [] : flags.keep ? findColumns(table, flags.keep) : table.columns;
-  const prediction = predictTable(model, table, flags);
-  const rows = predictionRows(prediction, kept);
-  if (!out) await pipeline(Readable.from(csvPieces(rows)), process.stdout, { end: false });
-  else if (extension === ".xlsx") writeOutput(out, await formatXlsx(rows), rules);
-  else writeOutput(out, csvPieces(rows, { delimiter: extension === ".tsv" ? "\t" : "," }), rules);
-  for (const remark of remarksOn(prediction, model)) warn(remark);
+  const prediction = predictTable(model, table, options);
+  const columns = predictionColumns(prediction, kept);
+  const rules = {
+    inputs: [...inputPaths(path, join), flags.model],
+    isEarlierOutput: (start: string) => start.startsWith("PK") || PREDICTION_HEADER.test(start),
+  };
+  if (out) await writeColumns(out, columns, rules);
+  else await pipeline(Readable.from(csvOfColumns(columns)), process.stdout, { end: false });
+  for (const remark of [...notes, ...remarksOn(prediction, model, table)]) warn(remark);
+  if (prediction.refused.length === table.rows) process.exitCode = 1;
 }
 
 function loadModel(path: string): TableModel {
@@ -53,21 +50,18 @@ function loadModel(path: string): TableModel {
   return parseTableModel(decodeText(bytes), path);
 }
 
-const isPredictionText = (start: string) => PREDICTION_HEADER.test(start);
-
-/** A workbook's first bytes do not tell whose it is, so its header is read. */
-async function workbookTest(path: string): Promise<OutputRules["isEarlierOutput"]> {
-  const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
-  const cells = isFile ? await readCells(readFileSync(path)).catch(() => undefined) : undefined;
-  return () => isPredictionText(cells?.rows[0].join() ?? "");
-}
-
-function remarksOn({ labels, missing, check, notes }: TablePrediction, model: TableModel): string[] {
+function remarksOn(prediction: TablePrediction, model: TableModel, { rowNumbers }: Table): string[] {
+  const { labels, missing, refused, check, notes } = prediction;
   const remarks = [...notes];
-  if (missing.length > 0) {
-    const count = labels.filter((label) => label === null).length;
+  const incomplete = labels.filter((label) => label === null).length - refused.length;
+  if (incomplete > 0)
     remarks.push(
-      `No prediction for ${counted(count, "row")} with missing values, in ${describeMissing(missing)}.`,
+      `No prediction for ${counted(incomplete, "row")} with missing values, in ${describeMissing(missing)}.`,
+    );
+  if (refused.length > 0) {
+    const examples = shortList(refused, 3, ({ row, reason }) => `row ${rowNumbers[row]} (${reason})`);
+    remarks.push(
+      `No prediction for ${counted(refused.length, "row")}: ${examples}. The last column says why.`,
     );
   }
   if (check) {

@@ -42,20 +42,19 @@ export function guessDecimalMark(cells: Iterable<string>): DecimalMark | undefin
   let lead = 0;
   for (const cell of cells) {
     if (!/[.,]/.test(cell)) continue;
-    lead += Number(Number.isNaN(parseNumber(cell, ","))) - Number(Number.isNaN(parseNumber(cell, ".")));
+    lead += Number(Number.isNaN(parseAmount(cell, ","))) - Number(Number.isNaN(parseAmount(cell, ".")));
     if (Math.abs(lead) > 200) break;
   }
   if (lead === 0) return undefined;
   return lead > 0 ? "." : ",";
 }
 
-export const CURRENCY_SIGN = /\p{Sc}/u;
-
-/** As `parseNumber`, but also what a spreadsheet's formats add: `12%` is 0.12, `$5` is 5 and `($5)` is −5. */
+/** As `parseNumber`, but also what a spreadsheet's formats add: `12%` is 0.12, `$5` is 5, `($5)` is −5 and `$-` is 0. */
 export function parseAmount(cell: string, mark: DecimalMark): number {
   if (!/[%\p{Sc}]/u.test(cell)) return parseNumber(cell, mark);
   const [, bracketed] = /^\((.*)\)$/.exec(cell) ?? [];
-  const bare = (bracketed ?? cell).replace(/^([-−]?)\p{Sc}\s*|\s*[%\p{Sc}]$/u, "$1");
+  const bare = (bracketed ?? cell).replace(/^([-−]?)(?:[A-Z]{1,2}(?=\$))?\p{Sc}\s*|\s*[%\p{Sc}]$/u, "$1");
+  if (/^[-–]$/.test(bare) && !cell.includes("%")) return 0;
   if (bracketed !== undefined && /^[-+−]/.test(bare)) return Number.NaN;
   const value = (bracketed === undefined ? 1 : -1) * parseNumber(bare, mark);
   // Rounding undoes the binary error of dividing, so that 1.1% equals 0.011.

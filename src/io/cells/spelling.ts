@@ -14,11 +14,12 @@ export function isMissingNumber(text: string): boolean {
   return MISSING.test(text) || NO_NUMBER.test(text);
 }
 
-/** Text without what a reader does not see in it: doubled or invisible spaces, and enclosing quotes. */
+/** Text without what a reader does not see in it: wide letters, doubled or invisible spaces, and enclosing quotes. */
 export function tidy(text: string): string {
   if (/^[!#-&(-~]*$/.test(text)) return text;
   const spaced = text
     .normalize()
+    .replace(/[Ａ-Ｚａ-ｚ]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[\u200b\ufeff]/g, "")
     .replace(/\s+/g, " ")
     .trim();

@@ -5,11 +5,41 @@ import { checkTableSize, type Sheet } from "./sheets.js";
 /** A file's bytes, or its text. */
 export type TableContents = Uint8Array | ArrayBuffer | string;
 
+const SAMPLE_LENGTH = 65_536;
+
 const startsWith = (bytes: Uint8Array, ...magic: number[]) => magic.every((byte, i) => bytes[i] === byte);
 
 /** The text of a file, gzipped or not, or the sheets of an xlsx workbook. The content decides, not the name. */
 export async function unpack(input: TableContents, file?: string, sheet?: string): Promise<string | Sheet[]> {
-  if (typeof input === "string") return checkedText(decodeText(input), file);
+  const content = await unwrap(input, file, sheet);
+  return Array.isArray(content) ? content : checkedText(decodeText(content), file);
+}
+
+/**
+ * As `unpack`, but text comes as bytes in UTF-8 or Windows-1252, with a line feed between lines. Most files are that
+ * already, and a large table is read sooner without making a string of it.
+ */
+export async function unpackLines(
+  input: TableContents,
+  file?: string,
+  sheet?: string,
+): Promise<Uint8Array | Sheet[]> {
+  const content = await unwrap(input, file, sheet);
+  if (Array.isArray(content)) return content;
+  const isPlain =
+    typeof content !== "string" &&
+    !content
+      .subarray(0, SAMPLE_LENGTH)
+      .some((byte, i) => byte === 0 || (byte === 0x0d && content[i + 1] !== 0x0a));
+  return isPlain ? content : new TextEncoder().encode(checkedText(decodeText(content), file));
+}
+
+async function unwrap(
+  input: TableContents,
+  file?: string,
+  sheet?: string,
+): Promise<string | Uint8Array | Sheet[]> {
+  if (typeof input === "string") return input;
   const stored = input instanceof ArrayBuffer ? new Uint8Array(input) : input;
   if (!ArrayBuffer.isView(stored)) throw notContents("neither bytes nor text");
   const bytes = startsWith(stored, 0x1f, 0x8b) ? await gunzip(stored, file) : stored;
@@ -23,7 +53,7 @@ export async function unpack(input: TableContents, file?: string, sheet?: string
       remedy: "Save it as .xlsx without a password, or as CSV.",
     });
   }
-  return checkedText(decodeText(bytes), file);
+  return bytes;
 }
 
 export function notContents(given: string): InputError {
@@ -34,7 +64,7 @@ export function notContents(given: string): InputError {
 }
 
 function checkedText(text: string, file: string | undefined): string {
-  const start = text.slice(0, 65_536);
+  const start = text.slice(0, SAMPLE_LENGTH);
   if (start.includes("\0")) {
     throw new InputError("not-text", {
       at: { file },

@@ -1,4 +1,3 @@
-import { writeXlsxStream } from "hucre/xlsx";
 import { InputError } from "../../core/input-error.js";
 import { type Cell, orEmpty } from "./write-cells.js";
 
@@ -19,6 +18,7 @@ export async function formatXlsx(
       remedy: "Use 1 to 31 characters, without [ ] : * ? / \\ or an apostrophe at either end.",
     });
   }
+  const { writeXlsxStream } = await import("hucre/xlsx");
   const stream = writeXlsxStream(sheetRows(rows), { name: sheet, freezePane: { rows: 1 } });
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }

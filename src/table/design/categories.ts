@@ -1,13 +1,10 @@
-import { quote } from "../../core/wording.js";
-import { parseAmount } from "../../io/cells/numbers.js";
-import { fold } from "../../io/cells/spelling.js";
-import { compareLabels } from "../../logistic/labels.js";
-import { cellError, numbersOf, type Spelling, type Survey } from "./survey.js";
-
-export type Level = number | string;
-
-/** Whether categories that differ only in letter case are different ones. */
-export type LetterCase = "keep" | "ignore";
+import { InputError } from "../../core/input-error.js";
+import { quote, quoteList } from "../../core/wording.js";
+import { compareLabels } from "../../logistic/index.js";
+import { levelFinder } from "../../score/cells.js";
+import type { LetterCase, Level } from "../../score/model.js";
+import { spellingAt } from "../table.js";
+import { cellError, checkComputed, numbersOf, type Spelling, type Survey } from "./survey.js";
 
 export interface Categories {
   /** Numbers by value, then words alphabetically. */
@@ -19,31 +16,89 @@ export interface Categories {
 /** Where case may carry meaning: short codes other than the usual answers, and genotypes such as `AaBb`. */
 const CASE_MAY_MATTER = /^(?!([mfynt]|no|ok|ja|si)$)(\p{L}{1,2}|((\p{L})\4)+)$/u;
 
-export function categoriesOf(
-  survey: Survey,
-  letterCase: LetterCase | undefined,
-  notes: string[],
-): Categories {
+/** Ways to give one answer. */
+const SYNONYMS = [
+  /^(y|yes|t|true|1|ja|oui|s[ií])$/,
+  /^(n|no|false|0|nein|non)$/,
+  /^(m|male|man)$/,
+  /^(f|female|woman)$/,
+  /^(\+|pos|positive)$/,
+  /^(neg|negative)$/,
+];
+/** A column with more levels is no question with a few answers. */
+const MOST_ANSWERS = 8;
+
+export interface CategoryOptions {
+  readonly letterCase?: LetterCase;
+  /** Whether the user called the column categorical. Numbers such as 250.10 or 007 are then codes. */
+  readonly declared?: boolean;
+}
+
+export function categoriesOf(survey: Survey, options: CategoryOptions, notes: string[]): Categories {
+  checkComputed(survey);
+  const { column, spellings } = survey;
+  const areCodes = options.declared && spellingMatters(survey);
   const isLongCode = ({ text }: Spelling) => /^\d{16}/.test(text);
-  const isNumeric = survey.wordCount === 0 && survey.numberCount > 0 && !survey.spellings.some(isLongCode);
+  const isNumeric =
+    survey.wordCount === 0 && survey.numberCount > 0 && !areCodes && !spellings.some(isLongCode);
   const numbers = isNumeric ? numbersOf(survey) : survey.plain;
-  const wordOfCode = isNumeric ? new Map<number, string>() : mergeSpellings(survey, letterCase, notes);
+  const wordOfCode = isNumeric
+    ? new Map<number, string>()
+    : mergeSpellings(survey, options.letterCase, notes);
+  const levelAt = (row: number) => (areCodes ? spellingAt(column, row) : numbers[row]);
 
   const seen = new Set<Level>(wordOfCode.values());
-  for (let row = 0; row < numbers.length; row++) if (!Number.isNaN(numbers[row])) seen.add(numbers[row]);
+  for (let row = 0; row < numbers.length; row++) if (!Number.isNaN(numbers[row])) seen.add(levelAt(row));
   const levels = [...seen].sort(compareLabels);
   const indexOf = new Map(levels.map((level, index) => [level, index]));
-  const indexOfCode = new Float64Array(survey.column.texts.length + 1).fill(Number.NaN);
+  const indexOfCode = new Float64Array(column.texts.length + 1).fill(Number.NaN);
   for (const [code, word] of wordOfCode) indexOfCode[code] = indexOf.get(word) ?? Number.NaN;
 
-  const { codes } = survey.column;
+  const { codes } = column;
   const values = new Float64Array(numbers.length);
-  for (let row = 0; row < values.length; row++) {
+  for (let row = 0; row < values.length; row++)
     values[row] = Number.isNaN(numbers[row])
       ? indexOfCode[codes?.[row] ?? 0]
-      : (indexOf.get(numbers[row]) ?? 0);
-  }
+      : (indexOf.get(levelAt(row)) ?? 0);
   return { levels, values };
+}
+
+/** Whether a code starts with a zero, or two that are spelt differently have one value. */
+function spellingMatters({ column, plain, spellings }: Survey): boolean {
+  const numbers = spellings.filter(({ kind, text }) => kind === "number" && /^[\d.]+$/.test(text));
+  if (numbers.some(({ text }) => /^0\d/.test(text))) return true;
+  const placesOf = new Map<number, number>();
+  const isOtherSpelling = (value: number, places: number) => {
+    if (!placesOf.has(value)) placesOf.set(value, places);
+    return placesOf.get(value) !== places;
+  };
+  return (
+    numbers.some(({ text, value }) => isOtherSpelling(value, text.split(".")[1]?.length ?? 0)) ||
+    plain.some((value, row) => !Number.isNaN(value) && isOtherSpelling(value, column.places?.[row] ?? 0))
+  );
+}
+
+/** Refuses `Y` beside `Yes`. Among classes, any initial beside its word is suspect. */
+export function checkNoSynonyms(
+  { table, column }: Survey,
+  levels: readonly Level[],
+  areClasses = false,
+): void {
+  if (levels.length < 3 || levels.length > MOST_ANSWERS) return;
+  const areAlike = (short: string, long: string) =>
+    SYNONYMS.some((answer) => answer.test(short) && answer.test(long)) ||
+    long === `${short}.` ||
+    (areClasses && /^\p{L}$/u.test(short) && /^\p{L}{4}/u.test(long) && long.startsWith(short));
+  const folded = levels.map((level) => String(level).toLowerCase());
+  for (const [i, long] of folded.entries()) {
+    const other = folded.findIndex((short) => short !== long && long.length > 1 && areAlike(short, long));
+    if (other < 0) continue;
+    throw new InputError("ambiguous-category", {
+      at: { file: table.name, column: column.name },
+      problem: `${quote(levels[other])} and ${quote(levels[i])} seem to be one answer, spelt in two ways`,
+      remedy: "Spell them alike. If they do differ, name the column in `categorical`.",
+    });
+  }
 }
 
 /** Gives `Male`, `male` and `MALE` the commonest of their spellings. */
@@ -78,19 +133,6 @@ function mergeSpellings(
   return wordOfCode;
 }
 
-/** Finds a value among levels: as written, else as a number, else whatever its case. −1 if it is not there. */
-export function levelFinder(levels: readonly Level[], letterCase?: LetterCase): (value: Level) => number {
-  const looseKey = (level: Level) => {
-    if (typeof level === "number") return level;
-    const number = parseAmount(level, ".");
-    if (Math.abs(number) < 1e15) return number;
-    return letterCase === "keep" ? level : fold(level);
-  };
-  const exact = new Map(levels.map((level, index) => [level, index]));
-  const loose = new Map(levels.map((level, index) => [looseKey(level), index]));
-  return (value) => exact.get(value) ?? loose.get(looseKey(value)) ?? -1;
-}
-
 /** The categories of some rows only: a level that none of them has would be a term without data. */
 export function keepRows({ levels, values }: Categories, rows: Int32Array): Categories {
   const isUsed = new Uint8Array(levels.length);
@@ -101,5 +143,26 @@ export function keepRows({ levels, values }: Categories, rows: Int32Array): Cate
   return {
     levels: levels.filter((_, index) => isUsed[index]),
     values: values.map((index) => newIndex[index]),
+  };
+}
+
+/** Moves a level to the front. */
+export function withReference(
+  { levels, values }: Categories,
+  reference: Level | undefined,
+  { table, column }: Survey,
+): Categories {
+  if (reference === undefined) return { levels, values };
+  const first = levelFinder(levels)(reference);
+  if (first < 0) {
+    throw new InputError("no-such-level", {
+      at: { file: table.name, column: column.name },
+      problem: `no row has the reference level ${quote(reference)}`,
+      remedy: `Choose one of ${quoteList(levels)}.`,
+    });
+  }
+  return {
+    levels: [levels[first], ...levels.toSpliced(first, 1)],
+    values: values.map((index) => (index === first ? 0 : index + Number(index < first))),
   };
 }

@@ -3,14 +3,19 @@ import type { Survey } from "./survey.js";
 export type ColumnKind = "numbers" | "categories" | "identifiers" | "dates" | "empty";
 
 const IDENTIFIER_NAME =
-  /(^|[\W_])(id|ID|Id)$|[a-z](Id|ID)$|^(id|ID)[\W_]|^(#|[Ii]ndex|Unnamed: 0|[Rr]ow_?names?)$/;
+  /(^|[\W_])(id|ID|Id)$|[a-z](Id|ID)$|^(id|ID|Id)[\W_]|^(patient|subject|customer|user|animal|record)id$|^(#|[Ii]ndex|Unnamed: 0|[Rr]ow_?names?)$/;
 /** `No.`, `subject`, `case number`; but not `number of cases`. */
 const NUMBERING_NAME =
-  /^(no|nr|num|row|obs|observation|serial|case|record|sample|subject|patient|participant|respondent|customer|student)\.?$|^(row|serial|case|record|sample|subject|patient|participant|respondent|customer|student|account|order|s|sl|sr)[\W_]*(no|nr|num|number|#)\.?$/i;
+  /^(no|nr|num|row|obs|observation|serial|case|record|sample|subject|patient|participant|respondent|customer|student|animal|cow)\.?$|^(row|serial|case|record|sample|subject|patient|participant|respondent|customer|student|animal|cow|tag|account|order|s|sl|sr)[\W_]*(no|nr|num|number|#)\.?$/i;
 const MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
 const DATE = new RegExp(
   `^(\\d{1,4}([-/.])\\d\\d?\\2\\d{2,4}|\\d\\d?:\\d\\d(:\\d\\d)?( ?[ap]m)?$|\\d\\d?[-. ]+${MONTH}[-, ]+\\d|${MONTH} \\d\\d?, \\d)`,
   "i",
+);
+const DAY = "(0[1-9]|[12]\\d|3[01])";
+/** 20240301, with or without its day or a time; and 1032024 or 3012024, with the year last. */
+const COMPACT_DATE = new RegExp(
+  `^((19|20)\\d\\d(0[1-9]|1[0-2])(${DAY}([0-2]\\d[0-5]\\d([0-5]\\d)?)?)?|[1-3]?\\d${DAY}(19\\d\\d|20[0-4]\\d))$`,
 );
 const DATE_NAME = /(^|[\W_])(date|datum|fecha|dob)([\W_]|$)/i;
 
@@ -25,8 +30,7 @@ export function kindOf(survey: Survey): ColumnKind {
   const { words, numberCount, wordCount } = survey;
   const present = numberCount + wordCount;
   if (present === 0) return "empty";
-  if (isHeadedAsIds(survey) && distinctValues(survey, present) > Math.max(3, 0.9 * present))
-    return "identifiers";
+  if (holdsIds(survey)) return "identifiers";
   if (wordCount === 0) return holdsDateNumbers(survey) ? "dates" : "numbers";
   if (words.filter(({ text }) => DATE.test(text)).length > words.length / 2 && wordCount > numberCount)
     return "dates";
@@ -40,32 +44,49 @@ export function kindOf(survey: Survey): ColumnKind {
 }
 
 /** Fractions under such a heading are a measurement: a refractive index, or an inner diameter. */
-function isHeadedAsIds(survey: Survey): boolean {
+export function isHeadedAsIds(survey: Survey): boolean {
   const { table, column } = survey;
   const isUnnamedFirst = table.header && column === table.columns[0] && column.name === "c1";
   const isNamed = IDENTIFIER_NAME.test(column.name) || NUMBERING_NAME.test(column.name);
   return (isUnnamedFirst || isNamed) && !hasFractions(survey);
 }
 
-/** A spreadsheet that loses a date's format shows the days since 1900. Programs write 20240301. */
-function holdsDateNumbers({ column, plain, spellings }: Survey): boolean {
-  const isDate = (value: number) => (value > 3000 && value < 73_000) || (value > 19e6 && value < 21e6);
-  const isHeadedAsDates = DATE_NAME.test(column.name) && !/to[\W_]date/i.test(column.name);
-  return (
-    isHeadedAsDates &&
-    plain.every((value) => Number.isNaN(value) || isDate(value)) &&
-    spellings.every(({ value }) => Number.isNaN(value) || isDate(value))
-  );
+/** Ids may repeat. But a few words under `site_id` are categories, and 0 and 1 under `case` are an answer. */
+function holdsIds(survey: Survey): boolean {
+  if (!isHeadedAsIds(survey)) return false;
+  const { column, numberCount, wordCount } = survey;
+  const fewest = wordCount > 0 ? FEWEST_IDS : /id/i.test(column.name) ? 3 : FEWEST_IDS / 2;
+  const enough = Math.min(fewest, Math.max(4, Math.floor(0.9 * (numberCount + wordCount)) + 1));
+  return distinctValues(survey, enough) >= enough;
 }
 
-/** Whether a first column of whole numbers, nearly all different, counts the rows or holds long codes. */
-export function mayBeIds(survey: Survey): boolean {
+/** A spreadsheet that loses a date's format shows the days since 1900. Programs write 20240301. */
+function holdsDateNumbers(survey: Survey): boolean {
+  const { column, plain, spellings, numberCount } = survey;
+  const areAll = (isDate: (value: number) => boolean) =>
+    plain.every((value) => Number.isNaN(value) || isDate(value)) &&
+    spellings.every(({ value }) => Number.isNaN(value) || isDate(value));
+  const isHeadedAsDates = DATE_NAME.test(column.name) && !/to[\W_]date/i.test(column.name);
+  if (isHeadedAsDates && areAll((value) => value > 3000 && value < 73_000)) return true;
+  // One measurement in ten of the right size reads as a date by chance, so several are needed.
+  const isProven = () => isHeadedAsDates || (numberCount >= 8 && distinctValues(survey, 3) >= 3);
+  return areAll((value) => COMPACT_DATE.test(String(value))) && isProven();
+}
+
+/** Whether whole numbers count the rows, or are long codes, nearly all different, in a first column without a heading. */
+export function numbersTheRows(survey: Survey): boolean {
   const { table, column, plain } = survey;
-  if (column !== table.columns[0] || table.columns.length < 3 || table.rows < FEWEST_IDS) return false;
-  if (plain.every((value, row) => value === plain[0] + row) && (plain[0] === 0 || plain[0] === 1))
-    return true;
-  const isLong = !table.header && plain.every((value) => Number.isInteger(value) && value >= 1000);
-  return isLong && distinctValues(survey, table.rows) > 0.9 * table.rows;
+  if (table.rows < FEWEST_IDS) return false;
+  const isFirst = column === table.columns[0];
+  // A count from 1990 or from 18 is of years.
+  const startsAsCounter = (isFirst && plain[0] > 2200) || /^(0|1|10+[01])$/.test(String(plain[0]));
+  if (startsAsCounter && plain.every((value, row) => value === plain[0] + row)) return true;
+  if (!isFirst || !plain.every(Number.isInteger)) return false;
+  const isShuffledCounter = plain.every((value) => value >= 0 && value <= table.rows);
+  const areLongCodes =
+    !table.header && plain.every((value) => value >= 1000) && plain.some((value) => value % 10);
+  if (!isShuffledCounter && !areLongCodes) return false;
+  return distinctValues(survey, table.rows) >= (isShuffledCounter ? 1 : 0.9) * table.rows;
 }
 
 export function hasFractions({ plain }: Survey): boolean {

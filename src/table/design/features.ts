@@ -1,54 +1,136 @@
+// A column as a feature: numbers, categories, or neither.
 import { InputError } from "../../core/input-error.js";
-import { quote } from "../../core/wording.js";
-import { categoriesOf, type LetterCase } from "./categories.js";
-import { kindOf, mayBeIds } from "./column-kind.js";
-import type { Variable } from "./encode.js";
-import { numbersOf, type Survey } from "./survey.js";
+import { counted, quote } from "../../core/wording.js";
+import { parseAmount } from "../../io/cells/numbers.js";
+import { isMissingCode, unitOf } from "../../score/cells.js";
+import type { Feature, Level } from "../../score/model.js";
+import { type TableInput, toTable } from "../from-objects.js";
+import { categoriesOf, checkNoSynonyms, withReference } from "./categories.js";
+import { kindOf } from "./column-kind.js";
+import { findColumn } from "./find-columns.js";
+import type { CellMeanings, DesignOptions } from "./options.js";
+import { checkComputed, numbersOf, type Survey, surveyColumn } from "./survey.js";
+
+/** A feature with its value in each row of a table: the number or the level's index, or NaN if missing. */
+export interface FeatureColumn extends Feature {
+  readonly values: Float64Array;
+}
+
+export interface FeatureRequest {
+  /** Whether the user asked for the column by name. */
+  readonly listed: boolean;
+  /** What it must be, whatever it holds. */
+  readonly kind?: "numbers" | "categories";
+  readonly reference?: Level;
+}
 
 /** Text with more categories than this is used only on request. */
 const MOST_LEVELS = 200;
+/** In fewer rows, one 9 among 1s and 2s is likelier a value than a code. */
+const FEWEST_ROWS_FOR_SHORT_CODES = 20;
 
 const UNUSABLE = {
-  identifiers: "holds names or ids (most of its values differ)",
+  identifiers: "holds names or ids",
   dates: "holds dates or times",
   empty: "has no values",
 };
 
-export interface FeatureRequest {
-  /** Whether the user listed the column among the features. */
-  readonly listed: boolean;
-  readonly categorical: boolean;
-  readonly letterCase?: LetterCase;
-}
-
 /** A column as a feature; or nothing, and a note, if it was not asked for and cannot be one. */
-export function readFeature(survey: Survey, request: FeatureRequest, notes: string[]): Variable | undefined {
+export function readFeature(
+  survey: Survey,
+  request: FeatureRequest,
+  options: DesignOptions,
+  notes: string[],
+): FeatureColumn | undefined {
+  checkComputed(survey);
   const { name } = survey.column;
   const at = { file: survey.table.name, column: name };
   const found = kindOf(survey);
-  const isWantedNumber = request.listed && found !== "empty" && survey.wordCount === 0;
-  const kind = request.categorical && found !== "empty" ? "categories" : isWantedNumber ? "numbers" : found;
-  if (kind === "numbers" && !request.listed && mayBeIds(survey))
-    notes.push(
-      `${quote(name)} is used as a measurement, but may hold ids. If so, leave it out with \`exclude\`.`,
-    );
-  if (kind === "numbers") return { name, values: numbersOf(survey, { couldBeCategories: true }) };
+  const isWantedNumber = request.listed && survey.wordCount === 0;
+  const kind = found === "empty" ? found : (request.kind ?? (isWantedNumber ? "numbers" : found));
+  if (kind === "numbers") return readMeasurement(survey, options, notes);
   if (kind === "categories") {
-    const categories = categoriesOf(survey, request.letterCase, notes);
-    if (request.categorical || categories.levels.length <= MOST_LEVELS) return { name, ...categories };
+    const declared = request.kind !== undefined;
+    const categories = categoriesOf(survey, { letterCase: options.letterCase, declared }, notes);
+    if (!declared) checkNoSynonyms(survey, categories.levels);
+    if (declared || options.poolRare || categories.levels.length <= MOST_LEVELS)
+      return { name, ...withReference(categories, request.reference, survey) };
     throw new InputError("too-many-categories", {
       at,
       problem: `the column has ${categories.levels.length} different values, and each would become a term`,
-      remedy: "Leave it out with `exclude`, or name it in `categorical` if that is what you want.",
+      remedy:
+        "Leave it out with `exclude`, pool its rare values with `poolRare`, or name it in `categorical`.",
     });
   }
   if (request.listed) {
     throw new InputError("unusable-column", {
       at,
       problem: `the column ${UNUSABLE[kind]}`,
-      remedy: `Take it out of \`features\`${kind === "empty" ? "" : ", or name it in `categorical` to give each value a term"}.`,
+      remedy: `Leave it out${kind === "empty" ? "" : ", or name it in `categorical` to give each value a term"}.`,
     });
   }
   notes.push(`Left out ${quote(name)}, which ${UNUSABLE[kind]}.`);
   return undefined;
+}
+
+function readMeasurement(survey: Survey, options: CellMeanings, notes: string[]): FeatureColumn {
+  const { column, spellings, decimal } = survey;
+  const values = numbersOf(survey, { couldBeCategories: true });
+  const range = rangeOf(values);
+  checkNoMissingCode(survey, values, range, options);
+  const example = spellings.find(({ text, value }) => value && unitOf(text));
+  const unit = example && unitOf(example.text);
+  if (example && unit === "%") {
+    notes.push(
+      `In ${quote(column.name)}, ${example.text} is read as ${example.value}: one unit is 100 percentage points.`,
+    );
+  }
+  return { name: column.name, range, ...(unit && { unit }), ...(decimal && { decimal }), values };
+}
+
+export function rangeOf(values: Float64Array): [number, number] {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let row = 0; row < values.length; row++) {
+    if (values[row] < low) low = values[row];
+    if (values[row] > high) high = values[row];
+  }
+  return [low, high];
+}
+
+/** Refuses a number such as −999 that lies far from all the others, until the user says what it is. */
+export function checkNoMissingCode(
+  { table, column }: Survey,
+  values: Float64Array,
+  extremes: readonly number[],
+  { notMissing = [] }: CellMeanings,
+): void {
+  const isLongCode = (value: number) => Math.abs(value) >= 99 && isMissingCode(value, [0, Number.MIN_VALUE]);
+  for (const extreme of extremes) {
+    const isVouchedFor = notMissing.some((text) => parseAmount(text, ".") === extreme);
+    if (isVouchedFor || !isMissingCode(extreme, [0, Number.MIN_VALUE])) continue;
+    // A survey may use 998 and 999 side by side.
+    const others = values.filter(
+      (value) => value !== extreme && !(isLongCode(value) && Math.abs(value) > 100),
+    );
+    const [low, high] = rangeOf(others);
+    const count = values.filter((value) => value === extreme).length;
+    const isTelling = isLongCode(extreme) || (count > 1 && table.rows >= FEWEST_ROWS_FOR_SHORT_CODES);
+    if (!isTelling || low > high || !isMissingCode(extreme, [low, high])) continue;
+    throw new InputError("missing-code", {
+      at: { file: table.name, row: table.rowNumbers[values.indexOf(extreme)], column: column.name },
+      problem: `${extreme}, in ${counted(count, "row")}, looks like a code for a missing value: the others lie from ${low} to ${high}`,
+      remedy: `Pass \`missing: ${extreme}\` if it is one, or \`notMissing: ${extreme}\` if it is a real value.`,
+    });
+  }
+}
+
+/** A column's numbers or words, as a model would see them, with `null` for what is missing. */
+export function columnValues(input: TableInput, name: string, options: CellMeanings = {}): (Level | null)[] {
+  const table = toTable(input);
+  const survey = surveyColumn(table, findColumn(table, name), options);
+  if (kindOf(survey) === "numbers")
+    return Array.from(numbersOf(survey), (value) => (Number.isNaN(value) ? null : value));
+  const { levels, values } = categoriesOf(survey, options, []);
+  return Array.from(values, (index) => levels[index] ?? null);
 }

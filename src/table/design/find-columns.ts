@@ -50,3 +50,7 @@ export function noSuchColumn(
       : `The columns are ${names}.`,
   });
 }
+
+export function findColumn(table: Table, name: string): Column {
+  return findColumns(table, [name])[0];
+}

@@ -1,73 +1,154 @@
-// Which column is the target, which are features, and which give weights or an offset.
+// Which column is the target, which are features, and which give weights, trials, sets or an offset.
 import { InputError } from "../../core/input-error.js";
 import { quote } from "../../core/wording.js";
+import { columnsOf, type Expression, evaluate } from "../../score/expression.js";
+import type { Level } from "../../score/model.js";
+import { type Formula, parseFormula, type TermRequest } from "../formula/formula.js";
 import type { Column, Table } from "../table.js";
-import type { Feature } from "./encode.js";
 import { columnFinder, findColumns, noSuchColumn } from "./find-columns.js";
 import type { DesignOptions } from "./options.js";
-import type { Survey } from "./survey.js";
+import { numbersOf, type Survey } from "./survey.js";
 import { guessTarget } from "./target.js";
 
-interface Roles {
+export interface Roles {
   readonly target: Column;
   readonly weights?: Column;
-  readonly offset?: Column;
-  readonly features: Column[];
-  readonly categorical: ReadonlySet<Column>;
+  readonly trials?: Column;
+  readonly strata?: Column;
+  readonly cluster?: Column;
+  readonly offset?: Expression;
+  /** Columns are named in them as the table spells them. */
+  readonly terms: TermRequest[];
+  readonly intercept: boolean;
+  /** The features that were asked for by name. */
+  readonly listed: ReadonlySet<string>;
+  /** The columns that are categories whatever they hold, each with the reference level that was asked for. */
+  readonly categorical: ReadonlyMap<string, Level | undefined>;
+  /** The columns that have no role but, perhaps, that of a feature. */
+  readonly others: Column[];
 }
 
+const OF_COLUMNS = [
+  "formula",
+  "categorical",
+  "reference",
+  "weights",
+  "offset",
+  "trials",
+  "strata",
+  "cluster",
+] as const;
+
+/** `keys` are the columns that a second table was joined by. */
 export function assignRoles(
   table: Table,
+  keys: readonly string[],
   options: DesignOptions,
   survey: (column: Column) => Survey,
   notes: string[],
 ): Roles {
-  const one = (name?: string) => (name === undefined ? undefined : findColumns(table, [name])[0]);
-  const [named, weights, offset] = [options.target, options.weights, options.offset].map(one);
-  if (table.pairs) {
-    if (weights || offset || options.categorical) {
-      throw new InputError("bad-option", {
-        at: { file: table.name },
-        problem: "a LIBSVM file has no categories, weights or offsets",
-        remedy: "Leave out `categorical`, `weights` and `offset`.",
-      });
-    }
-    return { target: table.columns[0], features: [], categorical: new Set() };
-  }
-  const listed = options.features && new Set(findColumns(table, options.features));
-  const excluded = new Set(findColumns(table, options.exclude));
-  const free = table.columns.filter(
-    (column) => !excluded.has(column) && column !== weights && column !== offset,
-  );
+  if (table.pairs) return pairRoles(table, options);
+  const find = columnFinder(table.columns);
+  const column = (name: string) => find(name) ?? raise(noSuchColumn(table, name, table.columns));
+  const optional = (name?: string) => (name === undefined ? undefined : column(name));
+  const names = (list?: readonly string[]) => findColumns(table, list).map(({ name }) => name);
+  const computed = (name: string, value: Expression): Column => {
+    if (typeof value === "string") return column(value);
+    const numbers = evaluate(value, (source) => numbersOf(survey(column(source))), table.rows);
+    return {
+      name,
+      numbers,
+      codes: Int32Array.from(numbers, (cell) => Number(Number.isNaN(cell))),
+      texts: [""],
+    };
+  };
+
+  const formula =
+    options.formula === undefined ? undefined : parseFormula(options.formula, (name) => column(name).name);
+  checkSaidOnce(formula, options);
+  const response = formula?.response;
+  const weights = optional(options.weights);
+  const strata = optional(options.strata ?? formula?.strata);
+  const cluster = optional(options.cluster ?? formula?.cluster);
+  const offset = optional(options.offset)?.name ?? formula?.offset;
+  const trials =
+    response && formula.failures !== undefined
+      ? computed("trials", ["+", response.value, formula.failures])
+      : optional(options.trials);
+  const exclusive = [
+    weights?.name,
+    trials?.name,
+    strata?.name,
+    typeof offset === "string" ? offset : undefined,
+  ];
+  const taken = new Set([
+    ...exclusive,
+    cluster?.name,
+    ...[response?.value, formula?.failures, offset].flatMap(columnsOf),
+  ]);
+  const excluded = new Set([...names(options.exclude), ...keys]);
+  const free = table.columns.filter(({ name }) => !taken.has(name) && !excluded.has(name));
+
+  const named = response ? computed(response.name, response.value) : optional(options.target);
   const target = named ?? guessTarget(table, free, survey);
   if (!named) notes.push(`The target is the last column, ${quote(target.name)}; \`target\` chooses another.`);
-  const twice =
-    [weights, offset].includes(target) || listed?.has(target)
-      ? target
-      : [weights, offset].find((column) => column && listed?.has(column));
-  if (twice) {
+  const listed = formula?.named ?? new Set(names(options.features));
+  const unwanted = new Set(names(options.exclude));
+  const chosen = options.features
+    ? table.columns.filter(({ name }) => listed.has(name) && !unwanted.has(name))
+    : free;
+  const features = chosen
+    .filter((candidate) => options.features || candidate !== target)
+    .map(({ name }) => name);
+  const terms = formula?.terms(features) ?? features.map((name) => [{ name, value: name }]);
+
+  const alone = new Set(terms.flatMap((term) => (term.length === 1 ? [term[0].value] : [])));
+  const sole = [target.name, ...exclusive].filter((name) => name !== undefined);
+  const twice = sole.find((name, i) => sole.indexOf(name) < i || alone.has(name));
+  if (twice !== undefined) {
     throw new InputError("bad-option", {
-      at: { file: table.name, column: twice.name },
+      at: { file: table.name, column: twice },
       problem: "the column is given two roles",
-      remedy: "Name it in only one of `target`, `features`, `weights` and `offset`.",
+      remedy: "Name it as only one of the target, a feature, `weights`, `trials`, `strata` and `offset`.",
     });
   }
-  const features = free.filter((column) => column !== target && (listed?.has(column) ?? true));
-  return { target, weights, offset, features, categorical: new Set(findColumns(table, options.categorical)) };
+  const categorical = new Map<string, Level | undefined>([
+    ...names(options.categorical).map((name) => [name, undefined] as const),
+    ...(formula?.factors ?? []),
+    ...Object.entries(options.reference ?? {}).map(
+      ([name, level]) => [column(name).name, String(level)] as const,
+    ),
+  ]);
+  const others = table.columns.filter((candidate) => candidate !== target && !taken.has(candidate.name));
+  const intercept = formula?.intercept ?? true;
+  return { target, weights, trials, strata, cluster, offset, terms, intercept, listed, categorical, others };
 }
 
-export function choosePairFeatures(
-  table: Table,
-  all: Feature[],
-  { features, exclude }: DesignOptions,
-): Feature[] {
-  if (!features && !exclude) return all;
-  const find = columnFinder(all);
-  const named = (name: string) => {
-    const feature = find(name);
-    if (!feature) throw noSuchColumn(table, name, all);
-    return feature;
-  };
-  const [listed, excluded] = [new Set(features?.map(named) ?? all), new Set(exclude?.map(named))];
-  return all.filter((feature) => listed.has(feature) && !excluded.has(feature));
+function raise(error: Error): never {
+  throw error;
+}
+
+function checkSaidOnce(formula: Formula | undefined, options: DesignOptions): void {
+  const inFormula = { ...formula, trials: formula?.failures };
+  const twice = (["trials", "offset", "strata", "cluster"] as const).find(
+    (name) => options[name] !== undefined && inFormula[name] !== undefined,
+  );
+  if (twice)
+    throw new InputError("bad-option", {
+      problem: `\`${twice}\` is in the formula too`,
+      remedy: "Give it once.",
+    });
+}
+
+function pairRoles(table: Table, options: DesignOptions): Roles {
+  const given = OF_COLUMNS.find((name) => options[name] !== undefined);
+  if (given) {
+    throw new InputError("bad-option", {
+      at: { file: table.name },
+      problem: "a LIBSVM file has only a label and numbers",
+      remedy: `Leave out \`${given}\`.`,
+    });
+  }
+  const [target] = findColumns(table, [options.target ?? table.columns[0].name]);
+  return { target, terms: [], intercept: true, listed: new Set(), categorical: new Map(), others: [] };
 }

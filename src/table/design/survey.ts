@@ -1,8 +1,12 @@
 import { InputError } from "../../core/input-error.js";
+import { once } from "../../core/once.js";
 import { counted, quote } from "../../core/wording.js";
-import { CURRENCY_SIGN, guessDecimalMark, parseAmount } from "../../io/cells/numbers.js";
-import { fold, isMissing, isMissingNumber, tidy } from "../../io/cells/spelling.js";
-import type { Column, Table } from "../table.js";
+import { type DecimalMark, guessDecimalMark, parseAmount } from "../../io/cells/numbers.js";
+import { fold, isMissing, isMissingNumber, tidy, UNSAVED_FORMULA } from "../../io/cells/spelling.js";
+import { readAsFitted, unitOf } from "../../score/cells.js";
+import type { Feature, LetterCase, Level } from "../../score/model.js";
+import { type Column, QUOTED_NA, spellingAt, type Table } from "../table.js";
+import type { CellMeanings } from "./options.js";
 
 /** One distinct cell that is not a plain number. */
 export interface Spelling {
@@ -26,36 +30,52 @@ export interface Survey {
   readonly words: readonly Spelling[];
   readonly numberCount: number;
   readonly wordCount: number;
+  /** The decimal mark, if it is a comma or a number could have been read in two ways. */
+  readonly decimal?: DecimalMark;
 }
 
 const total = (spellings: readonly Spelling[]) => spellings.reduce((sum, { count }) => sum + count, 0);
 
-export function surveyColumn(table: Table, column: Column, missing: readonly string[] = []): Survey {
+/** `fitted` is the column as a model knew it, which settles what a few new rows leave open. */
+export function surveyColumn(table: Table, column: Column, meanings: CellMeanings, fitted?: Feature): Survey {
+  const { missing = [], notMissing = [] } = meanings;
   const counts = new Int32Array(column.texts.length + 1);
   const { codes = [] } = column;
   for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
   const texts = column.texts.map(tidy);
-  // Outside the countries that separate cells by semicolons, a point among digits is a decimal point.
-  const mark = guessDecimalMark(texts) ?? table.decimal;
-  const trustsPoint = table.delimiter !== ";";
   const missingWords = new Set(missing.map(fold));
   const missingNumbers = new Set(missing.map((text) => parseAmount(text, ".")).filter(Number.isFinite));
+  const keptWords = new Set(notMissing.map(fold));
+  if (fitted?.levels?.includes("NA") && !column.texts.includes(QUOTED_NA)) keptWords.add("na");
+  const source = column.source ?? table;
+  const proven = guessDecimalMark(texts) ?? source.decimal;
+  const hasHundreds = once(() => column.numbers.some((value) => Math.abs(value) >= 100));
+  let decimal: DecimalMark | undefined = proven === "," ? proven : undefined;
 
-  const read = (text: string): Pick<Spelling, "kind" | "value"> => {
-    const none = Number.NaN;
-    if (isMissing(text) || missingWords.has(text.toLowerCase())) return { kind: "missing", value: none };
-    if (isMissingNumber(text)) return { kind: "gap", value: none };
+  const markOf = (text: string) => {
+    if (proven) return proven;
+    return fitted && readAsFitted(fitted, text)
+      ? fitted.decimal
+      : customaryMark(text, source.delimiter, hasHundreds);
+  };
+  const read = (text: string, written: string): Pick<Spelling, "kind" | "value"> => {
+    const value = Number.NaN;
+    if (missingWords.has(text.toLowerCase()) || text === UNSAVED_FORMULA) return { kind: "missing", value };
+    if (isMissingNumber(text) && !keptWords.has(text.toLowerCase()))
+      return { kind: isMissing(text) && written !== QUOTED_NA ? "missing" : "gap", value };
     const [byPoint, byComma] = [parseAmount(text, "."), parseAmount(text, ",")];
-    const isAmbiguous = Math.abs(byPoint - byComma) > 0;
-    if (isAmbiguous && !mark && !(trustsPoint && text.includes(".")))
-      return { kind: "ambiguous", value: none };
-    const value = Number.isNaN(byPoint) || (isAmbiguous && mark === ",") ? byComma : byPoint;
-    if (missingNumbers.has(value)) return { kind: "missing", value: none };
-    return Number.isFinite(value) ? { kind: "number", value } : { kind: "word", value: none };
+    let number = Number.isNaN(byPoint) ? byComma : byPoint;
+    if (Math.abs(byPoint - byComma) > 0) {
+      decimal = markOf(text);
+      if (!decimal) return { kind: "ambiguous", value };
+      number = decimal === "," ? byComma : byPoint;
+    }
+    if (missingNumbers.has(number)) return { kind: "missing", value };
+    return Number.isFinite(number) ? { kind: "number", value: number } : { kind: "word", value };
   };
   const spellings = texts
     .map((text, i) => {
-      const { kind, value } = read(text);
+      const { kind, value } = read(text, column.texts[i]);
       return { text, code: i + 1, count: counts[i + 1], kind, value };
     })
     .filter(({ count }) => count > 0);
@@ -66,7 +86,42 @@ export function surveyColumn(table: Table, column: Column, missing: readonly str
   const words = spellings.filter(({ kind }) => kind === "word");
   const numberCount =
     plainCount + total(spellings.filter(({ kind }) => kind === "number" || kind === "ambiguous"));
-  return { table, column, plain, spellings, words, numberCount, wordCount: total(words) };
+  return { table, column, plain, spellings, words, numberCount, wordCount: total(words), decimal };
+}
+
+/** The mark of a number such as 1.297 in a table that proves none, if custom leaves no doubt. */
+function customaryMark(
+  text: string,
+  delimiter: string | undefined,
+  hasHundreds: () => boolean,
+): "." | undefined {
+  // Semicolons separate cells in the countries that write a decimal comma.
+  if (delimiter === ";") return undefined;
+  if (/^[-(]*(US)?[$£¥₹]/.test(text) || (delimiter === "," && /^[-(]*\p{Sc}[^.]*$/u.test(text))) return ".";
+  // Beside 967, or with a euro sign, a point may well group thousands.
+  return text.includes(".") && !/\p{Sc}/u.test(text) && !hasHundreds() ? "." : undefined;
+}
+
+/** Refuses a column that cannot be used until a spreadsheet has computed it. */
+export function checkComputed(survey: Survey): void {
+  const unsaved = survey.spellings.find(({ text }) => text === UNSAVED_FORMULA);
+  if (!unsaved) return;
+  const remedy = "Open the workbook in a spreadsheet and save it again, which computes them.";
+  throw cellError(survey, unsaved, "unsaved-formulas", "the formulas have no saved results", remedy);
+}
+
+/** Gives what names a row's subject or set, such that `Cow 7` equals `cow 7` and `007` equals 7. Undefined if missing. */
+export function keyReader(survey: Survey, letterCase?: LetterCase): (row: number) => Level | undefined {
+  const { column, plain, spellings } = survey;
+  const keyOfCode = new Array<Level | undefined>(column.texts.length + 1);
+  for (const { code, kind, text, value } of spellings) {
+    if (kind === "missing" || (kind === "gap" && text !== "NA")) continue;
+    keyOfCode[code] = Number.isSafeInteger(value) ? value : letterCase === "keep" ? text : text.toLowerCase();
+  }
+  return (row) => {
+    if (Number.isNaN(plain[row])) return keyOfCode[column.codes?.[row] ?? 0];
+    return Number.isInteger(plain[row]) ? plain[row] : spellingAt(column, row);
+  };
 }
 
 function countNumbers(values: Float64Array): number {
@@ -90,6 +145,7 @@ export function cellError(
 /** A column as numbers, with NaN for what is missing. A word, or a number that could be read in two ways, is refused. */
 export function numbersOf(survey: Survey, { couldBeCategories = false } = {}): Float64Array {
   const { column, plain, spellings, words, wordCount } = survey;
+  checkComputed(survey);
   if (words.length > 0) {
     const others =
       wordCount > 1 ? ` (nor ${wordCount === 2 ? "is" : "are"} ${counted(wordCount - 1, "more cell")})` : "";
@@ -103,18 +159,7 @@ export function numbersOf(survey: Survey, { couldBeCategories = false } = {}): F
       remedy,
     );
   }
-  const ambiguous = spellings.find(({ kind }) => kind === "ambiguous");
-  if (ambiguous) {
-    const [byPoint, byComma] = [parseAmount(ambiguous.text, "."), parseAmount(ambiguous.text, ",")];
-    const remedy = `Pass \`decimal: "."\` to read it as ${byPoint}, or \`decimal: ","\` to read it as ${byComma}.`;
-    throw cellError(
-      survey,
-      ambiguous,
-      "ambiguous-number",
-      `${quote(ambiguous.text)} can be read in two ways`,
-      remedy,
-    );
-  }
+  checkOneReading(survey);
   const written = spellings.filter(({ kind }) => kind === "number");
   if (!column.codes || written.length === 0) return plain;
   checkOneUnit(survey, written);
@@ -122,6 +167,30 @@ export function numbersOf(survey: Survey, { couldBeCategories = false } = {}): F
   for (const { code, value } of written) valueOfCode[code] = value;
   const { codes } = column;
   return plain.map((value, row) => (codes[row] ? valueOfCode[codes[row]] : value));
+}
+
+function checkOneReading(survey: Survey): void {
+  const { table, column, spellings } = survey;
+  const ambiguous = spellings.find(({ kind }) => kind === "ambiguous");
+  const row = ambiguous ? Number(column.codes?.indexOf(ambiguous.code)) : firstOfThousands(survey);
+  if (row < 0) return;
+  const text = ambiguous?.text ?? spellingAt(column, row).replace(".", table.decimal ?? ".");
+  throw new InputError("ambiguous-number", {
+    at: { file: table.name, row: table.rowNumbers[row], column: column.name },
+    problem: `${quote(text)} can be read in two ways`,
+    remedy: `Pass \`decimal: "."\` to read it as ${parseAmount(text, ".")}, or \`decimal: ","\` to read it as ${parseAmount(text, ",")}.`,
+  });
+}
+
+/** Other columns may prove a decimal mark that one column, with 916 beside 3.928 and nothing else, uses for thousands. */
+function firstOfThousands({ table, column: { places, source }, plain }: Survey): number {
+  if (!places || source || table.isDecimalGiven || table.delimiter === undefined) return -1;
+  const fits = (value: number, row: number) =>
+    Math.abs(value) < 1000 && (places[row] === 0 || (places[row] === 3 && Math.abs(value) >= 1));
+  const first = places.indexOf(3);
+  if (first < 0 || !plain.every((value, row) => Number.isNaN(value) || fits(value, row))) return -1;
+  const hasHundreds = plain.some((value, row) => places[row] === 0 && Math.abs(value) >= 100);
+  return hasHundreds ? plain.findIndex((value, row) => places[row] === 3 && !Number.isNaN(value)) : -1;
 }
 
 /** `15` beside `12%` may be 15 or 0.15, and dollars do not add to euros. */
@@ -138,7 +207,7 @@ function checkOneUnit(survey: Survey, written: readonly Spelling[]): void {
       remedy,
     );
   }
-  const signOf = ({ text }: Spelling) => CURRENCY_SIGN.exec(text)?.[0];
+  const signOf = ({ text }: Spelling) => unitOf(text);
   const priced = written.filter(signOf);
   const foreign = priced.find((spelling) => signOf(spelling) !== signOf(priced[0]));
   if (foreign) {

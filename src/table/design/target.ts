@@ -1,19 +1,25 @@
 import { InputError } from "../../core/input-error.js";
 import { quote, quoteList } from "../../core/wording.js";
-import type { Column, Table } from "../table.js";
-import { type Categories, type Level, levelFinder } from "./categories.js";
+import { levelFinder } from "../../score/cells.js";
+import type { Level } from "../../score/model.js";
+import { type Column, pick, type Table } from "../table.js";
+import { type Categories, categoriesOf, checkNoSynonyms, keepRows, withReference } from "./categories.js";
 import { distinctValues, hasFractions, kindOf } from "./column-kind.js";
-import type { Survey } from "./survey.js";
+import { checkNoMissingCode, type FeatureColumn, rangeOf } from "./features.js";
+import type { DesignOptions } from "./options.js";
+import { numbersOf, type Survey } from "./survey.js";
 
 /** More different numbers than this are a measurement, and more different words are names. */
 const MOST_CLASSES = 100;
 const MOST_CANDIDATE_CLASSES = 30;
 
 export interface Outcome {
-  /** With two classes, the reference and then the event; else all, sorted. */
+  /** With two classes, the reference and then the event; else all, with the reference or the lowest first. */
   readonly classes: Level[];
-  /** Each row's index in `classes`. */
-  readonly y: Int32Array;
+  /** Each row's index in `classes`; with `trials`, its number of successes. */
+  readonly y: Int32Array | Float64Array;
+  readonly trials?: Float64Array;
+  readonly weights?: Float64Array;
   /** Whether the first class stands for several of the table's. */
   readonly againstRest: boolean;
 }
@@ -46,8 +52,51 @@ export function guessTarget(
   });
 }
 
+interface TargetRoles {
+  readonly trials?: Column;
+  readonly weights?: Column;
+  readonly categorical: ReadonlyMap<string, Level | undefined>;
+}
+
+/** The target's classes; or, without `levels`, its counts or shares of successes. */
+export function readTarget(
+  survey: Survey,
+  roles: TargetRoles,
+  options: DesignOptions,
+  notes: string[],
+): FeatureColumn {
+  const { name } = survey.column;
+  if (roles.trials) return { name, values: numbersOf(survey) };
+  const reference = roles.categorical.get(name);
+  const declared = roles.categorical.has(name) && reference === undefined;
+  const areClassesNamed = options.positive !== undefined || options.ordinal !== undefined;
+  // A word among 0s and 1s is a slip, not a third class.
+  if (!declared && kindOf(survey) === "numbers" && survey.numberCount > 2 * survey.wordCount) {
+    const values = numbersOf(survey, { couldBeCategories: true });
+    const range = rangeOf(values);
+    checkNoMissingCode(survey, values, range, options);
+    if (!areClassesNamed && areShares(values) && distinctValues(survey, 3) > 2) {
+      if (roles.weights) return { name, values };
+      throw new InputError("shares-without-trials", {
+        at: { file: survey.table.name, column: name },
+        problem: "these look like shares of successes, not classes",
+        remedy:
+          "Name the column of trials with `trials`. If they are classes, name this column in `categorical`.",
+      });
+    }
+  }
+  if (!declared && !areClassesNamed) checkHoldsClasses(survey);
+  const categories = categoriesOf(survey, { letterCase: options.letterCase, declared }, notes);
+  if (!declared) checkNoSynonyms(survey, categories.levels, true);
+  return { name, ...withReference(categories, reference, survey) };
+}
+
+function areShares(values: Float64Array): boolean {
+  return values.every((value) => !(value < 0 || value > 1)) && values.some((value) => value % 1 > 0);
+}
+
 /** Refuses a target that is a measurement or a name, before each of its values becomes a class. */
-export function checkHoldsClasses(survey: Survey): void {
+function checkHoldsClasses(survey: Survey): void {
   const distinct = distinctValues(survey, MOST_CLASSES + 1);
   const isMeasured = distinct > 10 && hasFractions(survey);
   const isVaried = distinct > MOST_CLASSES || (distinct >= 10 && distinct > survey.table.rows / 2);
@@ -56,45 +105,104 @@ export function checkHoldsClasses(survey: Survey): void {
     at: { file: survey.table.name, column: survey.column.name },
     problem: `with ${distinct > MOST_CLASSES ? `over ${MOST_CLASSES}` : distinct} different values, this looks like measurements or names, not classes`,
     remedy:
-      "Choose another `target`, or group the values first. If they are classes, name the column in `categorical` too.",
+      "Choose another `target`. If it counts successes, name the `trials`. If these are classes, name the column in `categorical` too.",
   });
 }
 
+/** The outcome of some rows, whose `trials` and `weights` are given. */
 export function outcomeOf(
-  { levels, values }: Categories,
+  { levels, values }: FeatureColumn,
   rows: Int32Array,
-  positive: Level | boolean | undefined,
-  { table, column }: Survey,
+  counts: Pick<Outcome, "trials" | "weights">,
+  survey: Survey,
+  { positive, ordinal }: DesignOptions,
+  notes: string[],
 ): Outcome {
+  if (!levels) return successesOf(pick(values, rows), rows, counts, survey);
+  const { table, column } = survey;
   const at = { file: table.name, column: column.name };
-  if (levels.length < 2) {
+  const present = keepRows({ levels, values }, rows);
+  const { levels: classes, values: indexes } = ordinal ? inOrder(present, ordinal, survey) : present;
+  if (classes.length < 2) {
     throw new InputError("one-class", {
       at,
-      problem: `every ${rows.length < table.rows ? "complete " : ""}row has the class ${quote(levels[0])}`,
+      problem: `every ${rows.length < table.rows ? "complete " : ""}row has the class ${quote(classes[0])}`,
       remedy: "A model needs rows of at least two classes. Check `target`.",
     });
   }
-  const y = rows.map((row) => values[row]);
-  if (positive === undefined) return { classes: levels, y, againstRest: false };
-  const event = levelFinder(levels)(String(positive));
+  const y = rows.map((row) => indexes[row]);
+  if (positive === undefined) {
+    // One slip of the keyboard turns a model of two classes into one of three.
+    const lone =
+      classes.length > 2 && !counts.weights
+        ? classes.findIndex((_, k) => y.indexOf(k) === y.lastIndexOf(k))
+        : -1;
+    if (lone >= 0)
+      notes.push(
+        `Only row ${table.rowNumbers[rows[y.indexOf(lone)]]} has the class ${quote(classes[lone])}. Check its spelling.`,
+      );
+    return { ...counts, classes, y, againstRest: false };
+  }
+  const event = levelFinder(classes)(String(positive));
   if (event < 0) {
     throw new InputError("no-such-class", {
       at,
       problem: `no row has the class ${JSON.stringify(positive)}`,
-      remedy: `Give \`positive\` one of ${quoteList(levels)}.`,
+      remedy: `Give \`positive\` one of ${quoteList(classes)}.`,
     });
   }
-  const againstRest = levels.length > 2;
-  const reference = againstRest ? `not ${levels[event]}` : levels[1 - event];
-  return { classes: [reference, levels[event]], y: y.map((index) => Number(index === event)), againstRest };
+  const againstRest = classes.length > 2;
+  const reference = againstRest ? `not ${classes[event]}` : classes[1 - event];
+  return {
+    ...counts,
+    classes: [reference, classes[event]],
+    y: y.map((index) => Number(index === event)),
+    againstRest,
+  };
 }
 
-/** One slip of the keyboard turns a model of two classes into one of three. */
-export function noteLoneClass({ classes, y }: Outcome, rowNumbers: Int32Array, notes: string[]): void {
-  if (classes.length === 2) return;
-  const lone = classes.findIndex((_, index) => y.indexOf(index) === y.lastIndexOf(index));
-  if (lone < 0) return;
-  notes.push(
-    `Only row ${rowNumbers[y.indexOf(lone)]} has the class ${quote(classes[lone])}. Check its spelling.`,
-  );
+function inOrder(
+  { levels, values }: Categories,
+  order: readonly Level[] | true,
+  { table, column }: Survey,
+): Categories {
+  const listed =
+    order === true ? levels.filter((level) => typeof level === "number").sort((a, b) => a - b) : order;
+  const ranks = levels.map(levelFinder(listed));
+  if (ranks.includes(-1)) {
+    throw new InputError("no-such-class", {
+      at: { file: table.name, column: column.name },
+      problem: `the class ${quote(levels[ranks.indexOf(-1)])} has no place in the order`,
+      remedy: `Give \`ordinal\` all of ${quoteList(levels)}, from low to high.`,
+    });
+  }
+  const sorted = ranks.toSorted((a, b) => a - b);
+  const places = ranks.map((rank) => sorted.indexOf(rank));
+  return {
+    levels: sorted.map((rank) => levels[ranks.indexOf(rank)]),
+    values: values.map((index) => places[index]),
+  };
+}
+
+/** As in R, the weights of shares are their trials. */
+function successesOf(
+  given: Float64Array,
+  rows: Int32Array,
+  counts: Pick<Outcome, "trials" | "weights">,
+  { table, column }: Survey,
+): Outcome {
+  const trials = (counts.trials ?? counts.weights) as Float64Array;
+  // A share that was rounded to two decimals still names its count exactly, unless the trials are many.
+  const count = (share: number, n: number) =>
+    Math.abs(share * n - Math.round(share * n)) <= 0.005 * n + 1e-9 ? Math.round(share * n) : share * n;
+  const y = areShares(given) ? given.map((share, i) => count(share, trials[i])) : given;
+  const bad = y.findIndex((successes, i) => successes < 0 || successes > trials[i]);
+  if (bad >= 0) {
+    throw new InputError("bad-successes", {
+      at: { file: table.name, row: table.rowNumbers[rows[bad]], column: column.name },
+      problem: `there cannot be ${y[bad]} successes in ${trials[bad]} trials`,
+      remedy: "The trials are the successes and the failures together.",
+    });
+  }
+  return { classes: [0, 1], againstRest: false, y, trials, weights: counts.trials && counts.weights };
 }

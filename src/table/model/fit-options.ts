@@ -1,27 +1,37 @@
 import { InputError } from "../../core/input-error.js";
-import { checkOption, checkOptionNames } from "../../logistic/checks.js";
-import type { IntervalMethod } from "../../logistic/index.js";
+import { checkOption, checkOptionNames, type InferOptions } from "../../logistic/index.js";
 import type { Design } from "../design/design.js";
 import type { DesignOptions } from "../design/options.js";
+import { findConflict } from "./option-conflicts.js";
 
-export interface FitTableOptions extends DesignOptions {
-  readonly l1?: number;
-  readonly l2?: number;
-  readonly firth?: boolean;
+/** What `summarizeFit` adds. Each is there by default unless the table is so large that it would be slow. */
+export interface ExtraOptions {
+  readonly termTests?: boolean;
+  readonly marginalEffects?: boolean;
+  /** The area under the ROC curve with its interval, and the best cut-off. */
+  readonly roc?: boolean;
+  /** `true` also lists every row's residuals, leverage and Cook's distance. */
+  readonly diagnostics?: boolean;
+  /** With one numeric predictor: the probabilities at which to give its value. Default 0.5 and 0.9. */
+  readonly doseAt?: readonly number[];
+}
+
+type Passed = Pick<InferOptions, "l1" | "l2" | "firth" | "level" | "intervals" | "robust" | "weightKind">;
+
+export interface FitTableOptions extends DesignOptions, ExtraOptions, Passed {
   /** `balanced`, or a weight for each class that is not to have 1. */
   readonly classWeights?: "balanced" | Readonly<Record<string, number>>;
   /** With two classes, the probability from which a row is given the event. Default 0.5. */
   readonly threshold?: number;
-  /** The intervals' confidence level. Default 0.95. */
-  readonly level?: number;
-  readonly intervals?: IntervalMethod;
   /** Chooses `l1` and `l2` by cross-validation with this many folds. */
   readonly cv?: number;
   /** L1's share of the penalty that `cv` chooses: 0 (default) is ridge, 1 the lasso. */
   readonly l1Ratio?: number;
   /** Whether a penalty applies to columns scaled to a standard deviation of 1. Default: with `cv` only. */
   readonly standardize?: boolean;
-  /** For the folds of `cv` and the start of gradient descent. */
+  /** Also scores the model on rows that it was not fitted to, with this many folds; `true` is 10. */
+  readonly validate?: number | boolean;
+  /** For the folds of `cv` and `validate`, and the start of gradient descent. */
   readonly seed?: number;
   /** A textbook method, in place of the exact fit. It takes no penalty, weights or offset. */
   readonly solver?: "gradient-descent" | "gradient-ascent";
@@ -29,58 +39,67 @@ export interface FitTableOptions extends DesignOptions {
   readonly epochs?: number;
 }
 
+export const VALIDATION_FOLDS = 10;
+
 type Name = keyof FitTableOptions;
 
-const LISTS: readonly Name[] = ["features", "exclude", "categorical", "missing"];
+const LISTS: readonly Name[] = ["features", "exclude", "categorical", "missing", "notMissing", "doseAt"];
+const COLUMNS: readonly Name[] = ["formula", "target", "weights", "offset", "trials", "strata", "cluster"];
 const NAMES: readonly Name[] = [
   ...LISTS,
-  ...(["target", "positive", "weights", "offset", "letterCase", "classWeights", "threshold"] as const),
-  ...(["l1", "l2", "firth", "cv", "l1Ratio", "standardize", "seed", "level", "intervals"] as const),
-  ...(["solver", "learningRate", "epochs"] as const),
+  ...COLUMNS,
+  ...([
+    "join",
+    "by",
+    "where",
+    "letterCase",
+    "positive",
+    "reference",
+    "ordinal",
+    "impute",
+    "poolRare",
+  ] as const),
+  ...(["l1", "l2", "firth", "cv", "l1Ratio", "standardize", "classWeights", "threshold", "seed"] as const),
+  ...(["robust", "independent", "weightKind", "level", "intervals", "validate"] as const),
+  ...(["termTests", "marginalEffects", "roc", "diagnostics", "solver", "learningRate", "epochs"] as const),
 ];
-const CONFLICTS: readonly [Name, Name[]][] = [
-  ["solver", ["l1", "l2", "firth", "cv", "weights", "classWeights", "offset", "level", "intervals"]],
-  ["cv", ["l1", "l2", "firth"]],
-  ["firth", ["l1", "l2"]],
-];
-/** An option, and those of which it needs one to have an effect. */
-const COMPANIONS: readonly [Name, Name[]][] = [
-  ["learningRate", ["solver"]],
-  ["epochs", ["solver"]],
-  ["l1Ratio", ["cv"]],
-  ["standardize", ["l1", "l2", "cv"]],
-];
-
-/** Why some options cannot be given together, if they cannot. The command asks before it reads the table. */
-export function findConflict(options: FitTableOptions): string | undefined {
-  for (const [name, others] of CONFLICTS) {
-    const other = options[name] && others.find((candidate) => options[candidate]);
-    if (other) return `\`${name}\` cannot be used with \`${other}\``;
-  }
-  for (const [name, needed] of COMPANIONS) {
-    if ((options[name] ?? false) !== false && !needed.some((other) => options[other]))
-      return `\`${name}\` can only be used with \`${needed.join("` or `")}\``;
-  }
-  return undefined;
-}
-
 export function checkFitOptions(options: FitTableOptions): void {
   checkOptionNames(options, NAMES);
-  for (const name of LISTS) checkOption(name, options[name], Array.isArray(options[name] ?? []), "an array");
-  const { solver = "gradient-descent" } = options;
-  const isSolver = solver === "gradient-descent" || solver === "gradient-ascent";
-  checkOption("solver", solver, isSolver, '"gradient-descent" or "gradient-ascent"');
-  const problem = findConflict(options);
+  const check = (name: Name, isRight: (value: unknown) => boolean, rule: string) =>
+    checkOption(name, options[name], options[name] === undefined || isRight(options[name]), rule);
+  const isCount = (value: unknown) => Number.isInteger(value) && Number(value) >= 2;
+  for (const name of LISTS) check(name, Array.isArray, "an array");
+  for (const name of COLUMNS) check(name, (value) => typeof value === "string", "a string");
+  for (const name of ["reference", "where"] as const)
+    check(
+      name,
+      (value) => typeof value === "object" && !Array.isArray(value),
+      'an object such as { race: "white" }',
+    );
+  check("ordinal", (value) => value === true || Array.isArray(value), "an array of the classes, or true");
+  check("poolRare", isCount, "a whole number from 2 up");
+  check(
+    "validate",
+    (value) => typeof value === "boolean" || isCount(value),
+    "a whole number from 2 up, or true",
+  );
+  check(
+    "solver",
+    (value) => /^gradient-(de|a)scent$/.test(String(value)),
+    '"gradient-descent" or "gradient-ascent"',
+  );
+  const problem = findConflict({ ...options });
   if (problem) throw new InputError("bad-option", { problem, remedy: "Leave it out." });
 }
 
-export function checkOptionsSuitClasses(
-  options: FitTableOptions,
-  { classes, target }: Design,
-  file?: string,
-): void {
+export function checkOptionsSuitDesign(options: FitTableOptions, design: Design, file?: string): void {
+  const { classes, target, intercept, trials, strata, offsets } = design;
+  if (options.solver && (!intercept || trials || strata || offsets)) {
+    const problem = "`solver` fits an intercept and slopes, and nothing else that a formula can ask for";
+    throw new InputError("bad-option", { problem, remedy: "Leave it out." });
+  }
   const binaryOnly = (["solver", "firth", "offset", "threshold"] as const).find(
-    (name) => (options[name] ?? false) !== false,
+    (name) => (options[name] ?? false) !== false && !(name === "offset" && options.ordinal),
   );
   if (classes.length === 2 || !binaryOnly) return;
   throw new InputError("needs-two-classes", {

@@ -1,118 +1,134 @@
-import { InputError } from "../../core/input-error.js";
-import { quote, quoteList } from "../../core/wording.js";
-import {
-  classificationMetrics,
-  crossValidate,
-  gradientAscent,
-  gradientDescent,
-  type Inference,
-  infer,
-  type Metrics,
-  type Model,
-  predictProba,
-} from "../../logistic/index.js";
-import { levelFinder } from "../design/categories.js";
-import { type Design, designMatrix } from "../design/design.js";
-import type { Table } from "../table.js";
-import { checkFitOptions, checkOptionsSuitClasses, type FitTableOptions } from "./fit-options.js";
-import { type TableModel, toLogisticModel, toTableModel } from "./table-model.js";
-import { toOriginalUnits, toUnitSpread } from "./unit-spread.js";
+import { once } from "../../core/once.js";
+import { counted, quote } from "../../core/wording.js";
+import { allocateZeros, withScratch } from "../../kernels/memory.js";
+import { bareEstimate, type Inference, type Metrics } from "../../logistic/index.js";
+import type { TableModel } from "../../score/model.js";
+import { type Design, designOf } from "../design/design.js";
+import { readStudy, type Study } from "../design/study.js";
+import type { TableInput } from "../from-objects.js";
+import { pick, type Table } from "../table.js";
+import { type Cases, caseProbabilities, metricsOf, outcomesOf } from "./cases.js";
+import { type Estimates, estimate, hasSamplingWeights } from "./estimate.js";
+import { checkFitOptions, checkOptionsSuitDesign, type FitTableOptions } from "./fit-options.js";
+import { probabilitiesIn, toTableModel } from "./table-model.js";
+import { type HeldOut, validate } from "./validate.js";
 
-export interface PenaltyChoice {
-  readonly folds: number;
-  readonly l1: number;
-  readonly l2: number;
-  /** Mean log-loss on the held-out rows. */
-  readonly logLoss: number;
-  readonly standardError: number;
-}
+export type Family = "binomial" | "multinomial" | "ordinal" | "conditional";
 
-export interface TableFit {
+export interface TableFit extends Estimates {
+  readonly family: Family;
   readonly model: TableModel;
   readonly design: Design;
-  /** On the rows that were fitted. Its classes are indexes into `model.classes`. */
+  /** Where each row of the design is in the file, counted from 1. */
+  readonly rowNumbers: Int32Array;
+  /** In a conditional model, a probability is the chance of being the one case of the row's set. */
+  readonly fitted: Cases;
+  /** Of `fitted`; its classes are indexes into `model.classes`. */
   readonly metrics: Metrics;
-  /** Absent for a textbook solver. A term's `class` is an index into `model.classes`. */
-  readonly inference?: Inference;
-  readonly penalty: { readonly l1: number; readonly l2: number; readonly standardized: boolean };
-  readonly crossValidation?: PenaltyChoice;
-  /** Of a textbook solver: the mean log-loss at each step, and whether the rate made it grow. */
-  readonly climb?: { readonly losses: number[]; readonly diverged: boolean };
+  readonly heldOut?: HeldOut;
+  /** Of the one predictor, if the table states it. */
+  readonly unit?: string;
+  /** Why something that `infer` gave is withheld, or was left out. */
+  readonly notes: { readonly code: string; readonly message: string }[];
+  readonly options: Omit<FitTableOptions, "join">;
 }
-
-type Solution = Pick<TableFit, "inference" | "penalty" | "crossValidation" | "climb"> & {
-  readonly fitted: Model;
-};
 
 /** Fits a table's classes to its other columns, with the statistics that `thermologit fit` prints. */
-export function fitTable(table: Table, options: FitTableOptions = {}): TableFit {
+export function fitTable(table: TableInput, options: FitTableOptions = {}): TableFit {
   checkFitOptions(options);
-  const design = designMatrix(table, options);
-  checkOptionsSuitClasses(options, design, table.name);
-  const { fitted, ...solution } = options.solver
-    ? solveByTextbook(design, options)
-    : solveExactly(design, options);
-  const model = toTableModel(fitted, design, table, options);
-  const { X, y, weights, offsets } = design;
-  const logistic = toLogisticModel(model);
-  const probabilities = predictProba(logistic, X, { offsets });
-  const metrics = classificationMetrics(y, probabilities, {
-    classes: logistic.classes,
-    threshold: options.threshold,
-    weights,
+  const study = readStudy(table, options);
+  return withScratch(() => {
+    // The solver reads X where it is built. A copy that outlives the scratch is made only if it is asked for.
+    const fit = fitDesign(
+      study,
+      designOf(study, study.sample, options, (length) => allocateZeros(Float64Array, length)),
+      options,
+    );
+    const get = once(() => designOf(study, study.sample, options).X);
+    return { ...fit, design: Object.defineProperty({ ...fit.design }, "X", { get }) };
   });
-  return { model, design, metrics, ...solution };
 }
 
-function solveExactly(design: Design, options: FitTableOptions): Solution {
-  const { y, termNames, weights, offsets } = design;
-  const { cv: folds, l1Ratio, seed, firth, level, intervals } = options;
-  const rows = { weights, offsets, classWeights: weightsByIndex(options.classWeights, design) };
-  let penalty = { l1: options.l1 ?? 0, l2: options.l2 ?? 0 };
-  const standardized =
-    folds === undefined
-      ? !!options.standardize && penalty.l1 + penalty.l2 > 0
-      : (options.standardize ?? true);
-  const scaled = standardized ? toUnitSpread(design.X, weights) : undefined;
-  const X = scaled?.X ?? design.X;
-  let crossValidation: PenaltyChoice | undefined;
-  if (folds !== undefined) {
-    const { l1, l2, logLoss, standardError } = crossValidate(X, y, { ...rows, folds, l1Ratio, seed });
-    penalty = { l1, l2 };
-    crossValidation = { folds, l1, l2, logLoss, standardError };
-  }
-  const found = infer(X, y, { ...rows, ...penalty, termNames, firth, level, intervals });
-  const inference = scaled ? toOriginalUnits(found, scaled.spreads) : found;
-  return { fitted: inference.model, inference, penalty: { ...penalty, standardized }, crossValidation };
-}
-
-function solveByTextbook(
-  { X, y }: Design,
-  { solver, learningRate, epochs, seed }: FitTableOptions,
-): Solution {
-  const fitted =
-    solver === "gradient-ascent"
-      ? gradientAscent(X, y, { learningRate, epochs })
-      : gradientDescent(X, y, { learningRate, epochs, seed });
+function fitDesign(study: Study, design: Design, options: FitTableOptions): TableFit {
+  checkOptionsSuitDesign(options, design, study.table.name);
+  const { solution, ...estimates } = estimate(design, options);
+  const isOverconfident = design.repeatedIds && estimates.inference?.intervalMethod;
+  const inference =
+    estimates.inference && isOverconfident ? withoutErrors(estimates.inference) : estimates.inference;
+  const model = toTableModel({ solution, inference }, design, study.table, options);
+  const fitted = fittedCases(model, study, design, options);
+  const { join: _, ...plainOptions } = options;
   return {
+    ...estimates,
+    inference,
+    family: familyOf(model),
+    model,
+    design,
+    rowNumbers: pick(study.table.rowNumbers, study.sample.rows),
     fitted,
-    penalty: { l1: 0, l2: 0, standardized: false },
-    climb: { losses: fitted.losses, diverged: fitted.diverged },
+    metrics: metricsOf(fitted, model),
+    heldOut: options.validate ? validate(study, design, model, options) : undefined,
+    unit: unitOfPredictor(design, study.table),
+    notes: isOverconfident ? [repeatedIdsNote(design.repeatedIds, design)] : [],
+    options: plainOptions,
   };
 }
 
-function weightsByIndex(classWeights: FitTableOptions["classWeights"], { classes }: Design) {
-  if (typeof classWeights !== "object") return classWeights;
-  const find = levelFinder(classes);
-  const weights = classes.map(() => 1);
-  for (const [label, weight] of Object.entries(classWeights)) {
-    if (find(label) < 0) {
-      throw new InputError("no-such-class", {
-        problem: `there is no class ${quote(label)} to weight`,
-        remedy: `The classes are ${quoteList(classes)}.`,
-      });
-    }
-    weights[find(label)] = weight;
-  }
-  return Object.fromEntries(weights.entries());
+function familyOf({ strata, cutpoints, classes }: TableModel): Family {
+  if (strata !== undefined) return "conditional";
+  return cutpoints ? "ordinal" : classes.length > 2 ? "multinomial" : "binomial";
+}
+
+function fittedCases(model: TableModel, study: Study, design: Design, options: FitTableOptions): Cases {
+  const { y, rows, weights } = outcomesOf(design);
+  const probabilities = caseProbabilities(
+    probabilitiesIn(model, study, study.sample),
+    rows,
+    model.classes.length,
+  );
+  if (!weights || !hasSamplingWeights(design, options)) return { y, rows, weights, probabilities };
+  // Scaled to a mean of 1, sampling weights make a confusion table that adds up to the number of rows.
+  const mean = weights.reduce((sum, weight) => sum + weight) / weights.length;
+  return { y, rows, weights: weights.map((weight) => weight / mean), probabilities };
+}
+
+function withoutErrors(inference: Inference): Inference {
+  return {
+    ...inference,
+    terms: inference.terms.map((term) => ({
+      ...term,
+      ...bareEstimate(term.estimate),
+      oddsRatio: term.oddsRatio,
+    })),
+    notes: inference.notes.filter(({ code }) => code !== "wald-intervals" && code !== "no-profile"),
+    errors: null,
+    intervalMethod: null,
+    covariance: null,
+    covarianceRoot: null,
+    likelihoodRatio: null,
+    wald: null,
+  };
+}
+
+function repeatedIdsNote({ column, groups }: NonNullable<Design["repeatedIds"]>, { target, y }: Design) {
+  const name = quote(column);
+  return {
+    code: "repeated-ids",
+    message: `Standard errors, p-values and intervals are withheld: ${name} repeats like an id and ${quote(target)} never varies within it, so ${counted(y.length, "row")} may be only ${counted(groups, "subject")}. Pass \`cluster: ${name}\` to allow for that, or \`independent\` if the rows are independent.`,
+  };
+}
+
+/** The statistics of `regions.csv` that are temperatures when its column `unit` says so. */
+const TEMPERATURE = /^(mean|median|min|max|p\d+|hottest_.*_mean|sd|(max_)?difference|left_minus_right)$/;
+const DEGREES = new Map([
+  ["celsius", "°C"],
+  ["fahrenheit", "°F"],
+]);
+
+function unitOfPredictor({ features: [feature, ...others] }: Design, { columns }: Table): string | undefined {
+  if (others.length > 0 || feature.levels) return undefined;
+  const stated = columns.find(({ name }) => name === "unit");
+  const codes = new Set(stated?.codes);
+  if (codes.size !== 1 || !TEMPERATURE.test(feature.name)) return feature.unit;
+  return DEGREES.get(String(stated?.texts[[...codes][0] - 1]));
 }

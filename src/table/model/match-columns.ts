@@ -1,13 +1,16 @@
 import { InputError } from "../../core/input-error.js";
 import { quote } from "../../core/wording.js";
-import { type Level, levelFinder } from "../design/categories.js";
+import { levelFinder } from "../../score/cells.js";
+import type { Level, TableModel } from "../../score/model.js";
+import { neededFeatures } from "../../score/score.js";
 import { columnFinder, noSuchColumn } from "../design/find-columns.js";
 import { type Column, cellAt, positionalName, type Table } from "../table.js";
-import type { TableModel } from "./table-model.js";
 
 /** The names of the columns that a model predicts from. */
-export function neededColumns({ features, offset }: TableModel): string[] {
-  return features.map(({ name }) => name).concat(offset ?? []);
+export function neededColumns(model: TableModel): string[] {
+  return neededFeatures(model)
+    .map(({ name }) => name)
+    .concat(model.strata ?? []);
 }
 
 export interface MatchedColumns {

@@ -1,35 +1,79 @@
 import * as v from "valibot";
 import { InputError } from "../../core/input-error.js";
 import { type ModelKind, readModelJson } from "../../core/model-header.js";
-import { termNames } from "../design/encode.js";
-import { MODEL_FORMAT, MODEL_VERSION, type TableModel } from "./table-model.js";
+import { sum } from "../../core/sum.js";
+import { type Expression, OPERATORS, type Operator } from "../../score/expression.js";
+import { MODEL_FORMAT, MODEL_VERSION, type TableModel, type Variable } from "../../score/model.js";
+import { termsOf } from "../../score/terms.js";
+import { columnsIn } from "../design/study.js";
 
 /** Room for several million coefficients. */
 const MAXIMUM_MODEL_BYTES = 200_000_000;
 
 const finite = v.pipe(v.number(), v.finite());
+const level = v.union([finite, v.string()]);
 const levels = v.pipe(
-  v.array(v.union([finite, v.string()])),
+  v.array(level),
   v.minLength(2),
   v.check((values) => new Set(values).size === values.length, "a value occurs twice"),
 );
 
+const operator = v.picklist(Object.keys(OPERATORS) as Operator[]);
+const expression: v.GenericSchema<Expression> = v.lazy((input) => {
+  if (!Array.isArray(input)) return level;
+  return input.length === 2
+    ? v.strictTuple([operator, expression])
+    : v.strictTuple([operator, expression, expression]);
+});
+const feature = v.object({
+  name: v.string(),
+  levels: v.optional(levels),
+  pooled: v.optional(v.array(level)),
+  fill: v.optional(level),
+  range: v.optional(v.strictTuple([finite, finite])),
+  unit: v.optional(v.string()),
+  decimal: v.optional(v.picklist([".", ","])),
+});
+const basis = v.pipe(
+  v.object({
+    knots: v.pipe(v.array(finite), v.minLength(1)),
+    polynomials: v.array(v.array(v.array(finite))),
+  }),
+  v.check(
+    ({ knots, polynomials }) => polynomials.every(({ length }) => length === knots.length + 1),
+    "a piece is missing",
+  ),
+);
+const variable = v.object({
+  name: v.string(),
+  value: expression,
+  basis: v.optional(basis),
+  allLevels: v.optional(v.literal(true)),
+  marksMissing: v.optional(v.literal(true)),
+});
+
 const SCHEMA = v.object({
   format: v.literal(MODEL_FORMAT),
-  version: v.literal(MODEL_VERSION),
+  version: v.picklist([1, MODEL_VERSION]),
+  formula: v.optional(v.string()),
   target: v.string(),
   classes: levels,
   againstRest: v.boolean(),
   threshold: v.pipe(v.number(), v.minValue(0), v.maxValue(1)),
-  features: v.pipe(v.array(v.object({ name: v.string(), levels: v.optional(levels) })), v.minLength(1)),
+  features: v.pipe(v.array(feature), v.minLength(1)),
+  terms: v.optional(v.array(v.pipe(v.array(variable), v.minLength(1)))),
   coefficients: v.array(v.array(finite)),
   intercepts: v.array(finite),
+  cutpoints: v.optional(v.array(finite)),
+  strata: v.optional(v.string()),
   status: v.picklist(["converged", "separated", "iteration-limit"]),
-  offset: v.optional(v.string()),
+  offset: v.optional(expression),
   columns: v.picklist(["named", "positional", "libsvm"]),
   columnCount: v.optional(v.pipe(v.number(), v.safeInteger(), v.minValue(2))),
   missing: v.array(v.string()),
+  notMissing: v.optional(v.array(v.string())),
   letterCase: v.optional(v.picklist(["keep", "ignore"])),
+  covarianceRoot: v.optional(v.array(v.array(finite))),
 });
 
 const KIND: ModelKind = {
@@ -62,19 +106,54 @@ export function parseTableModel(text: string, file?: string): TableModel {
 }
 
 function inconsistency(model: TableModel): string | undefined {
-  const { classes, features, coefficients, intercepts, columns } = model;
-  const rows = classes.length === 2 ? 1 : classes.length;
-  const terms = termNames(features).length;
+  const { classes, features, coefficients, intercepts, cutpoints, columns } = model;
+  const rows = classes.length === 2 || cutpoints ? 1 : classes.length;
+  const names = new Set(features.map(({ name }) => name));
+  if (model.terms?.flatMap(columnsIn).some((name) => !names.has(name)))
+    return "a term reads an unknown column";
+  if (
+    features.some(
+      ({ levels, fill }) => fill !== undefined && !(levels?.includes(fill) ?? typeof fill === "number"),
+    )
+  )
+    return "what fills a feature's gaps is none of its values";
+  if (
+    cutpoints &&
+    (cutpoints.length !== classes.length - 1 || cutpoints.some((cut, k) => cut < cutpoints[k - 1]))
+  )
+    return "its cut-points do not match its classes";
+  const terms = widthOf(model);
   if (coefficients.length !== rows || intercepts.length !== rows)
     return "its coefficients do not match its classes";
   if (coefficients.some((row) => row.length !== terms)) return "its coefficients do not match its features";
-  if (new Set(features.map(({ name }) => name)).size < features.length) return "a feature occurs twice";
-  if (classes.length > 2 && (model.offset !== undefined || model.againstRest))
+  if (names.size < features.length) return "a feature occurs twice";
+  if (
+    classes.length > 2 &&
+    ((model.offset !== undefined && !cutpoints) || model.strata !== undefined || model.againstRest)
+  )
     return "it has settings for two classes only";
   if (columns === "positional" && !model.columnCount) return "it does not say how many columns its table had";
   if (columns !== "named" && features.some(({ name }) => !/^c\d+$/.test(name)))
     return "a feature's name is not a position";
-  if (columns === "libsvm" && (model.offset !== undefined || features.some(({ levels }) => levels)))
-    return "LIBSVM has no categories or offsets";
+  if (
+    columns === "libsvm" &&
+    (model.offset !== undefined ||
+      model.terms ||
+      model.strata !== undefined ||
+      features.some(({ levels }) => levels))
+  )
+    return "LIBSVM has only numbers, used as they are";
   return undefined;
+}
+
+/** Counted, not encoded: a damaged file could ask for an interaction of any size. */
+function widthOf(model: TableModel): number {
+  const levelsOf = new Map<unknown, number | undefined>(
+    model.features.map(({ name, levels }) => [name, levels?.length]),
+  );
+  const width = ({ value, basis, allLevels, marksMissing }: Variable) => {
+    const levels = marksMissing ? undefined : levelsOf.get(value);
+    return levels ? levels - (allLevels ? 0 : 1) : (basis?.polynomials.length ?? 1);
+  };
+  return sum(termsOf(model).map((term) => term.reduce((product, variable) => product * width(variable), 1)));
 }

@@ -1,65 +1,74 @@
-import type { FitStatus, Model } from "../../logistic/model.js";
-import type { LetterCase, Level } from "../design/categories.js";
+// The model of a fit, and its probabilities in rows of the table that it was fitted to.
+import { type Inference, type Model, predictProba } from "../../logistic/index.js";
+import { MODEL_FORMAT, MODEL_VERSION, type TableModel } from "../../score/model.js";
+import { logOddsOf, probabilitiesOf } from "../../score/probabilities.js";
 import type { Design } from "../design/design.js";
-import type { Feature } from "../design/encode.js";
-import type { DesignOptions } from "../design/options.js";
-import type { Table } from "../table.js";
+import { valuesOf } from "../design/encoding.js";
+import { pairsToMatrix } from "../design/matrices.js";
+import type { Sample, Study } from "../design/study.js";
+import type { SparsePairs, Table } from "../table.js";
+import type { FitTableOptions } from "./fit-options.js";
 
-export const MODEL_FORMAT = "thermologit-table-model";
-export const MODEL_VERSION = 1;
-
-/** All that prediction needs, as plain JSON data. `JSON.stringify` saves it and `parseTableModel` reads it back. */
-export interface TableModel {
-  readonly format: typeof MODEL_FORMAT;
-  readonly version: typeof MODEL_VERSION;
-  readonly target: string;
-  /** With two classes, the reference and then the event; else all, sorted. */
-  readonly classes: Level[];
-  /** Whether the first of two classes stands for every label but the second. */
-  readonly againstRest: boolean;
-  /** With two classes, the probability from which a row is given the second. */
-  readonly threshold: number;
-  readonly features: Feature[];
-  /** A number a term: one row, for the second class, with two classes; else a row a class. */
-  readonly coefficients: number[][];
-  readonly intercepts: number[];
-  readonly status: FitStatus;
-  /** The column that is added to the log-odds. */
-  readonly offset?: string;
-  /** How columns are found: by a header's names, by position among `columnCount`, or by LIBSVM index. */
-  readonly columns: "named" | "positional" | "libsvm";
-  readonly columnCount?: number;
-  readonly missing: string[];
-  readonly letterCase?: LetterCase;
-}
+/** The covariance of more estimates would add megabytes to the file. */
+export const MOST_PARAMETERS_WITH_COVARIANCE = 300;
 
 export function toTableModel(
-  fitted: Model,
+  { solution, inference }: { solution: Model; inference?: Inference },
   design: Design,
   table: Table,
-  options: DesignOptions & { readonly threshold?: number },
+  options: FitTableOptions,
 ): TableModel {
   const columns = table.pairs ? "libsvm" : table.header ? "named" : "positional";
+  const root = inference?.covarianceRoot;
   return {
     format: MODEL_FORMAT,
     version: MODEL_VERSION,
+    formula: options.formula,
     target: design.target,
     classes: design.classes,
     againstRest: design.againstRest,
     threshold: options.threshold ?? 0.5,
     features: design.features,
-    coefficients: fitted.coefficients,
-    intercepts: fitted.intercepts,
-    status: fitted.status,
+    terms: design.terms,
+    coefficients: solution.coefficients,
+    intercepts: solution.intercepts,
+    cutpoints: solution.cutpoints,
+    strata: design.strataColumn,
+    status: solution.status,
     offset: design.offset,
     columns,
     columnCount: columns === "positional" ? table.columns.length : undefined,
     missing: [...(options.missing ?? [])],
+    notMissing: options.notMissing && [...options.notMissing],
     letterCase: options.letterCase,
+    covarianceRoot: root && root.length <= MOST_PARAMETERS_WITH_COVARIANCE ? root : undefined,
   };
 }
 
 /** The model as `predictProba` takes it, with the indexes of the classes for labels. */
-export function toLogisticModel({ classes, coefficients, intercepts, status }: TableModel): Model<number> {
-  return { classes: classes.map((_, index) => index), coefficients, intercepts, status };
+export function toLogisticModel({
+  classes,
+  coefficients,
+  intercepts,
+  cutpoints,
+  status,
+}: TableModel): Model<number> {
+  return { classes: classes.map((_, index) => index), coefficients, intercepts, cutpoints, status };
+}
+
+/** Row-major, rows × classes. */
+export function probabilitiesIn(
+  model: TableModel,
+  study: Study,
+  { rows, offsets, strata }: Sample,
+): Float64Array {
+  if (study.table.pairs) return probabilitiesOfPairs(model, study.table.pairs, rows);
+  return probabilitiesOf(model, logOddsOf(model, valuesOf(model, study, rows), offsets), strata);
+}
+
+/** Of some rows of a LIBSVM file, which is a matrix already. */
+export function probabilitiesOfPairs(model: TableModel, pairs: SparsePairs, rows: Int32Array): Float64Array {
+  const scored = predictProba(toLogisticModel(model), pairsToMatrix(pairs, model.features, rows));
+  if (model.classes.length > 2) return scored;
+  return new Float64Array(2 * rows.length).map((_, i) => (i % 2 ? scored[i >> 1] : 1 - scored[i >> 1]));
 }

@@ -1,5 +1,4 @@
-import type { DenseMatrix, Inference, SparseMatrix } from "../../logistic/index.js";
-import { bareEstimate } from "../../logistic/inference/terms.js";
+import { bareEstimate, type DenseMatrix, type Inference, type SparseMatrix } from "../../logistic/index.js";
 
 type TypedMatrix = DenseMatrix | SparseMatrix;
 
@@ -17,13 +16,16 @@ export function toUnitSpread(
 }
 
 /** A penalised fit to scaled columns, as log-odds per unit of the original ones. It has only estimates to convert. */
-export function toOriginalUnits(inference: Inference, spreads: Float64Array): Inference {
+export function toOriginalUnits(
+  inference: Inference,
+  spreads: Float64Array,
+  termNames: readonly string[],
+): Inference {
   const coefficients = inference.model.coefficients.map((row) => row.map((value, j) => value / spreads[j]));
-  const terms = inference.terms.map((term, i) => {
-    const column = (i % (spreads.length + 1)) - 1;
-    return column < 0 || term.estimate === null
-      ? term
-      : { ...term, ...bareEstimate(term.estimate / spreads[column]) };
+  const spreadOf = new Map(termNames.map((name, j) => [name, spreads[j]]));
+  const terms = inference.terms.map((term) => {
+    const spread = spreadOf.get(term.name);
+    return spread && term.estimate !== null ? { ...term, ...bareEstimate(term.estimate / spread) } : term;
   });
   return { ...inference, model: { ...inference.model, coefficients }, terms };
 }

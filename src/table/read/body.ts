@@ -1,10 +1,16 @@
 import { InputError } from "../../core/input-error.js";
 import { counted } from "../../core/wording.js";
 import { forEachRow, WHITESPACE } from "../../io/cells/delimited.js";
+import { decodeText } from "../../io/text.js";
+import { startThreads } from "../../kernels/threads.js";
 import { type Body, ColumnReader, LINE_BREAK_STAND_IN } from "./column-reader.js";
 
 /** Small enough that a piece, its numbers and its words stay in the processor's cache. */
-const PIECE_CHARACTERS = 131_072;
+const PIECE_BYTES = 131_072;
+const PIECES_AT_ONCE = 8;
+/** Fewer are read before a thread has started. */
+const FEWEST_PIECES_FOR_THREADS = 100;
+const LINE_FEED = 0x0a;
 /** ASCII's unit separator, which joins cells that a parser has already split. */
 const JOINER = "\x1f";
 
@@ -21,21 +27,17 @@ export interface BodyOptions {
 }
 
 /** The columns of delimited text. Once a piece has more than enclosing quotes, the CSV parser splits the rest. */
-export function readTextBody(
-  text: string,
-  delimiter: string,
-  options: BodyOptions & { offset: number },
-): Body {
-  const { width, offset, decimal, name } = options;
-  const mostRows = Math.min(countLines(text), Math.floor(text.length / width) + 1);
-  return readBody(mostRows, { ...options, delimiter }, (reader) => {
-    let at = offset;
-    while (at < text.length) {
-      const end = text.indexOf("\n", at + Math.max(PIECE_CHARACTERS, 256 * width)) + 1;
-      const piece = end > 0 ? text.slice(at, end) : `${text.slice(at)}\n`;
-      if (!reader.add(piece, { delimiter, decimal, quote: '"' })) break;
-      at += piece.length;
-    }
+export function readTextBody(bytes: Uint8Array, delimiter: string, options: BodyOptions): Body {
+  const { width, decimal, name } = options;
+  const starts = [0];
+  for (let at = 0; at < bytes.length; starts.push(at))
+    at = bytes.indexOf(LINE_FEED, at + Math.max(PIECE_BYTES, 256 * width)) + 1 || bytes.length;
+  const pieces = starts.slice(1).map((end, i) => endedLines(bytes.subarray(starts[i], end)));
+  if (pieces.length > FEWEST_PIECES_FOR_THREADS) startThreads();
+  return readBody(bytes.length, { ...options, delimiter }, (reader) => {
+    let read = 0;
+    for (let first = 0; first === read && first < pieces.length; first += PIECES_AT_ONCE)
+      read += reader.add(pieces.slice(first, first + PIECES_AT_ONCE), { delimiter, decimal, quote: '"' });
     const firstRow = reader.rowNumber;
     const onBadQuotes = (row: number) => {
       throw new InputError("bad-quotes", {
@@ -44,12 +46,21 @@ export function readTextBody(
         remedy: 'Remove the stray quote. Inside a quoted cell, a quote is written twice: "5"" nail".',
       });
     };
-    addRows(reader, decimal, (add) => forEachRow(text.slice(at), { delimiter, onBadQuotes }, add));
+    // As the kernel does, the parser is to keep the quotes of "NA".
+    const rest = decodeText(bytes.subarray(starts[read])).replace(/(?<!")"NA"(?!")/g, '"""NA"""');
+    addRows(reader, decimal, (add) => forEachRow(rest, { delimiter, onBadQuotes }, add));
   });
 }
 
+function endedLines(lines: Uint8Array): Uint8Array {
+  if (lines.at(-1) === LINE_FEED) return lines;
+  const ended = new Uint8Array(lines.length + 1).fill(LINE_FEED, -1);
+  ended.set(lines);
+  return ended;
+}
+
 export function readSheetBody(rows: readonly string[][], options: BodyOptions): Body {
-  return readBody(rows.length, options, (reader) =>
+  return readBody(0, options, (reader) =>
     addRows(reader, options.decimal, (add) => rows.slice(options.start).forEach(add)),
   );
 }
@@ -61,30 +72,24 @@ function addRows(
 ): void {
   let piece = "";
   const flush = () => {
-    reader.add(piece, { delimiter: JOINER, decimal });
+    if (piece) reader.add([new TextEncoder().encode(piece)], { delimiter: JOINER, decimal });
     piece = "";
   };
   supply((cells) => {
     piece += `${cells.join(JOINER).replaceAll("\n", LINE_BREAK_STAND_IN)}\n`;
-    if (piece.length > PIECE_CHARACTERS) flush();
+    if (piece.length > PIECE_BYTES) flush();
   });
   flush();
 }
 
-function countLines(text: string): number {
-  let lines = 1;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
-  return lines;
-}
-
 /** A line of another width is a comment, or a note in words below the table. Anything else is refused. */
 function readBody(
-  mostRows: number,
+  expectedBytes: number,
   options: BodyOptions & { delimiter?: string },
   fill: (reader: ColumnReader) => void,
 ): Body {
   const worded: { cells: number; row: number }[] = [];
-  const reader = new ColumnReader(options.width, mostRows, options.start + 1, (line, cells, row) => {
+  const reader = new ColumnReader(options.width, expectedBytes, options.start + 1, (line, cells, row) => {
     if (COMMENT.test(line)) return;
     const isProse = /^\W*(\d+ )?\p{L}/u.test(line) && (cells <= 2 || / \p{L}+ /u.test(line));
     if (!isProse || worded.length >= 20) throw raggedRow(worded[0] ?? { cells, row }, options);

@@ -1,5 +1,7 @@
-import { kernels } from "../../kernels/instance.js";
-import { allocate, allocateArray, allocateCopy, view, withScratch } from "../../kernels/memory.js";
+import { decodeText } from "../../io/text.js";
+import type { Kernels } from "../../kernels/instance.js";
+import { allocate, allocateArray, allocateCopy, withScratch } from "../../kernels/memory.js";
+import { runTasks } from "../../kernels/threads.js";
 import type { Column } from "../table.js";
 
 export interface Dialect {
@@ -19,9 +21,49 @@ export const LINE_BREAK_STAND_IN = "\x1e";
 const NO_BYTE = 256;
 
 interface GrowingColumn {
-  readonly numbers: Float64Array;
+  numbers: Float64Array;
+  places: Uint8Array;
   codes?: Int32Array;
   readonly codeOf: Map<string, number>;
+}
+
+/** Some lines in the kernels' memory, and room for what `readPlainLines` makes of them. */
+function allocatePiece(lines: Uint8Array, width: number) {
+  // A row takes at least a byte a cell, and a cell that is a new word takes two unless it is empty.
+  const capacity = Math.floor(lines.length / width) + 1;
+  const mostWords = (lines.length >> 1) + width + 2;
+  return {
+    text: allocateCopy(Uint8Array, lines),
+    width,
+    capacity,
+    values: allocateArray(Float64Array, (width + 1) * capacity),
+    codes: allocateArray(Int32Array, (width + 1) * capacity),
+    places: allocateArray(Uint8Array, (width + 1) * capacity),
+    counts: allocateArray(Int32Array, lines.length),
+    slotCount: 2 ** Math.ceil(Math.log2(1.5 * mostWords)),
+    entries: allocateArray(Int32Array, 3 * mostWords),
+    spellings: allocateArray(Uint8Array, lines.length),
+    /** The number of lines, and of bytes in `spellings`. */
+    totals: allocateArray(Int32Array, 2),
+  };
+}
+
+type Piece = ReturnType<typeof allocatePiece>;
+
+function readPiece(kernel: Kernels, piece: Piece, { delimiter, decimal, quote }: Dialect): void {
+  const { text, width, capacity, values, codes, places, counts, slotCount, entries, spellings, totals } =
+    piece;
+  const byteOf = (character?: string) => character?.charCodeAt(0) ?? NO_BYTE;
+  kernel.setTableDialect(byteOf(delimiter), decimal === delimiter ? NO_BYTE : byteOf(decimal), byteOf(quote));
+  kernel.startTableWords(allocate(4 * slotCount), slotCount, entries.byteOffset, spellings.byteOffset);
+  const outputs = [
+    values.byteOffset,
+    codes.byteOffset,
+    places.byteOffset,
+    counts.byteOffset,
+    totals.byteOffset,
+  ] as const;
+  kernel.readPlainLines(text.byteOffset, text.length, width, capacity, ...outputs);
 }
 
 /**
@@ -30,73 +72,86 @@ interface GrowingColumn {
  */
 export class ColumnReader {
   readonly #columns: GrowingColumn[];
-  readonly #rowNumbers: Int32Array;
+  #rowNumbers = new Int32Array();
   #rows = 0;
+  #bytes = 0;
 
   constructor(
     width: number,
-    mostRows: number,
+    /** About how many bytes are to come. It tells how much room the columns need. */
+    private readonly expectedBytes: number,
     /** The number that the next line has in the file. */
     public rowNumber: number,
     /** Told of each line that is not blank and has another width. */
     private readonly onOddLine: (line: string, cells: number, rowNumber: number) => void,
   ) {
-    this.#rowNumbers = new Int32Array(mostRows);
     this.#columns = Array.from({ length: width }, () => ({
-      numbers: new Float64Array(mostRows),
+      numbers: new Float64Array(),
+      places: new Uint8Array(),
       codeOf: new Map(),
     }));
   }
 
-  /** Adds lines that each end in a line feed. False, with nothing added, if their quotes need a parser. */
-  add(lines: string, { delimiter, decimal, quote }: Dialect): boolean {
+  /**
+   * Adds pieces of lines that each end in a line feed, reading them side by side. Returns how many were added:
+   * it stops at the first whose quotes need a parser.
+   */
+  add(texts: readonly Uint8Array[], dialect: Dialect): number {
     return withScratch(() => {
-      const width = this.#columns.length;
-      const text = allocateCopy(Uint8Array, new TextEncoder().encode(lines));
-      // A row takes at least a byte a cell, and a cell that is a new word takes two unless it is empty.
-      const capacity = Math.floor(text.length / width) + 1;
-      const mostWords = (text.length >> 1) + width + 2;
-      const slotCount = 2 ** Math.ceil(Math.log2(1.5 * mostWords));
-      const values = allocateArray(Float64Array, (width + 1) * capacity);
-      const codes = allocateArray(Int32Array, values.length);
-      const counts = allocateArray(Int32Array, text.length);
-      const entries = allocateArray(Int32Array, 3 * mostWords);
-      const spellings = allocate(text.length);
-
-      const kernel = kernels();
-      const byteOf = (character?: string) => character?.charCodeAt(0) ?? NO_BYTE;
-      kernel.setTableDialect(
-        byteOf(delimiter),
-        decimal === delimiter ? NO_BYTE : byteOf(decimal),
-        byteOf(quote),
-      );
-      kernel.startTableWords(allocate(4 * slotCount), slotCount, entries.byteOffset, spellings);
-      const outputs = [values.byteOffset, codes.byteOffset, counts.byteOffset] as const;
-      const lineCount = kernel.readPlainLines(text.byteOffset, text.length, width, capacity, ...outputs);
-      if (lineCount < 0) return false;
-
-      const start = this.#rows;
-      this.#addLines(lines, counts.subarray(0, lineCount));
-      const words = view(Uint8Array, spellings, kernel.tableWordBytes()).slice();
-      const codeOfWord = this.#addWords(new TextDecoder("utf-8", { ignoreBOM: true }).decode(words), entries);
-      const added = this.#rows - start;
-      this.#columns.forEach(({ numbers, codes: target }, column) => {
-        const from = column * capacity;
-        numbers.set(values.subarray(from, from + added), start);
-        if (target) for (let i = 0; i < added; i++) target[start + i] = codeOfWord[codes[from + i]];
-      });
-      return true;
+      const pieces = texts.map((lines) => allocatePiece(lines, this.#columns.length));
+      runTasks(pieces.length, (kernel, task) => readPiece(kernel, pieces[task], dialect));
+      for (const [added, piece] of pieces.entries()) {
+        if (piece.totals[0] < 0) return added;
+        this.#addPiece(piece, texts[added]);
+      }
+      return pieces.length;
     });
   }
 
-  #addLines(lines: string, counts: Int32Array): void {
-    let split: string[] | undefined;
+  #addPiece(
+    { capacity, values, codes, places, counts, entries, spellings, totals }: Piece,
+    text: Uint8Array,
+  ): void {
+    const start = this.#rows;
+    this.#bytes += text.length;
+    this.#reserve(start + Math.min(totals[0], capacity));
+    this.#addLines(text, counts.subarray(0, totals[0]));
+    const codeOfWord = this.#addWords(decodeText(spellings.slice(0, totals[1])), entries);
+    const added = this.#rows - start;
+    this.#columns.forEach((column, j) => {
+      const from = j * capacity;
+      column.numbers.set(values.subarray(from, from + added), start);
+      column.places.set(places.subarray(from, from + added), start);
+      const target = column.codes;
+      if (target) for (let i = 0; i < added; i++) target[start + i] = codeOfWord[codes[from + i]];
+    });
+  }
+
+  /** Makes room for as many rows as there will be if the rest is like what came so far, and some more. */
+  #reserve(rows: number): void {
+    if (rows <= this.#rowNumbers.length) return;
+    const length = Math.ceil(rows * Math.max(1.5, (1.1 * this.expectedBytes) / this.#bytes));
+    const grown = <T extends Float64Array | Int32Array | Uint8Array>(values: T) => {
+      const longer = new (values.constructor as new (length: number) => T)(length);
+      longer.set(values);
+      return longer;
+    };
+    this.#rowNumbers = grown(this.#rowNumbers);
+    for (const column of this.#columns) {
+      column.numbers = grown(column.numbers);
+      column.places = grown(column.places);
+      column.codes &&= grown(column.codes);
+    }
+  }
+
+  #addLines(text: Uint8Array, counts: Int32Array): void {
+    let lines: string[] | undefined;
     for (let line = 0; line < counts.length; line++, this.rowNumber++) {
       if (counts[line] === this.#columns.length) {
         this.#rowNumbers[this.#rows++] = this.rowNumber;
       } else if (counts[line] > 0) {
-        split ??= lines.split("\n");
-        this.onOddLine(split[line], counts[line], this.rowNumber);
+        lines ??= decodeText(text).split("\n");
+        this.onOddLine(lines[line], counts[line], this.rowNumber);
       }
     }
   }
@@ -116,8 +171,9 @@ export class ColumnReader {
   }
 
   finish(): Body {
-    const columns = this.#columns.map(({ numbers, codes, codeOf }) => ({
+    const columns = this.#columns.map(({ numbers, places, codes, codeOf }) => ({
       numbers: numbers.subarray(0, this.#rows),
+      places: places.subarray(0, this.#rows),
       codes: codes?.subarray(0, this.#rows),
       texts: [...codeOf.keys()],
     }));

@@ -1,7 +1,7 @@
 import { counted, quote, quoteList } from "../../core/wording.js";
 import { parseAmount } from "../../io/cells/numbers.js";
 import { fold, isMissingNumber } from "../../io/cells/spelling.js";
-import { type Column, cellAt, pick, positionsWhere, type Table } from "../table.js";
+import { type Column, cellAt, positionsWhere, type Table, takeRows } from "../table.js";
 
 const TOTAL = /^(grand |sub-?)?(totals?|sum|summe|gesamt|totale|totaal)( ?\(.*\))?:?$/;
 /** These may be a rare category too, as in good, average, bad. */
@@ -24,12 +24,7 @@ export function withoutExtraRows(table: Table): Table {
   if (headers.size + subtotals.size === 0 && end === table.rows) return table;
 
   const kept = positionsWhere(end, (row) => !headers.has(row) && !subtotals.has(row));
-  const columns = table.columns.map((column) => ({
-    ...column,
-    numbers: pick(column.numbers, kept),
-    codes: column.codes && pick(column.codes, kept),
-  }));
-  return { ...table, rows: kept.length, rowNumbers: pick(table.rowNumbers, kept), columns, notes };
+  return { ...takeRows(table, kept), notes };
 }
 
 function repeatedHeaders({ columns, rows }: Table): Set<number> {

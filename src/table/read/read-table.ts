@@ -11,8 +11,9 @@ import { type DecimalMark, guessDecimalMark } from "../../io/cells/numbers.js";
 import type { CellOptions } from "../../io/cells/read-cells.js";
 import { chooseSheet, type Sheet } from "../../io/cells/sheets.js";
 import { fold } from "../../io/cells/spelling.js";
-import { notContents, type TableContents, unpack } from "../../io/cells/unpack.js";
-import { positionalName, type Table } from "../table.js";
+import { notContents, type TableContents, unpackLines } from "../../io/cells/unpack.js";
+import { decodeText } from "../../io/text.js";
+import { positionalName, QUOTED_NA, type Table } from "../table.js";
 import { checkNumbersAreWhole, readSheetBody, readTextBody } from "./body.js";
 import { alignedNames, isEmpty, withUniqueNames } from "./column-names.js";
 import type { Body } from "./column-reader.js";
@@ -29,8 +30,8 @@ const SAMPLE_ROWS = 120;
 
 /** Reads CSV, TSV, whitespace-separated text, LIBSVM (each gzipped or not) or xlsx, judging by the content. */
 export async function readTable(input: TableContents, options: TableOptions = {}): Promise<Table> {
-  const content = await unpack(input, options.name, options.sheet);
-  const table = typeof content === "string" ? readText(content, options) : readWorkbook(content, options);
+  const content = await unpackLines(input, options.name, options.sheet);
+  const table = Array.isArray(content) ? readWorkbook(content, options) : readText(content, options);
   if (table.rows > 0) return table;
   if (typeof input === "string" && /^[^\n,;\t]+\.\w{2,4}$/.test(input)) throw notContents("a file's name");
   throw new InputError("empty-table", {
@@ -42,19 +43,20 @@ export async function readTable(input: TableContents, options: TableOptions = {}
   });
 }
 
-function readText(whole: string, options: TableOptions): Table {
-  if (/^\s*(\[\s*)?\{\s*"|^\s*<(\?xml|!doctype|html|table)|^%PDF/i.test(whole.slice(0, 200))) {
+function readText(bytes: Uint8Array, options: TableOptions): Table {
+  const top = decodeText(bytes.subarray(0, offsetOfLine(bytes, (options.skip ?? 0) + SAMPLE_ROWS + 1)));
+  if (/^\s*(\[\s*)?\{\s*"|^\s*<(\?xml|!doctype|html|table)|^%PDF/i.test(top.slice(0, 200))) {
     throw new InputError("unsupported-format", {
       at: { file: options.name },
       problem: "this is JSON, HTML, XML or PDF, not rows of cells",
       remedy: "Give the table as CSV, TSV, xlsx or LIBSVM.",
     });
   }
-  if (options.delimiter === undefined && isLibsvm(whole)) return readLibsvm(whole, options.name);
+  if (options.delimiter === undefined && isLibsvm(top)) return readLibsvm(decodeText(bytes), options.name);
   // Excel's own way to state the delimiter.
-  const stated = /^"?sep=(.)"?\r?\n/i.exec(whole);
+  const stated = /^"?sep=(.)"?\r?\n/i.exec(top);
   const skip = Math.max(options.skip ?? 0, stated ? 1 : 0);
-  const text = whole.slice(offsetOfLine(whole, skip));
+  const text = top.split("\n").slice(skip).join("\n");
   const delimiter =
     options.delimiter ?? stated?.[1] ?? (startsWithOnlyName(text, options) ? "\t" : guessDelimiter(text));
   checkDelimiter(delimiter);
@@ -65,21 +67,35 @@ function readText(whole: string, options: TableOptions): Table {
   });
   const local = findLayout(sample, { ...options, skip: 0 });
   const above = sample.slice(0, local.start);
-  const offset = offsetOfLine(text, above.length + above.flat().join("").split("\n").length - 1);
+  const linesAbove = above.length + above.flat().join("").split("\n").length - 1;
+  const firstData = head.split("\n").slice(linesAbove);
   const layout = shifted(local, skip);
   if (delimiter === "," && !options.delimiter && !layout.header)
-    checkNumbersAreWhole(head.slice(offset).split("\n"), layout.start + 1, options.name);
-  const decimal = options.decimal ?? guessDecimalMark(sample.slice(local.start).flat());
+    checkNumbersAreWhole(firstData, layout.start + 1, options.name);
+  const cells = sample.slice(local.start).flat();
+  const decimal = options.decimal ?? guessDecimalMark(cells);
   const notes: string[] = [];
-  const plainMark = decimal ?? (delimiter === "," ? "." : undefined);
-  const body = readTextBody(text, delimiter, {
+  // Where points prove nothing, as in 1.297, they are kept as text until the whole column can be judged.
+  const isPointSure = delimiter === "," && !cells.some((cell) => /^[-+]?\d+\.\d{3}$/.test(cell));
+  const plainMark = decimal ?? (isPointSure ? "." : undefined);
+  const body = readTextBody(bytes.subarray(offsetOfLine(bytes, skip + linesAbove)), delimiter, {
     ...layout,
     name: options.name,
-    offset,
     decimal: plainMark,
     notes,
   });
-  return assemble(body, layout, { name: options.name, delimiter, decimal, notes }, options);
+  const source = { name: options.name, delimiter, decimal, isDecimalGiven: !!options.decimal, notes };
+  return assemble(quotesEveryCell(firstData.join("\n")) ? withBareNa(body) : body, layout, source, options);
+}
+
+/** Whether numbers are quoted and nothing is bare. Quotes then say nothing of what a cell is. */
+function quotesEveryCell(lines: string): boolean {
+  return /"-?[\d.,]+"/.test(lines) && !/\w/.test(lines.replace(/"[^"]*"|^#.*/gm, ""));
+}
+
+function withBareNa(body: Body): Body {
+  const bare = (texts: readonly string[]) => texts.map((text) => (text === QUOTED_NA ? "NA" : text));
+  return { ...body, columns: body.columns.map((column) => ({ ...column, texts: bare(column.texts) })) };
 }
 
 /** A table of one column has no delimiter to find, and its cells may hold any. */
@@ -94,9 +110,10 @@ function shifted(layout: Layout, rows: number): Layout {
   return { ...layout, header, units, start: layout.start + rows };
 }
 
-function offsetOfLine(text: string, line: number): number {
-  let at = 0;
-  for (let i = 0; i < line && at < text.length; i++) at = text.indexOf("\n", at) + 1 || text.length;
+/** The first line starts after any byte-order mark. */
+function offsetOfLine(bytes: Uint8Array, line: number): number {
+  let at = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+  for (let i = 0; i < line && at < bytes.length; i++) at = bytes.indexOf(0x0a, at) + 1 || bytes.length;
   return at;
 }
 
@@ -112,7 +129,7 @@ function readWorkbook(sheets: readonly Sheet[], options: TableOptions): Table {
   return assemble(body, layout, { name: options.name, decimal: options.decimal ?? ".", notes }, options);
 }
 
-type Source = Pick<Table, "name" | "delimiter" | "decimal"> & { readonly notes: string[] };
+type Source = Pick<Table, "name" | "delimiter" | "decimal" | "isDecimalGiven"> & { readonly notes: string[] };
 
 function assemble(body: Body, layout: Layout, source: Source, { expectedNames }: TableOptions): Table {
   if (layout.units) {

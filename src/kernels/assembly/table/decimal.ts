@@ -9,6 +9,9 @@ const PLUS: u32 = 0x2b;
 const MINUS: u32 = 0x2d;
 const LOWER_E: u32 = 0x65;
 
+/** How many digits follow the mark in the last number read; 0 if it has an exponent. */
+export let decimalPlaces: u32 = 0;
+
 function byteAt(at: usize): u32 {
   return load<u8>(at);
 }
@@ -42,7 +45,9 @@ export function readDecimal(start: usize, mark: u32, target: usize): usize {
     return 0;
   }
 
+  decimalPlaces = -exponent;
   if ((byteAt(at) | 0x20) == LOWER_E) {
+    decimalPlaces = 0;
     const exponentSign = byteAt(++at);
     if (exponentSign == MINUS || exponentSign == PLUS) at++;
     else if (exponent == 0) return 0;

@@ -1,2 +1,2 @@
 export { readPlainLines, setTableDialect } from "./plain-lines";
-export { startTableWords, tableWordBytes } from "./words";
+export { startTableWords } from "./words";

@@ -1,10 +1,12 @@
-import { readDecimal } from "./decimal";
-import { wordNumber } from "./words";
+import { decimalPlaces, readDecimal } from "./decimal";
+import { tableWordBytes, wordNumber } from "./words";
 
 const TAB: u32 = 0x09;
 const LINE_FEED: u32 = 0x0a;
 const RETURN: u32 = 0x0d;
 const SPACE: u32 = 0x20;
+/** The two bytes of NA. */
+const NA: u32 = 0x414e;
 
 let delimiter: u32 = 0;
 let mark: u32 = 0;
@@ -45,6 +47,11 @@ function readAnyCell(from: usize, column: u32, value: usize, code: usize): usize
     start = ++at;
     for (; load<u8>(at) != quote; at++) if (load<u8>(at) == LINE_FEED) return 0;
     end = at++;
+    // R writes a missing value as NA and Namibia as "NA", so these quotes are kept.
+    if (end - start == 2 && load<u16>(start) == NA) {
+      start--;
+      end++;
+    }
     if (delimiter != SPACE) at = skipPadding(at);
     if (!endsCell(load<u8>(at))) return 0;
   } else {
@@ -64,9 +71,10 @@ function readAnyCell(from: usize, column: u32, value: usize, code: usize): usize
 
 /**
  * Turns plain lines, each ending in a line feed, into `width` columns of `capacity` rows: a float64 in
- * `values` for a plain number, else NaN there and the word's number in `codes`. `counts` gets each line's
- * number of cells: 0 if it is blank, and `width` if it made a row. Empty cells past `width` do not count.
- * Each array needs one spare column. Returns the number of lines, or −1 if the text needs a CSV parser.
+ * `values` and its decimals in `places` for a plain number, else NaN and the word's number in `codes`.
+ * `counts` gets each line's number of cells: 0 if it is blank, and `width` if it made a row. Empty cells past `width` do not count.
+ * Each array needs one spare column. `totals` gets the number of lines, or −1 if the text needs a CSV
+ * parser, and then the bytes of the words.
  */
 export function readPlainLines(
   text: usize,
@@ -75,8 +83,11 @@ export function readPlainLines(
   capacity: u32,
   values: usize,
   codes: usize,
+  places: usize,
   counts: usize,
-): i32 {
+  totals: usize,
+): void {
+  store<i32>(totals, -1);
   let row: u32 = 0;
   let line = 0;
   for (let at = text; at < text + bytes; at++) {
@@ -92,9 +103,10 @@ export function readPlainLines(
         at = end;
       } else {
         at = readAnyCell(at, column, values + 8 * cell, codes + 4 * cell);
-        if (at == 0) return -1;
+        if (at == 0) return;
         if (filled) lastFilled = cells;
       }
+      store<u8>(places + cell, decimalPlaces);
       if (delimiter == SPACE) at = skipPadding(at);
       if (load<u8>(at) == LINE_FEED) break;
       if (delimiter != SPACE) at++;
@@ -103,5 +115,6 @@ export function readPlainLines(
     store<u32>(counts + 4 * line++, count);
     if (count == width) row++;
   }
-  return line;
+  store<i32>(totals, line);
+  store<u32>(totals, tableWordBytes(), 4);
 }

@@ -1,0 +1,59 @@
+import { type Column, cellAt } from "../table.js";
+import { hasFractions, isHeadedAsIds } from "./column-kind.js";
+import { keyReader, type Survey } from "./survey.js";
+
+/** A column whose values repeat, and never with two outcomes. Its groups, not the rows, are then the sample. */
+export interface RepeatedIds {
+  readonly column: string;
+  readonly groups: number;
+}
+
+/** Fewer groups than this may be kinds of a diagnosis, unless their heading or their digits show them to be ids. */
+const FEWEST_GROUPS = { named: 4, unnamed: 10 };
+/** Independent rows agree within every group less often than this. */
+const CHANCE = 0.01;
+
+/**
+ * Whether a column repeats like an id while the outcome never varies within it. `y` has the class of each of `rows`.
+ * A measurement that decides the outcome, as a birth weight decides "low", does that too. So numbers count only
+ * under a heading of ids, or if the rows of each lie together.
+ */
+export function findRepeatedIds(
+  survey: Survey,
+  rows: Int32Array,
+  y: ArrayLike<number>,
+  isKey: boolean,
+): RepeatedIds | undefined {
+  const { column, wordCount, numberCount } = survey;
+  const areNumbers = numberCount >= wordCount;
+  if (areNumbers && !isKey && hasFractions(survey)) return undefined;
+  const isNamed = isKey || isHeadedAsIds(survey);
+  const keyAt = keyReader(survey);
+  const groups = new Map<unknown, { outcome: number; size: number }>();
+  for (let i = 0; i < rows.length; i++) {
+    const key = keyAt(rows[i]);
+    const group = groups.get(key);
+    if (key === undefined) continue;
+    if (!group) groups.set(key, { outcome: y[i], size: 1 });
+    else if (group.outcome !== y[i] || (areNumbers && !isNamed && key !== keyAt(rows[i - 1])))
+      return undefined;
+    else group.size++;
+  }
+  const isPlainlyIds = isNamed || hasDigits(column, rows[0]);
+  const fewest = isPlainlyIds ? FEWEST_GROUPS.named : FEWEST_GROUPS.unnamed;
+  const sizes = Array.from(groups.values(), ({ size }) => size);
+  const inGroups = sizes.reduce((sum, size) => sum + (size > 1 ? size : 0), 0);
+  if (groups.size < fewest || inGroups < (isNamed ? 0.2 : 0.9) * rows.length) return undefined;
+
+  // n independent rows agree with the probability Σₖ pₖⁿ, where pₖ is the share of class k.
+  const shares = new Map<number, number>();
+  for (let i = 0; i < rows.length; i++) shares.set(y[i], (shares.get(y[i]) ?? 0) + 1 / rows.length);
+  const agree = (size: number) => [...shares.values()].reduce((sum, share) => sum + share ** size, 0);
+  const chance = sizes.reduce((product, size) => (size > 1 ? product * agree(size) : product), 1);
+  return chance < CHANCE ? { column: column.name, groups: groups.size } : undefined;
+}
+
+function hasDigits(column: Column, row: number): boolean {
+  const cell = cellAt(column, row);
+  return typeof cell === "string" && /\p{L}.*\d/u.test(cell);
+}
