@@ -1,4 +1,4 @@
-import { greatest } from "d3-array";
+import { maxIndex, sort } from "d3-array";
 import type { Bounds } from "../../labels/index.js";
 import type { PixelBox } from "../../thermal/index.js";
 import type { CheckedPrompt } from "../prompt.js";
@@ -33,11 +33,13 @@ export function answerer(sam: Sam, embedding: Embedding, window: PixelBox) {
       const isCorrection = box ? points.length > 0 : earlier.points.some(({ inside }) => inside);
       if (isCorrection) return (await sam.decode(embedding, cues, await answer(earlier)))[0];
 
-      // A first prompt may mean a whole or a part. Of a box's readings, the one that fills it is likeliest.
       const candidates = await sam.decode(embedding, cues);
-      const merit = (candidate: Candidate) =>
-        candidate.score + (box ? overlap(box, boundsOf(candidate, window)) : 0);
-      return greatest(box ? candidates : candidates.slice(1), merit) ?? candidates[0];
+      // A click is read as a detail, a part and a whole. The middle one is nearer the truth than the best scored.
+      if (!box)
+        return sort(candidates.slice(1), ({ logits }) => logits.filter((logit) => logit > 0).length)[1];
+      // Of a box's readings, the one that fills it is likeliest.
+      const merit = (candidate: Candidate) => candidate.score + overlap(box, boundsOf(candidate, window));
+      return candidates[maxIndex(candidates, merit)];
     });
   }
   return answer;
