@@ -8,6 +8,7 @@ import type { Contents } from "../atomic-file.js";
 import { instanceFiles, type OutputKind } from "../results/result-layout.js";
 import { mapFeatures } from "./features.js";
 import { paintBands } from "./map-mask.js";
+import { type Overview, renderOverview } from "./overview.js";
 
 export interface MapFileOptions {
   /** Of its files, without folder or extension. */
@@ -20,6 +21,8 @@ export interface MapFileOptions {
 export interface MeasuredMap extends Measurement {
   /** The pixels that have no value. */
   readonly gaps?: Runs;
+  /** If an overlay is wanted. */
+  readonly overview?: Overview;
   readonly probabilities?: ReadonlyMap<number, readonly Uint8Array[]>;
 }
 
@@ -31,7 +34,7 @@ export async function mapFiles(
 ): Promise<Map<string, Contents>> {
   const { name, outputs, measure } = options;
   const { width, height, georeference, basis } = map;
-  const { regions, runs, classes, probabilities = [] } = measured;
+  const { regions, runs, classes, overview, probabilities = [] } = measured;
   const files = new Map<string, Contents>();
   async function addRaster(
     file: string,
@@ -50,8 +53,7 @@ export async function mapFiles(
   const mask = outputs.includes("masks") && bands();
   if (mask)
     await addRaster(`masks/${name}.tif`, mask, "uint8", { noData: UNLABELLED, palette: classPalette() });
-  if (outputs.includes("overlays")) {
-    const { renderOverview } = await import("./overview.js");
+  if (overview) {
     const style = {
       ...options.overlay,
       classes,
@@ -60,7 +62,7 @@ export async function mapFiles(
       rois: measure.rois,
       fahrenheit: measure.fahrenheit,
     };
-    files.set(`overlays/${name}.png`, await renderOverview(map, bands(), style));
+    files.set(`overlays/${name}.png`, await renderOverview(overview, bands(), style));
   }
   for (const [file, members] of outputs.includes("instances") ? instanceFiles(name, regions) : []) {
     const layers = members.map((place) => ({ runs: runs[place], value: regions[place].part ?? 1 }));

@@ -14,6 +14,7 @@ import type { Recording } from "../../thermal/index.js";
 import type { Contents } from "../atomic-file.js";
 import { type MapFileOptions, mapFiles, wholeMask } from "./map-files.js";
 import { coversAll, type MapMask, withBackground, withCorrection } from "./map-mask.js";
+import { startOverview } from "./overview.js";
 import { groundArea } from "./placement.js";
 import type { SegmentedMap, SegmentMapOptions } from "./segment-map.js";
 
@@ -39,7 +40,9 @@ export interface MapResult {
 /** Segments and measures a map of any size, and makes its files. */
 export async function processMap(stored: Recording, options: MapOptions): Promise<MapResult> {
   const offset = await offsetOf(stored, options);
-  const map = offset === undefined ? stored : warmer(stored, offset);
+  const corrected = offset === undefined ? stored : warmer(stored, offset);
+  const overview = options.outputs.includes("overlays") ? startOverview(corrected) : undefined;
+  const map = overview?.map ?? corrected;
   const { mask, confidence, probabilities } = await findMask(map, options);
 
   const areaAt = map.georeference && (await groundArea(map.georeference));
@@ -55,7 +58,7 @@ export async function processMap(stored: Recording, options: MapOptions): Promis
       regions[i] = { ...region, areaM2: areaM2 * areaAt([centroid.x, centroid.y]) };
   }
 
-  const measured = { ...counted, gaps: mask?.gaps, probabilities };
+  const measured = { ...counted, gaps: mask?.gaps, overview, probabilities };
   return {
     regions,
     confidence,
