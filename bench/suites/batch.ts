@@ -18,7 +18,7 @@ export async function run(words: string[]): Promise<void> {
   for (const [layout, write] of Object.entries(layouts).filter(([name]) => isChosen(name))) {
     for (const frames of counts.length > 0 ? counts : [1000, 10_000, 100_000]) {
       await inTemporaryFolder((folder) => {
-        const input = [write(folder, frames), "--model", trainModel(folder)];
+        const input = [write(folder, frames), "--unit", "celsius", "--model", trainModel(folder)];
         const command = ["segment", ...input, "--only", outputs, "--out", join(folder, "results")];
         printRow(layout, frames, ...secondsAndPeak(command), ...secondsAndPeak(command));
       });
@@ -42,7 +42,8 @@ function trainModel(folder: string): string {
       encodeLabels({ width: WIDTH, height: HEIGHT, indexes }),
     );
   }
-  runCommand("train", examples, "--labels", join(examples, "labels"), "--quick", "--out", model);
+  const options = ["--unit", "celsius", "--quick", "--backbone", "none"];
+  runCommand("train", examples, "--labels", join(examples, "labels"), ...options, "--out", model);
   return model;
 }
 

@@ -2,8 +2,7 @@ import { linkSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { encodeLabels } from "thermologit/labels";
 import { simulateScenes } from "thermologit/segment";
-import { encodeTiff } from "../../src/thermal/tiff/encode-tiff.js";
-import { unitNote } from "../../src/thermal/unit-note.js";
+import { encodeFrameTiff } from "thermologit/thermal";
 import { inTemporaryFolder, measureCommand, startTable } from "../harness.js";
 
 // Words: any of `convert`, `measure`, `score` and `train`.
@@ -38,9 +37,19 @@ const CASES: readonly Case[] = [
   ],
   ["score", 40, ({ masks, labels }) => ["score", masks, "--labels", labels]],
   [
-    "train --quick",
+    "train --quick --backbone none",
     4,
-    ({ images, labels }, out) => ["train", images, "--labels", labels, "--quick", "--out", out],
+    ({ images, labels }, out) => [
+      "train",
+      images,
+      "--labels",
+      labels,
+      "--quick",
+      "--backbone",
+      "none",
+      "--out",
+      out,
+    ],
   ],
 ];
 
@@ -71,7 +80,7 @@ export async function run(words: string[]): Promise<void> {
 function studyWriter(folder: string): (files: number) => Study {
   const scene = (index: number, extension: string) => join(folder, `${index % SCENES}.${extension}`);
   for (const [index, { frame, labels }] of simulateScenes(SCENES, { width: WIDTH }).entries()) {
-    writeFileSync(scene(index, "tif"), encodeTiff(frame, unitNote("stated")));
+    writeFileSync(scene(index, "tif"), encodeFrameTiff(frame));
     writeFileSync(scene(index, "png"), encodeLabels(labels));
   }
   return (files) => {

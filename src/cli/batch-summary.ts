@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { FrameResult } from "../batch/results/entries.js";
-import { readResults } from "../batch/results/read-results.js";
+import { readResultPieces } from "../batch/results/read-results.js";
 import type { FolderSummary } from "../batch/results/result-folder.js";
 import { RESULT_FILES, RESULT_FOLDERS } from "../batch/results/result-layout.js";
 import { counted } from "../core/wording.js";
@@ -49,7 +49,7 @@ function firstRows(out: string, hasReference: boolean): string {
   const rows = [["file", "class", "pixels", "mean", "max", "difference", "unit"]];
   const format = (shown: string[][]) =>
     formatColumns(hasReference ? shown : shown.map((row) => row.toSpliced(5, 1)), 2);
-  for (const result of readResults(out)) {
+  for (const result of readResultPieces(out)) {
     rows.push(...result.regions.slice(0, 1 + ROWS_SHOWN).map((region) => describeRegion(result, region)));
     if (rows.length > 1 + ROWS_SHOWN) return format([...rows.slice(0, 1 + ROWS_SHOWN), ["…"]]);
   }

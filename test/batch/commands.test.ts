@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { decodePng, encodePng } from "../../src/io/codecs/png.js";
+import { decodePng, encodePng } from "../../src/io/codecs/index.js";
 import { temporaryFolder, thermologit } from "../support/command.js";
 import { flirJpeg, flirVideo } from "../thermal/build/flir.js";
 import {

@@ -37,7 +37,7 @@ export interface FrameResult
   readonly warnings?: readonly string[];
   /** The frame's outlines, when a COCO file is to be made of them. */
   readonly outlines?: Outlines;
-  /** A map is a series of its own, so its parts keep the numbers that its GeoJSON has. */
+  /** A map is a series of its own, so its parts keep the numbers that its GeoJSON has. Its `regions` are in a file. */
   readonly isMap?: true;
   /** From the start of an ordinary video. */
   readonly seconds?: number;

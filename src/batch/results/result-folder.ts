@@ -21,7 +21,14 @@ import { type Entry, isEntry } from "./entries.js";
 import { withFolderLock } from "./folder-lock.js";
 import { numberParts } from "./number-parts.js";
 import { describeProblem } from "./problems.js";
-import { MASK_CLASSES, OWNER_FILE, RESULT_FILES, RESULT_FOLDERS, UNNUMBERED } from "./result-layout.js";
+import {
+  MAP_REGIONS,
+  MASK_CLASSES,
+  OWNER_FILE,
+  RESULT_FILES,
+  RESULT_FOLDERS,
+  UNNUMBERED,
+} from "./result-layout.js";
 import type { RunRecord } from "./run-record.js";
 import { type Reword, type RunSummary, writeSummaries } from "./summaries.js";
 
@@ -147,13 +154,15 @@ function replaceResults(folder: OutputFolder, nextJournal: string): number {
 
 function removeStaleFiles(folder: OutputFolder, current: ReadonlySet<string>): number {
   let removed = 0;
-  for (const top of [...RESULT_FOLDERS, UNNUMBERED].filter((name) => existsSync(join(folder.path, name)))) {
+  for (const top of [...RESULT_FOLDERS, UNNUMBERED, MAP_REGIONS].filter((name) =>
+    existsSync(join(folder.path, name)),
+  )) {
     for (const { prefix, files } of [...walk(join(folder.path, top))]) {
       const names = files.map((file) => `${top}/${prefix}${file}`);
       const stale = names.filter((name) => !current.has(name) && removeIfOurs(folder, name));
       if (stale.length > 0) removeEmptyFolders(folder.path, `${top}/${prefix}`.split("/").filter(Boolean));
       // The user would not miss the hidden ones, nor those that every run writes anew.
-      if (top !== UNNUMBERED && top !== "films")
+      if (RESULT_FOLDERS.includes(top) && top !== "films")
         removed += stale.filter((name) => name !== MASK_CLASSES).length;
     }
   }

@@ -38,6 +38,9 @@ export const RESULT_FOLDERS: readonly string[] = [...FRAME_OUTPUTS, "visible", "
 /** Where pictures are kept as they are before their parts' numbers are known. */
 export const UNNUMBERED = ".thermologit/unnumbered";
 
+/** A map may have a million regions, which are kept here and not in its line of the journal. */
+export const MAP_REGIONS = ".thermologit/map-regions";
+
 /** The files that cover a whole run. */
 export const RESULT_FILES = {
   table: "regions.csv",

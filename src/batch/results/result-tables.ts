@@ -31,16 +31,20 @@ export function regionRows(run: RunRecord, extras: Extras, results: Iterable<Fra
 
 /** The rows of `counts.csv`: one for each class in each frame. */
 export function countRows(run: RunRecord, extras: Extras, results: Iterable<FrameResult>): Iterable<Cell[]> {
+  let last = "";
   return rowsOf(
     run,
     results,
     ["class", "count"],
     [TIME, ...(extras.seconds ? [SECONDS] : [])],
-    ({ regions }) => {
-      const counted = regions.filter(({ count }) => count !== undefined);
-      const byClass = new Map(counted.map((region) => [region.classIndex, region]));
-      return Array.from(byClass.values(), (region) => [region, [region.class, region.count]]);
-    },
+    ({ name, regions }) =>
+      // Every part has its class's count, and a class's parts follow one another.
+      regions.flatMap((region): [Region, Cell[]][] => {
+        const key = `${region.classIndex} ${name}`;
+        const isFirst = region.count !== undefined && key !== last;
+        last = key;
+        return isFirst ? [[region, [region.class, region.count]]] : [];
+      }),
   );
 }
 

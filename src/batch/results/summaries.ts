@@ -1,11 +1,12 @@
 import { InputError } from "../../core/input-error.js";
 import { type Cell, csvPieces } from "../../io/cells/write-cells.js";
 import { type CocoImage, formatClassNames, formatCoco } from "../../labels/index.js";
+import type { Region } from "../../regions/index.js";
 import { errorCode } from "../file-errors.js";
 import { type OutputFolder, writeInto } from "../output-folder.js";
 import { isResult } from "./entries.js";
 import { type Problem, readProblems } from "./problems.js";
-import { readEntries, readResults } from "./read-results.js";
+import { readEntries, readResultPieces, regionPieces } from "./read-results.js";
 import { cocoPicture, MASK_CLASSES, RESULT_FILES } from "./result-layout.js";
 import { countRows, lineRows, problemRows, regionRows } from "./result-tables.js";
 import type { RunRecord } from "./run-record.js";
@@ -36,9 +37,9 @@ export async function writeSummaries(
   run: RunRecord,
   reword: Reword = String,
 ): Promise<RunSummary> {
-  const { has, ...summary } = surveyEntries(folder.path);
+  const { has, ...summary } = surveyEntries(folder.path, run);
   const { outputs, classes, measure } = run;
-  const results = () => readResults(folder.path);
+  const results = () => readResultPieces(folder.path);
   function* problems(): Generator<Problem> {
     for (const { reason, remedy, ...rest } of has.problems ? readProblems(folder.path) : [])
       yield { ...rest, reason: reword(reason), remedy: remedy && reword(remedy) };
@@ -72,19 +73,23 @@ export async function writeSummaries(
   return { run, ...summary };
 }
 
-function surveyEntries(path: string) {
+function surveyEntries(path: string, run: RunRecord) {
   const tally = { frames: 0, empty: 0, corrected: 0, doubtful: 0 };
   const has = { problems: false, areas: false, seconds: false, lines: false };
   for (const entry of readEntries(path)) {
     has.problems ||= !isResult(entry) || entry.warnings !== undefined;
     if (!isResult(entry)) continue;
-    has.areas ||= entry.regions.some(({ areaM2 }) => areaM2 !== undefined);
-    has.lines ||= entry.regions.some(({ profile }) => profile);
+    const someRegion = (test: (region: Region) => unknown) => {
+      for (const regions of regionPieces(path, entry)) if (regions.some(test)) return true;
+      return false;
+    };
+    has.areas ||= someRegion(({ areaM2 }) => areaM2 !== undefined);
+    has.lines ||= run.rois !== undefined && someRegion(({ profile }) => profile);
     has.seconds ||= entry.seconds !== undefined;
     tally.frames++;
     if (entry.corrected) tally.corrected++;
     if (entry.doubtful && !entry.corrected) tally.doubtful++;
-    if (entry.regions.every((region) => !region.box)) tally.empty++;
+    if (!someRegion(({ box }) => box)) tally.empty++;
   }
   const counts = { failed: 0, skipped: 0, warning: 0 };
   const problems: Problem[] = [];
@@ -109,8 +114,10 @@ async function workbookOf(rows: Iterable<Cell[]>): Promise<Uint8Array> {
 }
 
 function* cocoImages(path: string): Generator<CocoImage> {
-  for (const { file, name, outlines, outputs } of readResults(path)) {
+  for (const entry of readEntries(path)) {
+    if (!isResult(entry) || !entry.outlines) continue;
+    const { file, name, outlines, outputs } = entry;
     // Shards of release 0.1.0 have no pictures.
-    if (outlines) yield { file: cocoPicture(name) in outputs ? cocoPicture(name) : file, outlines };
+    yield { file: cocoPicture(name) in outputs ? cocoPicture(name) : file, outlines };
   }
 }

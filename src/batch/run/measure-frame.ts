@@ -1,7 +1,6 @@
 import { isMainThread } from "node:worker_threads";
 import { quote } from "../../core/wording.js";
 import type { LabelMap, Roi } from "../../labels/index.js";
-import type { Backbone } from "../../pretrained/index.js";
 import {
   correctByBlackbody,
   findClass,
@@ -73,25 +72,15 @@ async function predict({ model, models, run }: FrameSetup, frame: Frame): Promis
   if (model && needsBackbone(model)) {
     // This module also holds training, which would slow every worker's start.
     const { segmentWithBackbone } = await import("../../segment/with-backbone.js");
-    return segmentWithBackbone(await sharedBackbone(models), model, frame, { probabilities });
+    const { sharedBackbone } = await import("../weights/index.js");
+    // A worker keeps to its own core, since the others have frames of their own.
+    const backbone = await sharedBackbone({ models, threads: isMainThread ? undefined : 1 });
+    return segmentWithBackbone(backbone, model, frame, { probabilities });
   }
   if (model) return segmentFrame(model, frame, { probabilities });
   if (!run.find) return undefined;
   const { findRegion } = await import("../../segment/unsupervised/find-region.js");
   return findRegion(frame, { find: run.find, probabilities });
-}
-
-let backbone: Promise<Backbone> | undefined;
-
-/** Loaded once for a thread. A worker keeps to its own core, since the others have frames of their own. */
-function sharedBackbone(models?: string): Promise<Backbone> {
-  backbone ??= import("../weights/index.js")
-    .then(({ openBackbone }) => openBackbone({ models, threads: isMainThread ? undefined : 1 }))
-    .catch((error) => {
-      backbone = undefined;
-      throw error;
-    });
-  return backbone;
 }
 
 /** Reads the frame again for each class or drawn region that has an emissivity of its own. */

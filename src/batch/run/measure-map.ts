@@ -2,6 +2,7 @@ import type { RunMask } from "../../labels/index.js";
 import { notApplicable } from "../../thermal/read-options.js";
 import { processMap } from "../maps/index.js";
 import { stage } from "../output-folder.js";
+import { formatMapRegions, mapRegionsFile } from "../results/read-results.js";
 import { stageFrameFiles } from "./frame-files.js";
 import type { FrameContext, FrameFindings } from "./frame-task.js";
 
@@ -17,9 +18,8 @@ export async function measureMap(context: FrameContext, labels?: RunMask): Promi
     measure: { ...run.measure, classes, rois },
     overlay: { range, palette },
   });
-  const outputs = Object.fromEntries(
-    Array.from(map.files, ([file, contents]) => [file, stage(out, file, contents)]),
-  );
+  const files = [...map.files, [mapRegionsFile(name), formatMapRegions(map.regions)] as const];
+  const outputs = Object.fromEntries(files.map(([file, contents]) => [file, stage(out, file, contents)]));
   const inPixels = kinds.filter((kind) => kind === "coco" || kind === "labelme");
   const others =
     inPixels.length > 0
@@ -30,7 +30,7 @@ export async function measureMap(context: FrameContext, labels?: RunMask): Promi
       : undefined;
   return {
     isMap: true,
-    regions: map.regions,
+    regions: [],
     confidence: map.confidence,
     corrected: labels !== undefined && run.command === "segment",
     blackbodyOffset: map.offset,
