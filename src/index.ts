@@ -7,6 +7,7 @@ export * from "./logistic/index.js";
 export * from "./plot/index.js";
 export * from "./pretrained/index.js";
 export * from "./regions/index.js";
+export * from "./score/index.js";
 export * from "./segment/index.js";
 export * from "./table/index.js";
 export * from "./thermal/index.js";

@@ -1,12 +1,11 @@
 export { type BoundaryChartOptions, boundaryChart } from "./charts/boundary.js";
 export { coefficientChart } from "./charts/coefficients.js";
 export { type LabelsChartOptions, labelsChart, sigmoidChart } from "./charts/curves.js";
-export { calibrationChart, lossChart, rocChart } from "./charts/performance.js";
+export { calibrationChart, lossChart, precisionRecallChart, rocChart } from "./charts/performance.js";
 export type { FitReportInput, ReportSection } from "./fit-report/input.js";
 export { fitReport } from "./fit-report.js";
 export {
   formatOddsRatioTable,
-  type OddsRatioRow,
   type OddsRatioTable,
   type TableFormat,
 } from "./manuscript-table.js";

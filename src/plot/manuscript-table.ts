@@ -1,24 +1,9 @@
 import { InputError } from "../core/input-error.js";
 import { formatCount } from "../core/wording.js";
 import { formatCsv } from "../io/cells/write-cells.js";
-import type { Interval } from "../logistic/index.js";
+import type { OddsRatioRow } from "../table/index.js";
 import { formatInterval, formatLevel, formatOddsRatio } from "./format-statistics.js";
 import { html, htmlPage, htmlTable } from "./html.js";
-
-/** One line of a paper's table: a numeric term, or one level of a category. */
-export interface OddsRatioRow {
-  /** With more than two classes: which comparison this row belongs to. */
-  readonly outcome?: string;
-  readonly variable: string;
-  readonly level?: string;
-  readonly isReference?: boolean;
-  /** The cases at this level, and how many of them had the event. */
-  readonly cases?: number;
-  readonly events?: number;
-  readonly oddsRatio: number | null;
-  readonly interval: Interval | null;
-  readonly p: number | null;
-}
 
 export interface OddsRatioTable {
   readonly rows: readonly OddsRatioRow[];

@@ -143,6 +143,14 @@ describe("the fit report", () => {
     expect(page).not.toMatch(/(src|href)="(?!data:|#)/);
   });
 
+  test("marks Youden's threshold, and draws the curves of held-out rows where there are such", async () => {
+    const heldOut = { y: [0, 1, 0, 1], probabilities: [0.1, 0.35, 0.4, 0.8] };
+    // The events rank first and third, so their precisions are 1 and 2/3.
+    expect(texts(await report(X, y, { heldOut }))).toEqual(
+      expect.arrayContaining(["≥ 0.800", "Average precision 0.833"]),
+    );
+  });
+
   test("draws the fitted curve of a numeric column", async () => {
     expect(
       texts(

@@ -1,9 +1,21 @@
 import { seededRandom, uniform } from "../../core/random.js";
 import type { Label, Model } from "../../logistic/index.js";
 import { checkLengths, checkTwoClasses, encodeClasses, sigmoid } from "../../logistic/index.js";
-import { type Chart, type ChartOptions, INK, type ScatterOptions } from "../render/chart.js";
+import type { Chart, ChartOptions, ScatterOptions } from "../render/chart.js";
 import { checkColumns, checkFinite } from "./checks.js";
-import { axes, axis, GUIDE, type Layer, layered, line, ORANGE, paddedRange, sizedDots } from "./layout.js";
+import {
+  axes,
+  axis,
+  GUIDE,
+  type Layer,
+  layered,
+  line,
+  markedPoint,
+  ORANGE,
+  paddedRange,
+  sizedDots,
+  verticalLine,
+} from "./layout.js";
 import { JITTER, scatter } from "./scatter.js";
 
 const SHARE_BINS = 50;
@@ -77,7 +89,7 @@ function cutoffLayers(cutoff: number): Layer[] {
   const data = { values: [{ x: cutoff, label: `cut-off ${Number(cutoff.toPrecision(6))}` }] };
   const x = { field: "x", type: "quantitative" } as const;
   return [
-    { data, mark: { type: "rule", color: ORANGE }, encoding: { x } },
+    verticalLine(cutoff, { color: ORANGE }),
     {
       data,
       mark: { type: "text", y: -6, fontSize: 12, color: ORANGE },
@@ -99,9 +111,6 @@ function curveLayers(intercept: number, slope: number, [low, high]: readonly num
 
   const digits = 3 + Math.max(0, Math.round(Math.log10(Math.abs(crossing) / (high - low))));
   const label = `0.5 at ${Number(crossing.toPrecision(Math.min(digits, 17)))}`;
-  const data = { values: [{ x: crossing, y: 0.5, label }] };
-  const x = { field: "x", type: "quantitative" } as const;
-  const y = { field: "y", type: "quantitative" } as const;
   const side =
     crossing > low + 0.75 * (high - low)
       ? ({ align: "right", dx: -12 } as const)
@@ -109,9 +118,8 @@ function curveLayers(intercept: number, slope: number, [low, high]: readonly num
   // The label keeps to the side of the crossing that the curve leaves free.
   const dy = side.dx * slope > 0 ? 10 : -10;
   return [
-    { data, mark: { type: "rule", ...GUIDE }, encoding: { x } },
+    verticalLine(crossing, GUIDE),
     curve,
-    { data, mark: { type: "circle", color: INK, opacity: 1, size: 50 }, encoding: { x, y } },
-    { data, mark: { type: "text", ...side, dy, fontSize: 12 }, encoding: { x, y, text: { field: "label" } } },
+    ...markedPoint({ x: crossing, y: 0.5 }, label, { ...side, dy }),
   ];
 }

@@ -109,3 +109,28 @@ export function sizedDots(values: { x: number; y: number; count: number }[]): La
     },
   };
 }
+
+export function verticalLine(x: number, style: object): Layer {
+  return {
+    data: { values: [{ x }] },
+    mark: { type: "rule", ...style },
+    encoding: { x: { field: "x", type: "quantitative" } },
+  };
+}
+
+/** A dot with its label beside it. */
+export function markedPoint(point: { x: number; y: number }, label: string, placing: object): Layer[] {
+  const data = { values: [{ ...point, label }] };
+  const encoding = {
+    x: { field: "x", type: "quantitative" },
+    y: { field: "y", type: "quantitative" },
+  } as const;
+  return [
+    { data, mark: { type: "circle", color: INK, opacity: 1, size: 50 }, encoding },
+    {
+      data,
+      mark: { type: "text", fontSize: 12, ...placing },
+      encoding: { ...encoding, text: { field: "label" } },
+    },
+  ];
+}

@@ -3,10 +3,12 @@ import {
   type CalibrationOptions,
   type CurveOptions,
   calibrationCurve,
+  precisionRecallCurve,
   rocCurve,
 } from "../../logistic/index.js";
+import { formatNumber } from "../format-statistics.js";
 import type { Chart, ChartOptions } from "../render/chart.js";
-import { axes, axis, BLUE, GUIDE, layered, line, sizedDots, thinned } from "./layout.js";
+import { axes, axis, BLUE, GUIDE, layered, line, markedPoint, sizedDots, thinned } from "./layout.js";
 
 const MOST_VERTICES = 1000;
 const SQUARE = { width: 280, height: 280 };
@@ -23,13 +25,14 @@ export function lossChart(losses: readonly number[], options: ChartOptions = {})
   return layered(layers, options, { title: "Loss by epoch" });
 }
 
-/** The share of events found against the share of false alarms, over all thresholds. */
+/** The share of events found against the share of false alarms, over all thresholds. Youden's is marked. */
 export function rocChart(
   y: Outcomes,
   p: ArrayLike<number>,
   options: ChartOptions & CurveOptions = {},
 ): Chart {
-  const { falsePositiveRates, truePositiveRates, auc } = rocCurve(y, p, options);
+  const { falsePositiveRates, truePositiveRates, auc, youden } = rocCurve(y, p, options);
+  const best = { x: 1 - youden.specificity, y: youden.sensitivity };
   const points: { x: number; y: number }[] = [];
   // x + y only grows, so thinning by it keeps the corner of a rare class.
   let drawn = -1;
@@ -44,8 +47,28 @@ export function rocChart(
     axes(axis("x", "False positive rate", [0, 1]), axis("y", "True positive rate", [0, 1])),
     line(DIAGONAL, GUIDE),
     line(points, { color: BLUE, clip: false }),
+    ...markedPoint(best, `≥ ${formatNumber(youden.threshold, 3)}`, { align: "left", dx: 8, dy: 12 }),
   ];
   return layered(layers, options, { title: `ROC curve, AUC ${auc.toFixed(3)}`, ...SQUARE });
+}
+
+/** How many of the rows above a threshold are events, against how many of the events they are. */
+export function precisionRecallChart(
+  y: Outcomes,
+  p: ArrayLike<number>,
+  options: ChartOptions & CurveOptions = {},
+): Chart {
+  const { precisions, recalls, averagePrecision } = precisionRecallCurve(y, p, options);
+  // Only a threshold that finds another event makes a step.
+  const steps = recalls.flatMap((x, i) => (x > (recalls[i - 1] ?? 0) ? [{ x, y: precisions[i] }] : []));
+  const points = thinned(steps.length, MOST_VERTICES).map((i) => steps[i]);
+  const chance = [0, 1].map((x) => ({ x, y: precisions[precisions.length - 1] }));
+  const layers = [
+    axes(axis("x", "Recall", [0, 1]), axis("y", "Precision", [0, 1])),
+    line(chance, GUIDE),
+    line([{ x: 0, y: points[0].y }, ...points], { color: BLUE, clip: false, interpolate: "step-before" }),
+  ];
+  return layered(layers, options, { title: `Average precision ${averagePrecision.toFixed(3)}`, ...SQUARE });
 }
 
 /** How often the event happened against its predicted probability. A dot's area follows its number of rows. */

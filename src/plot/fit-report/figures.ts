@@ -4,7 +4,7 @@ import { boundaryChart } from "../charts/boundary.js";
 import { coefficientChart } from "../charts/coefficients.js";
 import { labelsChart } from "../charts/curves.js";
 import { type Group, groupsChart } from "../charts/groups.js";
-import { calibrationChart, lossChart, rocChart } from "../charts/performance.js";
+import { calibrationChart, lossChart, precisionRecallChart, rocChart } from "../charts/performance.js";
 import type { Figure } from "../figure.js";
 import { INTERCEPT, type ShownFit } from "./input.js";
 
@@ -150,13 +150,17 @@ function qualityFigures({ cases, heldOut, classNames }: ShownFit): Figure[] {
     .filter((k) => occurs(k, 0) && occurs(k, 1))
     .map((k) => ({
       chart: rocChart(outcomes(k), columns[k], { weights }),
-      caption: `“${classNames[k]}” against the rest, at every threshold. The diagonal is chance.${which}`,
+      caption: `“${classNames[k]}” against the rest, at every threshold. The diagonal is chance, and the dot is Youden's threshold.${which}`,
     }));
   const bins = y.length < FEW_ROWS ? 5 : 10;
   const note = `Honest probabilities lie on the diagonal; larger dots hold more rows.${which}`;
   if (classNames.length === 2) {
     return [
       ...curves,
+      ...curves.map(() => ({
+        chart: precisionRecallChart(outcomes(1), columns[1], { weights }),
+        caption: `The dashed line is chance.${which}`,
+      })),
       { chart: calibrationChart(outcomes(1), columns[1], { weights, bins }), caption: note },
     ];
   }
