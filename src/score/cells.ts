@@ -28,13 +28,16 @@ export function featureLevelFinder({ levels = [], pooled }: Feature, letterCase?
   };
 }
 
-const MISSING_CODE = /^-?(9+|99+\.9+|99+[78]|888+|777+)$|^-(1|32768)$|^65535$/;
+export function isSpeltAsCode(value: number): boolean {
+  return /^(-?(9+|99+\.9+|99+[78]|888+|777+)|-1|-32768|65535)$/.test(String(value));
+}
 
 /** Whether a number is spelt like a code for "missing", such as −999, and lies well outside the others' range. */
 export function isMissingCode(value: number, [low, high]: readonly number[]): boolean {
-  if ((value >= low && value <= high) || low === high || !MISSING_CODE.test(String(value))) return false;
-  const isAlonePastZero = value < 0 && low >= (value <= -99 ? 0 : 10);
-  return isAlonePastZero || Math.max(low - value, value - high) > 2 * (high - low);
+  if ((value >= low && value <= high) || low === high || !isSpeltAsCode(value)) return false;
+  if (value < 0 && low >= (value < -9 ? 0 : 10)) return true;
+  // −1 and 9 are codes only among whole numbers.
+  return Math.max(low - value, value - high) > 2 * (high - low) && (Math.abs(value) > 9 || !(low % 1 || high % 1));
 }
 
 /** `%` or the currency sign of a number as it is written. */

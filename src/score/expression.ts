@@ -59,3 +59,8 @@ export function columnsOf(expression: Expression = 0): string[] {
   if (typeof expression === "object") return expression.slice(1).flatMap(columnsOf);
   return typeof expression === "string" ? [expression] : [];
 }
+
+/** Those that the variables of a term read. */
+export function columnsIn(term: readonly { readonly value: Expression }[]): string[] {
+  return term.flatMap(({ value }) => columnsOf(value));
+}

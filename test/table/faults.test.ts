@@ -41,6 +41,11 @@ describe("codes for a missing value", () => {
     await expect(fitText(`${CLEAN}\n30,-99`)).rejects.toEqual(refusal("missing-code", /column "y"/));
   });
 
+  test("are found behind a computed outcome", async () => {
+    const options = { target: undefined, formula: "x < 40 ~ y" };
+    await expect(fitText(`${CLEAN}\n-999,0`, options)).rejects.toMatchObject({ code: "missing-code" });
+  });
+
   test("99 is an age like any other", async () => {
     expect((await design(`${CLEAN}\n99,1\n99,1`)).y).toHaveLength(62);
   });

@@ -113,7 +113,7 @@ describeRealData("R's reference fits", () => {
       );
       // R stops early: its errors come from the step before its last, and polr's from a numerical Hessian.
       expectNear(field(terms, "estimate"), expected.estimates, name === "ordinal" ? 1e-4 : 1e-5);
-      expectNear(field(terms, "standardError"), expected[errors], 1e-4);
+      expectNear(field(terms, "standardError"), expected[errors], 1e-5);
       for (const figure of ["logLikelihood", "aic", "deviance"])
         if (figure in expected && found[figure] !== null) expectNear(found[figure], expected[figure]);
       if (expected.againstMainEffects) expectNear(found.termTests.at(-1).p, expected.againstMainEffects.p);
@@ -160,7 +160,7 @@ describeRealData("R's reference fits", () => {
       );
       const spline = reference("naturalSpline");
       const found = await predict("lbw.csv", SPLINE, spline.newRows);
-      expectNear([field(found, 3), field(found, 4)], [spline.link, spline.linkSE], 1e-4);
+      expectNear([field(found, 3), field(found, 4)], [spline.link, spline.linkSE], 1e-5);
     });
 
     test("eight images of each cow get no p-value until the cows are named", async () => {

@@ -294,3 +294,14 @@ describe("a second table", () => {
     expect(() => fitTable(regions, { ...options, join })).toThrow(expect.objectContaining({ code }));
   });
 });
+
+test("temperatures in two units are not fitted as one column", () => {
+  const rows = CASES.map(({ y }, i) => ({ unit: i % 5 ? "celsius" : "relative", mean: 30 + (i % 7), y }));
+  expect(() => fitTable(rows, { formula: "y ~ mean" })).toThrow(expect.objectContaining({ code: "mixed-units" }));
+  expect(summary(rows, { formula: "y ~ mean", where: { unit: "celsius" } }).rowsUsed).toBe(48);
+});
+
+test("an extra that was asked for and does not apply says what it needs", () => {
+  const { termTests, notes } = summary(CASES, { target: "y", l2: 0.1, termTests: true });
+  expect([termTests, notes.at(-1).message]).toEqual([null, "`termTests` needs a fit with standard errors."]);
+});

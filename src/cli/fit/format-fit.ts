@@ -83,7 +83,7 @@ function likelihoodLines({
     `${likelihoodRatio ? "likelihood-ratio" : "Wald"} test: χ² = ${overall.statistic.toFixed(2)} on ${overall.degreesOfFreedom} df, ${stateP(overall.p)}`;
   const second = [listFigures({ "McFadden's R²": mcFaddenR2 }, 4), test].filter(Boolean).join("; ");
   const dispersion =
-    pearsonChiSquare === null
+    pearsonChiSquare === null || residualDegreesOfFreedom === null
       ? ""
       : `Pearson's χ² ${pearsonChiSquare.toFixed(2)} on ${residualDegreesOfFreedom} df`;
   return [listFigures(figures, 2), second, dispersion].filter(Boolean);

@@ -74,7 +74,7 @@ export function describeMethod({
 }
 
 /** What the reader must know before trusting the table, each with the option that helps. */
-export function remarksOn(summary: FitSummary, { climb }: TableFit): string[] {
+export function remarksOn(summary: FitSummary, { climb, inference }: TableFit): string[] {
   if (climb) return climb.diverged ? [DIVERGED] : AFTER_FIXED_STEPS[summary.status];
   const finiteBy = {
     binomial: "use --firth",
@@ -84,7 +84,7 @@ export function remarksOn(summary: FitSummary, { climb }: TableFit): string[] {
   };
   const advice: Record<string, string> = {
     "wald-intervals": " --intervals profile asks for them anyway.",
-    separated: ` For finite estimates, ${finiteBy[summary.family]}.`,
+    separated: ` For finite estimates, ${finiteBy[summary.family]}.${inference?.separating.length === 1 ? " If the column is derived from the outcome, leave it out." : ""}`,
   };
   return summary.notes.map(({ code, message }) => inFlags(message) + (advice[code] ?? ""));
 }

@@ -52,6 +52,7 @@ export async function runFit(path: string, flags: FitFlags): Promise<void> {
   } else {
     console.log(formatFit(summary, fit, remarks));
   }
+  if (residuals && !summary.diagnostics) process.exitCode = 1;
   if (residuals && summary.diagnostics)
     await writeColumns(residuals, residualColumns(summary.diagnostics), { inputs });
   if (manuscript) writeOutput(manuscript, await manuscriptTable(fit, summary, manuscript), { inputs });

@@ -23,12 +23,12 @@ import { PREDICTION_HEADER, predictionColumns } from "./columns.js";
 import type { PredictFlags } from "./command.js";
 
 export async function runPredict(path: string, flags: PredictFlags): Promise<void> {
-  const { out, join, by, where, ...options } = flags;
+  const { out, join, by, ...options } = flags;
   const model = loadModel(flags.model);
   const whole = await loadTable(path, { ...flags, expectedNames: neededColumns(model) });
   const other = join === undefined ? undefined : await loadTable(join, {});
   const notes: string[] = [];
-  const { table } = chooseRows(whole, { join: other, by, where }, notes);
+  const { table } = chooseRows(whole, { join: other, by, where: flags.where }, notes);
   const kept = flags.bare ? [] : flags.keep ? findColumns(table, flags.keep) : table.columns;
   const prediction = predictTable(model, table, options);
   const columns = predictionColumns(prediction, kept);

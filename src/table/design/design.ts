@@ -4,11 +4,12 @@ import type { Encoding, Feature } from "../../score/model.js";
 import { encodeTerms, joinBlocks, termsOf, type Values } from "../../score/terms.js";
 import type { TableInput } from "../from-objects.js";
 import type { SparsePairs, Table } from "../table.js";
+import { noFeatures } from "./choose-features.js";
 import { columnNames, learnEncoding, valuesOf } from "./encoding.js";
 import { columnFinder, noSuchColumn } from "./find-columns.js";
 import { pairFeatures, pairsToMatrix, toMatrix } from "./matrices.js";
 import type { DesignOptions } from "./options.js";
-import { checkedFinite, noFeatures, readStudy, type Sample, type Study, type StudyFacts } from "./study.js";
+import { checkedFinite, readStudy, type Sample, type Study, type StudyFacts } from "./study.js";
 
 /** A table's complete rows, as `fit` and `infer` take them. */
 export interface Design extends StudyFacts, Encoding, Omit<Sample, "rows"> {

@@ -1,7 +1,7 @@
 // What is learned from the rows before the fit: which levels occur, medians, and knots.
 import { InputError } from "../../core/input-error.js";
 import { featureLevelFinder } from "../../score/cells.js";
-import { evaluate } from "../../score/expression.js";
+import { columnsIn, evaluate } from "../../score/expression.js";
 import { type Encoding, type Feature, type FormulaTerm, POOLED, type Variable } from "../../score/model.js";
 import { termsOf, type Values } from "../../score/terms.js";
 import { learnBasis, quantile } from "../formula/bases.js";
@@ -9,7 +9,7 @@ import type { TermRequest, VariableRequest } from "../formula/formula.js";
 import { pick } from "../table.js";
 import type { FeatureColumn } from "./features.js";
 import type { DesignOptions } from "./options.js";
-import { columnsIn, type Sample, type Study } from "./study.js";
+import type { Sample, Study } from "./study.js";
 
 export const MISSING_LEVEL = "(missing)";
 

@@ -2,11 +2,11 @@
 import { InputError } from "../../core/input-error.js";
 import { counted, quote } from "../../core/wording.js";
 import { parseAmount } from "../../io/cells/numbers.js";
-import { isMissingCode, unitOf } from "../../score/cells.js";
+import { isMissingCode, isSpeltAsCode, unitOf } from "../../score/cells.js";
 import type { Feature, Level } from "../../score/model.js";
 import { type TableInput, toTable } from "../from-objects.js";
 import { categoriesOf, checkNoSynonyms, withReference } from "./categories.js";
-import { kindOf } from "./column-kind.js";
+import { distinctValues, kindOf } from "./column-kind.js";
 import { findColumn } from "./find-columns.js";
 import type { CellMeanings, DesignOptions } from "./options.js";
 import { checkComputed, numbersOf, type Survey, surveyColumn } from "./survey.js";
@@ -69,7 +69,10 @@ export function readFeature(
       remedy: `Leave it out${kind === "empty" ? "" : ", or name it in `categorical` to give each value a term"}.`,
     });
   }
-  notes.push(`Left out ${quote(name)}, which ${UNUSABLE[kind]}.`);
+  const half = Math.ceil(survey.table.rows / 2);
+  const isRepeated = kind === "identifiers" && distinctValues(survey, half) < half;
+  const hint = isRepeated ? " If the rows of one id are not independent, name it in `cluster`." : "";
+  notes.push(`Left out ${quote(name)}, which ${UNUSABLE[kind]}.${hint}`);
   return undefined;
 }
 
@@ -88,7 +91,7 @@ function readMeasurement(survey: Survey, options: CellMeanings, notes: string[])
   return { name: column.name, range, ...(unit && { unit }), ...(decimal && { decimal }), values };
 }
 
-export function rangeOf(values: Float64Array): [number, number] {
+function rangeOf(values: Float64Array): [number, number] {
   let low = Infinity;
   let high = -Infinity;
   for (let row = 0; row < values.length; row++) {
@@ -98,24 +101,25 @@ export function rangeOf(values: Float64Array): [number, number] {
   return [low, high];
 }
 
-/** Refuses a number such as −999 that lies far from all the others, until the user says what it is. */
-export function checkNoMissingCode(
+/** A column's numbers. One such as −999 that lies far from all the others is refused until the user says what it is. */
+export function measurementsOf(survey: Survey, meanings: CellMeanings): Float64Array {
+  const values = numbersOf(survey);
+  checkNoMissingCode(survey, values, rangeOf(values), meanings);
+  return values;
+}
+
+function checkNoMissingCode(
   { table, column }: Survey,
   values: Float64Array,
   extremes: readonly number[],
   { notMissing = [] }: CellMeanings,
 ): void {
-  const isLongCode = (value: number) => Math.abs(value) >= 99 && isMissingCode(value, [0, Number.MIN_VALUE]);
-  for (const extreme of extremes) {
-    const isVouchedFor = notMissing.some((text) => parseAmount(text, ".") === extreme);
-    if (isVouchedFor || !isMissingCode(extreme, [0, Number.MIN_VALUE])) continue;
+  const vouchedFor = notMissing.map((text) => parseAmount(text, "."));
+  for (const extreme of extremes.filter((value) => isSpeltAsCode(value) && !vouchedFor.includes(value))) {
     // A survey may use 998 and 999 side by side.
-    const others = values.filter(
-      (value) => value !== extreme && !(isLongCode(value) && Math.abs(value) > 100),
-    );
-    const [low, high] = rangeOf(others);
+    const [low, high] = rangeOf(values.filter((value) => value !== extreme && !(Math.abs(value) > 100 && isSpeltAsCode(value))));
     const count = values.filter((value) => value === extreme).length;
-    const isTelling = isLongCode(extreme) || (count > 1 && table.rows >= FEWEST_ROWS_FOR_SHORT_CODES);
+    const isTelling = Math.abs(extreme) > 9 || (count > 1 && table.rows >= FEWEST_ROWS_FOR_SHORT_CODES);
     if (!isTelling || low > high || !isMissingCode(extreme, [low, high])) continue;
     throw new InputError("missing-code", {
       at: { file: table.name, row: table.rowNumbers[values.indexOf(extreme)], column: column.name },

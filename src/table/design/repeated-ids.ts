@@ -1,4 +1,6 @@
-import { type Column, cellAt } from "../table.js";
+import { columnsIn } from "../../score/expression.js";
+import type { Roles } from "./roles.js";
+import { type Column, cellAt, pick, positionsWhere } from "../table.js";
 import { hasFractions, isHeadedAsIds } from "./column-kind.js";
 import { keyReader, type Survey } from "./survey.js";
 
@@ -13,12 +15,28 @@ const FEWEST_GROUPS = { named: 4, unnamed: 10 };
 /** Independent rows agree within every group less often than this. */
 const CHANCE = 0.01;
 
+/** Of nested ids, such as sessions within animals, the coarsest. `outcomes` has each row's class, or NaN. */
+export function findRepeatedIds(
+  { terms, listed, categorical, others }: Roles,
+  keys: readonly string[],
+  outcomes: Float64Array,
+  survey: (column: Column) => Survey,
+): RepeatedIds | undefined {
+  const rows = positionsWhere(outcomes.length, (row) => !Number.isNaN(outcomes[row]));
+  const y = pick(outcomes, rows);
+  const wanted = new Set(terms.flatMap(columnsIn).filter((name) => listed.has(name) || categorical.has(name)));
+  return others
+    .filter(({ name }) => !wanted.has(name))
+    .flatMap((column) => repeatsLikeAnId(survey(column), rows, y, keys.includes(column.name)) ?? [])
+    .sort((a, b) => a.groups - b.groups)[0];
+}
+
 /**
  * Whether a column repeats like an id while the outcome never varies within it. `y` has the class of each of `rows`.
  * A measurement that decides the outcome, as a birth weight decides "low", does that too. So numbers count only
  * under a heading of ids, or if the rows of each lie together.
  */
-export function findRepeatedIds(
+function repeatsLikeAnId(
   survey: Survey,
   rows: Int32Array,
   y: ArrayLike<number>,
@@ -50,7 +68,8 @@ export function findRepeatedIds(
   for (let i = 0; i < rows.length; i++) shares.set(y[i], (shares.get(y[i]) ?? 0) + 1 / rows.length);
   const agree = (size: number) => [...shares.values()].reduce((sum, share) => sum + share ** size, 0);
   const chance = sizes.reduce((product, size) => (size > 1 ? product * agree(size) : product), 1);
-  return chance < CHANCE ? { column: column.name, groups: groups.size } : undefined;
+  // With one group to a class, the column is the outcome under another name.
+  return chance < CHANCE && groups.size >= 2 * shares.size ? { column: column.name, groups: groups.size } : undefined;
 }
 
 function hasDigits(column: Column, row: number): boolean {

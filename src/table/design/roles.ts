@@ -7,7 +7,8 @@ import { type Formula, parseFormula, type TermRequest } from "../formula/formula
 import type { Column, Table } from "../table.js";
 import { columnFinder, findColumns, noSuchColumn } from "./find-columns.js";
 import type { DesignOptions } from "./options.js";
-import { numbersOf, type Survey } from "./survey.js";
+import { measurementsOf } from "./features.js";
+import type { Survey } from "./survey.js";
 import { guessTarget } from "./target.js";
 
 export interface Roles {
@@ -54,7 +55,7 @@ export function assignRoles(
   const names = (list?: readonly string[]) => findColumns(table, list).map(({ name }) => name);
   const computed = (name: string, value: Expression): Column => {
     if (typeof value === "string") return column(value);
-    const numbers = evaluate(value, (source) => numbersOf(survey(column(source))), table.rows);
+    const numbers = evaluate(value, (source) => measurementsOf(survey(column(source)), options), table.rows);
     return {
       name,
       numbers,

@@ -1,24 +1,18 @@
 // What a table's cells mean for a model. Nothing here is estimated from the data, so every fold can share it.
 import { InputError } from "../../core/input-error.js";
-import { counted, describeMissing, quote } from "../../core/wording.js";
-import { columnsOf, type Expression, evaluate } from "../../score/expression.js";
-import type { Level } from "../../score/model.js";
+import { counted, quote } from "../../core/wording.js";
+import { columnsIn, columnsOf, type Expression, evaluate } from "../../score/expression.js";
 import type { TermRequest } from "../formula/formula.js";
 import type { TableInput } from "../from-objects.js";
-import { type Column, pick, positionsWhere, type Table } from "../table.js";
+import { type Column, pick, type Table } from "../table.js";
 import { chooseRows } from "./choose-rows.js";
-import { numbersTheRows } from "./column-kind.js";
-import { type FeatureColumn, readFeature } from "./features.js";
+import { type MissingCount, noFeatures, readFeatures, usableRows } from "./choose-features.js";
+import { type FeatureColumn, measurementsOf } from "./features.js";
 import type { DesignOptions } from "./options.js";
 import { findRepeatedIds, type RepeatedIds } from "./repeated-ids.js";
-import { assignRoles, type Roles } from "./roles.js";
-import { keyReader, numbersOf, type Survey, surveyColumn } from "./survey.js";
+import { assignRoles } from "./roles.js";
+import { groupsOf, numbersOf, type Survey, surveyColumn } from "./survey.js";
 import { type Outcome, outcomeOf, readTarget } from "./target.js";
-
-export interface MissingCount {
-  readonly column: string;
-  readonly rows: number;
-}
 
 /** Some rows of the table, and for each of them what is known besides its features. */
 export interface Sample {
@@ -59,9 +53,6 @@ export interface Study {
   readonly notes: string[];
 }
 
-export const columnsIn = (term: readonly { value: Expression }[]) =>
-  term.flatMap(({ value }) => columnsOf(value));
-
 export function readStudy(input: TableInput, options: DesignOptions): Study {
   const notes: string[] = [];
   const { table, keys } = chooseRows(input, options, notes);
@@ -89,23 +80,10 @@ export function readStudy(input: TableInput, options: DesignOptions): Study {
     (column) => column !== undefined,
   );
 
-  let repeatedIds: RepeatedIds | undefined;
-  if (target.levels && !strata && !clusters && !options.independent) {
-    const known = positionsWhere(table.rows, (row) => !Number.isNaN(target.values[row]));
-    const y = pick(target.values, known);
-    const wanted = new Set([...roles.listed, ...roles.categorical.keys()]);
-    const used = new Set(roles.terms.flatMap(columnsIn).filter((name) => wanted.has(name)));
-    const suspects = roles.others.filter(({ name }) => !used.has(name));
-    const found = suspects.flatMap(
-      (column) => findRepeatedIds(survey(column), known, y, keys.includes(column.name)) ?? [],
-    );
-    // Of nested ids, such as sessions within animals, the coarsest is the cluster.
-    repeatedIds = found.sort((a, b) => a.groups - b.groups)[0];
-  }
-
-  const read = readFeatures(roles, surveyNamed, repeatedIds, options, notes);
-  const { features: usable, rows: complete, missing } = usableFeatures(read, required, table, options, notes);
-  const features = withoutCounters(usable, roles, surveyNamed, notes);
+  const mayRepeat = target.levels && !strata && !clusters && !options.independent;
+  const repeatedIds = mayRepeat ? findRepeatedIds(roles, keys, target.values, survey) : undefined;
+  const read = readFeatures(roles, surveyNamed, repeatedIds?.column, options, notes);
+  const { features, rows: complete, missing } = usableRows(read, required, table, options, notes);
   const names = new Set(features.map(({ name }) => name));
   const terms = roles.terms.filter((term) => columnsIn(term).every((name) => names.has(name)));
   if (terms.length === 0 && !table.pairs) throw noFeatures(table, notes);
@@ -127,7 +105,7 @@ export function readStudy(input: TableInput, options: DesignOptions): Study {
   const idGroups = ids?.map((id, i) => (Number.isNaN(id) ? -1 - i : id));
   const offset = roles.offset;
   const allOffsets =
-    offset === undefined ? undefined : evaluate(offset, (name) => numbersOf(surveyNamed(name)), table.rows);
+    offset === undefined ? undefined : evaluate(offset, (name) => measurementsOf(surveyNamed(name), options), table.rows);
   const offsets = allOffsets && checkedFinite(pick(allOffsets, rows), "the offset", rows, table);
   return {
     table,
@@ -147,127 +125,6 @@ export function readStudy(input: TableInput, options: DesignOptions): Study {
       rowsDropped: table.rows - complete.length,
       missing,
     },
-  };
-}
-
-/** Each row's number among the column's different values, or NaN if it is missing. */
-export function groupsOf(survey: Survey, { letterCase }: Pick<DesignOptions, "letterCase">): Float64Array {
-  const keyAt = keyReader(survey, letterCase);
-  const numbers = new Map<Level | undefined, number>([[undefined, Number.NaN]]);
-  return survey.plain.map((_, row) => {
-    const key = keyAt(row);
-    if (!numbers.has(key)) numbers.set(key, numbers.size - 1);
-    return numbers.get(key) as number;
-  });
-}
-
-function readFeatures(
-  { terms, listed, categorical }: Roles,
-  survey: (name: string) => Survey,
-  repeatedIds: RepeatedIds | undefined,
-  options: DesignOptions,
-  notes: string[],
-): FeatureColumn[] {
-  const names = new Set(terms.flatMap(columnsIn));
-  const computed = new Set(
-    columnsIn(terms.flat().filter(({ value, basis }) => basis || typeof value !== "string")),
-  );
-  const both = [...computed].find((name) => categorical.has(name));
-  if (both !== undefined) {
-    const problem = `${quote(both)} is used both as a number and as a category`;
-    throw new InputError("bad-formula", { problem, remedy: "Use it as one or the other." });
-  }
-  return [...names].flatMap((name) => {
-    const cells = survey(name);
-    if (name === repeatedIds?.column && cells.wordCount > 0) {
-      notes.push(`Left out ${quote(name)}, which repeats like an id.`);
-      return [];
-    }
-    const kind = categorical.has(name) ? "categories" : computed.has(name) ? "numbers" : undefined;
-    return (
-      readFeature(
-        cells,
-        { listed: listed.has(name), kind, reference: categorical.get(name) },
-        options,
-        notes,
-      ) ?? []
-    );
-  });
-}
-
-/** The features that vary, and the rows that have them all. A feature that is left out costs no rows. */
-function usableFeatures(
-  features: FeatureColumn[],
-  required: readonly FeatureColumn[],
-  table: Table,
-  options: DesignOptions,
-  notes: string[],
-): { features: FeatureColumn[]; rows: Int32Array; missing: MissingCount[] } {
-  const { rows, missing } = completeRows(options.impute ? required : [...required, ...features], table.rows);
-  const gapped = new Set(missing.map(({ column }) => column));
-  const isConstant = ({ name, levels, range, values }: FeatureColumn) => {
-    // A constant number that costs no rows is left to the fit, which calls it redundant.
-    if (!levels) return gapped.has(name) && range?.[0] === range?.[1];
-    if (levels.length === 1 && !options.impute) return true;
-    return rows.length > 0 && rows.every((row) => Object.is(values[row], values[rows[0]]));
-  };
-  // One at a time, the emptiest first: the rows that come back may make another vary.
-  const [constant] = features
-    .filter(isConstant)
-    .sort((a, b) => Number(gapped.has(b.name)) - Number(gapped.has(a.name)));
-  if (constant) {
-    const { name, levels, range, values } = constant;
-    const value = quote(levels ? (levels[values[rows[0]]] ?? levels[0]) : Number(range?.[0]));
-    const hint = gapped.has(name) ? " or empty. If empty means no, `impute` gives that a term" : "";
-    notes.push(`Left out ${quote(name)}, which is always ${value}${hint}.`);
-    const rest = features.filter((feature) => feature !== constant);
-    return usableFeatures(rest, required, table, options, notes);
-  }
-  if (rows.length > 0) return { features, rows, missing };
-  throw new InputError("no-complete-rows", {
-    at: { file: table.name },
-    problem: `every row has a missing value, in ${describeMissing(missing)}`,
-    remedy: "Leave out the emptiest columns with `exclude`, or fill them in with `impute`.",
-  });
-}
-
-/** A column that numbers the rows is no measurement, unless it was asked for or there is no other. */
-function withoutCounters(
-  features: FeatureColumn[],
-  { listed }: Roles,
-  survey: (name: string) => Survey,
-  notes: string[],
-): FeatureColumn[] {
-  const counters = features.filter(
-    ({ name, levels }) => !levels && !listed.has(name) && numbersTheRows(survey(name)),
-  );
-  if (counters.length === features.length) return features;
-  for (const { name } of counters)
-    notes.push(
-      `Left out ${quote(name)}, which numbers the rows. If it is a measurement, name it in \`features\`.`,
-    );
-  return features.filter((feature) => !counters.includes(feature));
-}
-
-/** The rows in which no column is missing, and how many rows each column misses. */
-export function completeRows(
-  columns: readonly FeatureColumn[],
-  rowCount: number,
-): { rows: Int32Array; missing: MissingCount[] } {
-  const isIncomplete = new Uint8Array(rowCount);
-  const missing = new Map<string, number>();
-  for (const { name, values } of columns) {
-    let rows = 0;
-    for (let row = 0; row < rowCount; row++) {
-      if (!Number.isNaN(values[row])) continue;
-      isIncomplete[row] = 1;
-      rows++;
-    }
-    if (rows > 0) missing.set(name, rows);
-  }
-  return {
-    rows: positionsWhere(rowCount, (row) => !isIncomplete[row]),
-    missing: Array.from(missing, ([column, rows]) => ({ column, rows })).sort((a, b) => b.rows - a.rows),
   };
 }
 
@@ -303,14 +160,3 @@ export function checkedFinite(
   });
 }
 
-export function noFeatures(table: Table, notes: readonly string[]): InputError {
-  const advice =
-    table.columns.length === 1
-      ? "Only one column was found; pass `delimiter` if there are more."
-      : "Check `formula`, `features`, `exclude` and `categorical`.";
-  return new InputError("no-features", {
-    at: { file: table.name },
-    problem: "no column is left to predict from",
-    remedy: [...notes, advice].join(" "),
-  });
-}

@@ -124,6 +124,17 @@ export function keyReader(survey: Survey, letterCase?: LetterCase): (row: number
   };
 }
 
+/** Each row's number among the column's different values, or NaN if it is missing. */
+export function groupsOf(survey: Survey, { letterCase }: Pick<CellMeanings, "letterCase">): Float64Array {
+  const keyAt = keyReader(survey, letterCase);
+  const numbers = new Map<Level | undefined, number>([[undefined, Number.NaN]]);
+  return survey.plain.map((_, row) => {
+    const key = keyAt(row);
+    if (!numbers.has(key)) numbers.set(key, numbers.size - 1);
+    return numbers.get(key) as number;
+  });
+}
+
 function countNumbers(values: Float64Array): number {
   let count = 0;
   for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) count++;

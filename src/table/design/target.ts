@@ -5,7 +5,7 @@ import type { Level } from "../../score/model.js";
 import { type Column, pick, type Table } from "../table.js";
 import { type Categories, categoriesOf, checkNoSynonyms, keepRows, withReference } from "./categories.js";
 import { distinctValues, hasFractions, kindOf } from "./column-kind.js";
-import { checkNoMissingCode, type FeatureColumn, rangeOf } from "./features.js";
+import { type FeatureColumn, measurementsOf } from "./features.js";
 import type { DesignOptions } from "./options.js";
 import { numbersOf, type Survey } from "./survey.js";
 
@@ -72,9 +72,7 @@ export function readTarget(
   const areClassesNamed = options.positive !== undefined || options.ordinal !== undefined;
   // A word among 0s and 1s is a slip, not a third class.
   if (!declared && kindOf(survey) === "numbers" && survey.numberCount > 2 * survey.wordCount) {
-    const values = numbersOf(survey, { couldBeCategories: true });
-    const range = rangeOf(values);
-    checkNoMissingCode(survey, values, range, options);
+    const values = measurementsOf(survey, options);
     if (!areClassesNamed && areShares(values) && distinctValues(survey, 3) > 2) {
       if (roles.weights) return { name, values };
       throw new InputError("shares-without-trials", {

@@ -4,6 +4,7 @@ import { termsOf } from "../../score/terms.js";
 import { termGroups } from "../design/encoding.js";
 import { pick } from "../table.js";
 import type { Cases } from "./cases.js";
+import { foldGroups } from "./estimate.js";
 import type { ExtraOptions } from "./fit-options.js";
 import type { TableFit } from "./fit-table.js";
 import { marginalEffectsOf } from "./marginal-effects.js";
@@ -13,12 +14,22 @@ import { termTestsOf } from "./term-tests.js";
 const BUDGET = 2e7;
 const MOST_INFLUENTIAL = 5;
 
+const NEEDS: Record<keyof ExtraOptions, string> = {
+  termTests: "a fit with standard errors",
+  marginalEffects: "finite estimates with standard errors, and no matched sets",
+  roc: "two classes, and no matched sets",
+  doseAt: "two classes, and one number as the only term, with a standard error",
+  diagnostics: "two classes, finite estimates with standard errors, and no matched sets",
+};
+
 export function extrasOf(fit: TableFit, brief: boolean) {
   const { design, inference, options, family, fitted } = fit;
   const parameters = inference?.terms.length ?? design.termNames.length;
   const isAffordable = design.y.length * parameters * Math.max(parameters, 10) <= BUDGET;
+  const notes: { code: string; message: string }[] = [];
   const skipped: string[] = [];
   const ifWanted = <T>(name: keyof ExtraOptions, applies: unknown, make: () => T): T | null => {
+    if (!applies && options[name]) notes.push({ code: "not-applicable", message: `\`${name}\` needs ${NEEDS[name]}.` });
     if (!applies) return null;
     if (options[name] === undefined && !brief && !isAffordable) skipped.push(`\`${name}\``);
     return (options[name] ?? (!brief && isAffordable)) ? make() : null;
@@ -42,7 +53,7 @@ export function extrasOf(fit: TableFit, brief: boolean) {
       marginalEffectsOf(design, tested as Inference),
     ),
     roc: ifWanted("roc", isBinary, () => rocOf(fitted, fit)),
-    cutoff: predictor && (isAffordable || options.roc) ? cutoffOf(predictor, fit) : null,
+    cutoff: predictor && (options.roc ?? (isAffordable && !(brief && design.trials))) ? cutoffOf(predictor, fit) : null,
     doseAt: ifWanted("doseAt", tested && isDose, () =>
       (options.doseAt ?? [0.5, 0.9]).map((probability) => ({
         probability,
@@ -54,12 +65,14 @@ export function extrasOf(fit: TableFit, brief: boolean) {
     ),
   };
   const message = `The table is large, so these are computed only on request: ${skipped.join(", ")}.`;
-  return { extras, notes: skipped.length > 0 ? [{ code: "extras-on-request", message }] : [] };
+  if (skipped.length > 0) notes.push({ code: "extras-on-request", message });
+  return { extras, notes };
 }
 
 /** The area's error allows for clusters. It is withheld while ids repeat that the user has said nothing of. */
 export function rocOf({ y, probabilities, weights, rows }: Cases, { design, options }: TableFit) {
-  const clusters = design.clusters && pick(design.clusters, rows);
+  const groups = foldGroups(design, options);
+  const clusters = groups && pick(groups, rows);
   const { auc, standardError, interval, youden } = rocCurve(y, probabilities, {
     weights,
     clusters,
@@ -115,8 +128,8 @@ function diagnosticsOf({ design, rowNumbers, options }: TableFit, inference: Inf
     }));
   return {
     gvif,
-    // Its p-value supposes independent rows.
-    hosmerLemeshow: design.clusters ? null : hosmerLemeshow,
+    // Its p-value supposes a simple sample of independent rows.
+    hosmerLemeshow: foldGroups(design, options) ? null : hosmerLemeshow,
     influential,
     ...(options.diagnostics && { rows: Array.from(rowNumbers), ...ofRows }),
   };

@@ -1,12 +1,13 @@
+import { InputError } from "../../core/input-error.js";
 import { once } from "../../core/once.js";
-import { counted, quote } from "../../core/wording.js";
+import { counted, quote, quoteList } from "../../core/wording.js";
 import { allocateZeros, withScratch } from "../../kernels/memory.js";
 import { bareEstimate, type Inference, type Metrics } from "../../logistic/index.js";
 import type { TableModel } from "../../score/model.js";
 import { type Design, designOf } from "../design/design.js";
 import { readStudy, type Study } from "../design/study.js";
 import type { TableInput } from "../from-objects.js";
-import { pick, type Table } from "../table.js";
+import { cellAt, pick } from "../table.js";
 import { type Cases, caseProbabilities, metricsOf, outcomesOf } from "./cases.js";
 import { type Estimates, estimate, hasSamplingWeights } from "./estimate.js";
 import { checkFitOptions, checkOptionsSuitDesign, type FitTableOptions } from "./fit-options.js";
@@ -51,6 +52,7 @@ export function fitTable(table: TableInput, options: FitTableOptions = {}): Tabl
 
 function fitDesign(study: Study, design: Design, options: FitTableOptions): TableFit {
   checkOptionsSuitDesign(options, design, study.table.name);
+  const unit = unitOfPredictor(design, study);
   const { solution, ...estimates } = estimate(design, options);
   const isOverconfident = design.repeatedIds && estimates.inference?.intervalMethod;
   const inference =
@@ -68,7 +70,7 @@ function fitDesign(study: Study, design: Design, options: FitTableOptions): Tabl
     fitted,
     metrics: metricsOf(fitted, model),
     heldOut: options.validate ? validate(study, design, model, options) : undefined,
-    unit: unitOfPredictor(design, study.table),
+    unit,
     notes: isOverconfident ? [repeatedIdsNote(design.repeatedIds, design)] : [],
     options: plainOptions,
   };
@@ -120,15 +122,23 @@ function repeatedIdsNote({ column, groups }: NonNullable<Design["repeatedIds"]>,
 
 /** The statistics of `regions.csv` that are temperatures when its column `unit` says so. */
 const TEMPERATURE = /^(mean|median|min|max|p\d+|hottest_.*_mean|sd|(max_)?difference|left_minus_right)$/;
-const DEGREES = new Map([
+const DEGREES = new Map<unknown, string>([
   ["celsius", "°C"],
   ["fahrenheit", "°F"],
 ]);
 
-function unitOfPredictor({ features: [feature, ...others] }: Design, { columns }: Table): string | undefined {
-  if (others.length > 0 || feature.levels) return undefined;
-  const stated = columns.find(({ name }) => name === "unit");
-  const codes = new Set(stated?.codes);
-  if (codes.size !== 1 || !TEMPERATURE.test(feature.name)) return feature.unit;
-  return DEGREES.get(String(stated?.texts[[...codes][0] - 1]));
+
+/** Refuses temperatures in several units, and gives the unit of the one predictor. */
+function unitOfPredictor({ features }: Design, { table, sample }: Study): string | undefined {
+  const column = table.columns.find(({ name }) => name === "unit");
+  const temperature = features.find(({ name }) => TEMPERATURE.test(name));
+  const units = column && temperature ? [...new Set(Array.from(sample.rows, (row) => cellAt(column, row)))] : [];
+  if (units.length > 1 && units.some((unit) => DEGREES.has(unit))) {
+    throw new InputError("mixed-units", {
+      at: { file: table.name, column: temperature?.name },
+      problem: `the rows are in different units: ${quoteList(units)}`,
+      remedy: "Measure all images in one unit, or keep one with `where: unit=celsius`.",
+    });
+  }
+  return features.length === 1 ? (DEGREES.get(units[0]) ?? features[0].unit) : undefined;
 }

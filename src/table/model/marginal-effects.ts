@@ -1,11 +1,10 @@
 // How much each feature moves the probability, on average over the rows, through every term that it is part of.
 import { type Effect, type Inference, marginalEffects } from "../../logistic/index.js";
-import { COMPARISONS, type Expression } from "../../score/expression.js";
+import { COMPARISONS, columnsIn, type Expression } from "../../score/expression.js";
 import type { Feature } from "../../score/model.js";
 import { encodeTerms, termsOf, type Values } from "../../score/terms.js";
 import type { Design } from "../design/design.js";
 import { termGroups } from "../design/encoding.js";
-import { columnsIn } from "../design/study.js";
 
 /** A central difference over this share of the range is right to about ten digits. */
 const STEP = 1e-5;

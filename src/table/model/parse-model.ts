@@ -2,10 +2,9 @@ import * as v from "valibot";
 import { InputError } from "../../core/input-error.js";
 import { type ModelKind, readModelJson } from "../../core/model-header.js";
 import { sum } from "../../core/sum.js";
-import { type Expression, OPERATORS, type Operator } from "../../score/expression.js";
+import { columnsIn, type Expression, OPERATORS, type Operator } from "../../score/expression.js";
 import { MODEL_FORMAT, MODEL_VERSION, type TableModel, type Variable } from "../../score/model.js";
 import { termsOf } from "../../score/terms.js";
-import { columnsIn } from "../design/study.js";
 
 /** Room for several million coefficients. */
 const MAXIMUM_MODEL_BYTES = 200_000_000;
