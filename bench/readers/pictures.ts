@@ -14,7 +14,7 @@ const BARS: Readonly<Record<string, readonly [number, number, "fahrenheit"?]>> =
   e30bx: [-5.5, 12.6],
   e40bx: [4.3, 35.7],
   e60: [17, 25],
-  e60bx: [35, 47, "fahrenheit"],
+  e60bx: [35, 47],
   i7: [45, 64, "fahrenheit"],
   infracam: [90, 161, "fahrenheit"],
   sc640: [17.2, 27.8],
@@ -31,8 +31,7 @@ export async function scorePictures(folder: string): Promise<void> {
     "Picture",
     "Left out, %",
     "Median error, °C",
-    "The same, % of the bar",
-    "Within a tenth of the bar, %",
+    "Pairs in order, %",
     "Truly hot among the hottest, %",
   );
   for (const [name, [min, max, unit = "celsius"]] of Object.entries(BARS)) {
@@ -43,14 +42,20 @@ export async function scorePictures(folder: string): Promise<void> {
     const pairs = pairsOf(picture, truth).map(([ours, real]) => [ours, Math.min(high, Math.max(low, real))]);
     const errors = Float64Array.from(pairs, ([ours, real]) => Math.abs(ours - real)).sort();
     const tenth = (high - low) / 10;
+    // Pairs of pixels from all over the picture that truly differ by a tenth of the bar.
+    const distinct = pairs
+      .map((pair, i) => [pair, pairs[(i * 7919) % pairs.length]])
+      .filter(([a, b]) => Math.abs(a[1] - b[1]) > tenth);
     // Of the hottest 0.1 % of the picture, the share that is truly within a tenth of the bar of what it seems to be.
     const hottest = pairs.toSorted((a, b) => b[0] - a[0]).slice(0, Math.ceil(pairs.length / 1000));
     printRow(
       name,
       (100 * (1 - pairs.length / picture.values.length)).toFixed(0),
       errors[errors.length >> 1].toFixed(2),
-      ((10 * errors[errors.length >> 1]) / tenth).toFixed(1),
-      ((100 * errors.filter((error) => error <= tenth).length) / errors.length).toFixed(0),
+      (
+        (100 * distinct.filter(([a, b]) => (a[0] - b[0]) * (a[1] - b[1]) > 0).length) /
+        distinct.length
+      ).toFixed(1),
       ((100 * hottest.filter(([ours, real]) => ours - real <= tenth).length) / hottest.length).toFixed(0),
     );
   }

@@ -1,6 +1,6 @@
 import { gzipSync } from "fflate";
+import { writeXlsx } from "hucre/xlsx";
 import { describe, expect, test } from "vitest";
-import writeWorkbook from "write-excel-file/universal";
 import { openThermal, readFrame } from "../../src/thermal/index.js";
 import { grid, largestGap } from "./build/bytes.js";
 import { DEGREES, fixture } from "./build/fixtures.js";
@@ -177,10 +177,8 @@ test("a workbook with a title, numbers and °F", async () => {
 describe("a workbook of several sheets", () => {
   const cells = (write) => linesOf(",", write).map((line) => line.split(",").map(Number));
   const open = async (sheets) => {
-    const blob = await writeWorkbook(
-      Object.entries(sheets).map(([sheet, data]) => ({ sheet, data })),
-    ).toBlob();
-    const recording = await openThermal(blob);
+    const book = await writeXlsx({ sheets: Object.entries(sheets).map(([name, rows]) => ({ name, rows })) });
+    const recording = await openThermal(book);
     expect(largestGap((await recording.frame()).values, celsius)).toBeLessThan(1e-4);
     return recording;
   };

@@ -32,7 +32,8 @@ export interface ColourCurve {
   match(picture: Colours): { levels: Float32Array; distances: Uint8Array };
 }
 
-export function colourCurve(colours: readonly Colour[]): ColourCurve {
+/** A curve that serves one picture is `rough`: it passes over two bits of red and blue, and so meets fewer colours. */
+export function colourCurve(colours: readonly Colour[], rough = false): ColourCurve {
   const points = Float32Array.from(colours.flat());
   // How far along the path each level lies, and for each whole distance the first level that lies as far.
   const along = new Float32Array(256);
@@ -71,7 +72,8 @@ export function colourCurve(colours: readonly Colour[]): ColourCurve {
     const levels = new Float32Array(bytes.length / channels);
     const distances = new Uint8Array(levels.length);
     for (let i = 0, at = 0, last = 0; i < levels.length; i++, at += channels) {
-      const key = 1 + ((bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2]);
+      const key =
+        1 + (((bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2]) & (rough ? 0xfcfffc : 0xffffff));
       const slot = Math.imul(key, 0x9e3779b1) >>> (32 - SLOT_BITS);
       if (keys[slot] !== key) {
         const { level, distance } = nearest(colourAt(bytes, at), last);

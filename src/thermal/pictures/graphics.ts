@@ -6,9 +6,11 @@ import { type Blot, blotsOf, closed, crowded } from "./masks.js";
 // These are in grey levels.
 /** How far from the palette JPEG may leave a colour. */
 const OFF_PALETTE = 17;
+/** Further off than this, the nearest colour of the palette says nothing, even of a mixture. */
+const MEANINGLESS = 45;
 /** How far it may leave brightness, redness and blueness from those of all neighbours. */
 const OFF_NEIGHBOURS = [20, 9, 9];
-/** White ink is this bright, and has no more tint than this. The hairlines of a bar's numbers only form ridges. */
+/** White ink is this bright, and has no more tint than this. A hairline has more, but rises in a ridge. */
 const [INK_BRIGHTNESS, INK_TINT, RIDGE] = [185, 45, 25];
 /** The most hue that a palette's end may have, and still be on its way to white or black. */
 const PALE = 60;
@@ -48,10 +50,15 @@ export function findGraphics(
   const mark = (pixels: readonly number[]) => {
     for (const i of pixels) marks[i] = 1;
   };
-  if (bar) {
-    mark(pixelsAround(bar, 2 * zoom, picture));
-    for (const i of pixelsAround(bar, 25 * zoom, picture)) if (isRidge(planes, i)) planes.ink[i] = 1;
-  }
+  if (bar) mark(pixelsAround(bar, 2 * zoom, picture));
+  // A thin ridge may be a warm wire, except beside the bar and on the lines of a crosshair in the middle.
+  const [x, y, reach] = [width >> 1, height >> 1, 25 * zoom];
+  const hairlines = [
+    ...(bar ? pixelsAround(bar, reach, picture) : []),
+    ...pixelsAround({ left: x - reach, top: y, width: 2 * reach, height: 0 }, 2 * zoom, picture),
+    ...pixelsAround({ left: x, top: y - reach, width: 0, height: 2 * reach }, 2 * zoom, picture),
+  ];
+  for (const i of hairlines) if (isRidge(planes, i)) planes.ink[i] = 1;
   const blots = blotsOf(planes.ink, width);
   for (const blot of blots) if (isDrawn(blot, planes)) mark(blot.pixels);
 
@@ -59,13 +66,17 @@ export function findGraphics(
   const doubtful = blots.filter((blot) => isInMargin(blot, picture) && isShort(blot, picture));
   let near = crowded(marks, width, 6 * zoom, 4);
   for (let round = 0; round < ROUNDS; round++) {
-    const beside = doubtful.filter(({ pixels }) => !marks[pixels[0]] && pixels.some((i) => near[i]));
+    const beside = doubtful.filter(
+      ({ pixels }) => pixels.some((i) => !marks[i]) && pixels.some((i) => near[i]),
+    );
     if (beside.length === 0) break;
     for (const { pixels } of beside) mark(pixels);
     near = crowded(marks, width, 6 * zoom, 4);
   }
   markBlack(marks, near, planes);
-  return closed(marks, width, 3 * zoom);
+  const graphics = closed(marks, width, 3 * zoom);
+  for (let i = 0; i < graphics.length; i++) if (distances[i] > MEANINGLESS) graphics[i] = 1;
+  return graphics;
 }
 
 function planesOf(picture: Colours, distances: Uint8Array, palette: readonly Colour[]): Planes {
@@ -76,8 +87,11 @@ function planesOf(picture: Colours, distances: Uint8Array, palette: readonly Col
     brightness[i] = luma(bytes[at], bytes[at + 1], bytes[at + 2]);
     if (distances[i] > OFF_PALETTE && isPastAnEnd(colourAt(bytes, at), palette)) distances[i] = OFF_PALETTE;
     if (brightness[i] < INK_BRIGHTNESS) continue;
-    const tint = Math.abs(bytes[at] - brightness[i]) + Math.abs(bytes[at + 2] - brightness[i]);
-    if (tint <= INK_TINT || distances[i] > OFF_PALETTE) ink[i] = 1;
+    const redness = bytes[at] - brightness[i];
+    const blueness = bytes[at + 2] - brightness[i];
+    // White on purple comes out pink.
+    const isWhite = Math.abs(redness) + Math.abs(blueness) <= (blueness > 0 ? 2 * INK_TINT : INK_TINT);
+    if (isWhite || distances[i] > OFF_PALETTE) ink[i] = 1;
   }
   return { ...picture, distances, brightness, ink };
 }

@@ -78,7 +78,7 @@ function findBar(raster: Raster<Samples>): Scale["bar"] {
     const outside = sample.filter(
       (at) => !isWithin(box, (at / whole.channels) % width, Math.floor(at / whole.channels / width)),
     );
-    const curve = colourCurve(colours);
+    const curve = colourCurve(colours, true);
     const misfit = misfitOf(
       curve,
       outside.length > 0 ? smoothColours(whole, outside) : namedCurve("white-hot").colours,
