@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -61,6 +61,15 @@ test("a full disk stops the run with a message, and it resumes", () => {
     expect.stringMatching(/^out.*000010.png: there is no room.*\nFree some space.*\n$/),
   ]);
   expectResumes(cwd);
+});
+
+test.skipIf(process.platform === "win32")("a limit on the size of files gets a message too", () => {
+  const cwd = study();
+  const words = ["-c", 'ulimit -f 4; exec "$@"', "sh", process.execPath, COMMAND, ...WORDS];
+  const { status, stderr } = spawnSync("sh", words, { cwd, encoding: "utf8" });
+  expect([status, stderr]).toEqual([1, expect.stringContaining("larger than is allowed")]);
+  expect(thermologit(WORDS, { cwd }).status).toBe(0);
+  expect(snapshot(join(cwd, "out"))).toEqual(unbroken());
 });
 
 // Windows has no signal that one process can send and another handle.

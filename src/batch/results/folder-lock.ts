@@ -9,6 +9,10 @@ import { statePath } from "../journal.js";
 /** The holder keeps touching the lock, so one that is this old was left by a run that died. */
 const STALE_SECONDS = 10;
 
+// Node ignores this signal, so that a file beyond `ulimit -f` is an error that can be explained. The lock's library
+// would end the process on it, unless somebody else listens too.
+process.on("SIGXFSZ", () => {});
+
 /** Runs work as the only writer of a folder. The lock of a killed run never has to be removed by hand. */
 export async function withFolderLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
   const holderPath = statePath(folder, "lock");
