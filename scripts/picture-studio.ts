@@ -1,4 +1,4 @@
-// Makes docs/pictures/studio.png from the demo scenes, with simulated strokes. Build first, then:
+// Makes docs/pictures/studio.png from the demo scenes, with simulated strokes. Build, run `thermologit weights`, then:
 // npx tsx --tsconfig bench/tsconfig.json scripts/picture-studio.ts
 import { join } from "node:path";
 import { simulateScenes } from "thermologit/segment";
@@ -10,14 +10,16 @@ import { DEMO_SCENES } from "../src/studio/demo.js";
 import { launchChromium } from "../test/support/browser.js";
 
 const PICTURE = join(import.meta.dirname, "..", "docs", "pictures", "studio.png");
-const CORRECTIONS = 6;
+const CORRECTIONS = 3;
 
 await inTemporaryFolder(async (cwd) => {
   const browser = await launchChromium();
   const studio = await launchStudio(["--port", "0", "--no-open"], { cwd });
   try {
     const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+    page.setDefaultTimeout(120_000);
     await page.goto(studio.address);
+    await page.locator(".suggestions .thumbnail").first().waitFor();
     await page.getByRole("button", { name: "Rename region" }).click();
     await page.keyboard.type("hand\n");
     await page.getByRole("slider", { name: "Size" }).fill("11");

@@ -164,11 +164,11 @@ export interface RegionFigures extends Region {
 
 /**
  * Comes with up to three planes of a byte a pixel: the classes that are measured, the classes before the threshold
- * and the least size cut them and, on request, a probability from 0 to 255.
+ * and the least size cut them and, on request, a probability from 0 to 255. A threshold alone has only the first.
  */
 export interface MaskDetails {
-  /** With "threshold" only the first plane comes, and with "none" no plane. */
-  readonly source: "classes" | "threshold" | "none";
+  /** Whether the frame's labels are laid over it. They are not over a command's results, nor without a model. */
+  readonly takesLabels: boolean;
   /** The mask is in the labels' classes and fits the image as it is now, so it may become its labels. */
   readonly acceptable: boolean;
   /** A row for each class, then for each drawn region. */

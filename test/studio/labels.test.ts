@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { encodePng } from "../../src/io/codecs/png.js";
+import { encodePng } from "../../src/io/codecs/index.js";
 import { decodeLabels, encodeLabels } from "../../src/labels/index.js";
 import { boxes, folderWith, HEIGHT, STROKES, startStudio, THREE_DISCS, WIDTH } from "./support.js";
 

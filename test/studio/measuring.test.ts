@@ -4,7 +4,10 @@ import { unzipSync } from "fflate";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { decodeLabels } from "../../src/labels/index.js";
+import { encodeFrameTiff, openThermal, readFrame } from "../../src/thermal/index.js";
 import { temporaryFolder, thermologit } from "../support/command.js";
+import { flirJpeg } from "../thermal/build/flir.js";
+import { segment } from "../thermal/build/jpeg.js";
 import { boxes, discScene, folderWith, HEIGHT, STROKES, startStudio, THREE_DISCS, WIDTH } from "./support.js";
 
 const CURRENT = { outdatedModels: [], everything: false, changed: [], added: [], removed: [] };
@@ -138,7 +141,7 @@ test("training the full model reports its progress, and can be cancelled", async
   await studio.post("cancel");
   const { hasFullModel, resultsStamp, jobFailure } = await studio.until(({ job }) => !job);
   expect([hasFullModel, resultsStamp, jobFailure]).toEqual([false, undefined, undefined]);
-  expect((await studio.packet("mask", "a.csv")).details.source).toBe("classes");
+  expect((await studio.packet("mask", "a.csv")).details.regions).toHaveLength(1);
 });
 
 test("the next doubtful image is the unlabelled one of least confidence, and then the one after it", async () => {
@@ -156,6 +159,36 @@ test("the next doubtful image is the unlabelled one of least confidence, and the
   }
   expect(await search("a.csv")).toBe(least.image);
   expect(await search(least.image)).toBe(next.image);
+});
+
+test("a region that is drawn on a picture which EXIF turns stays where it was drawn", async () => {
+  const upsideDown = Buffer.from(
+    "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x03\0\0\0\0\0\0",
+    "latin1",
+  );
+  const scene = { width: 4, height: 3, celsius: Array(12).fill(30) };
+  const file = flirJpeg(scene, segment(0xe1, upsideDown));
+  expect((await openThermal(file)).orientation).toBe(3);
+  const studio = await startStudio([folderWith({ "a.jpg": file })]);
+  const roi = { name: "corner", kind: "spot", points: [[0.5, 0.5]] };
+  await studio.post("roi", { image: "a.jpg", name: roi.name, roi });
+  expect(await studio.json("rois", { image: "a.jpg" })).toEqual([roi]);
+});
+
+test("the measured mask of a georeferenced image, which is a TIFF, opens too", async () => {
+  const georeference = {
+    transform: [500_000, 0.1, 0, 5_000_000, 0, -0.1],
+    keys: {},
+    tags: { directory: [1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, 32_632], numbers: [], text: "" },
+  };
+  const frame = await readFrame(Buffer.from(THREE_DISCS["a.csv"]));
+  const folder = folderWith({ "a.tif": encodeFrameTiff(frame, { georeference }) });
+  const studio = await startStudio([folder]);
+  await studio.set("above", 30);
+  await studio.measure("none");
+  expect(readdirSync(join(folder, "thermologit-results", "masks"))).toContain("a.tif");
+  const { bytes } = await studio.packet("mask", "a.tif", { measured: true });
+  expect(bytes.subarray(0, WIDTH * HEIGHT)).toEqual(Uint8Array.from(frame.values, (value) => value > 30));
 });
 
 test("options for reading frames reach the page and the results", async () => {

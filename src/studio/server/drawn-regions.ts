@@ -47,7 +47,7 @@ export class DrawnRegions {
     const place = before.findIndex((other) => other.name === name);
     const after = roi ? others.toSpliced(place < 0 ? others.length : place, 0, roi) : others;
     const path = this.#pathOf(image);
-    if (after.length > 0) writeAtomically(path, formatRois(after, await this.images.recording(image), image));
+    if (after.length > 0) writeAtomically(path, formatRois(after, await this.images.recording(image)));
     else rmSync(path, { force: true });
   }
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
+import { foreignFileError } from "../../batch/file-errors.js";
 import { inTurn } from "../../batch/in-order.js";
 import { sortedByName } from "../../batch/inputs/input-names.js";
 import type { LabelFile, LabelIndex } from "../../batch/labels/index.js";
-import { foreignFileError } from "../../batch/output-file.js";
 import { type Stamp, stampOf } from "../../batch/stamps.js";
 import { type ClassNames, type LabelMap, UNLABELLED } from "../../labels/index.js";
 import { applyPatch, patchFits } from "../patch.js";

@@ -59,7 +59,7 @@ export class Masks {
       options,
       probabilityOf,
     });
-    return { details: { ...details, acceptable: details.acceptable && acceptable }, bytes };
+    return { details: { ...details, takesLabels, acceptable: details.acceptable && acceptable }, bytes };
   }
 
   /** Waits for the features, so that one model judges all frames. Undefined if it cannot judge this one. */

@@ -96,7 +96,6 @@ function imageRoutes(session: Session): Record<string, Route> {
     }),
     "GET /api/frame": checked(AddressInQuery, async (address) => {
       const frame = await images.frame(address);
-      features.prepare(address);
       const { width, height, unit, time, values } = frame;
       const details = { width, height, unit, time, range: displayRange(frame) };
       return packet<FrameDetails>({ details, bytes: new Uint8Array(values.buffer) });
@@ -106,9 +105,10 @@ function imageRoutes(session: Session): Record<string, Route> {
       return packet<LabelDetails>({ details: { revision: clock.revision }, bytes: indexes });
     }),
     "GET /api/rois": checked(Image, async ({ image }) => json(await rois.of(image))),
-    "GET /api/mask": checked(MaskQuery, async (query) =>
-      packet(await masks.find(query, query.measured ? await runs.measuredMask(query) : undefined)),
-    ),
+    "GET /api/mask": checked(MaskQuery, async (query) => {
+      features.prepare({ image: query.image, frame: query.frame });
+      return packet(await masks.find(query, query.measured ? await runs.measuredMask(query) : undefined));
+    }),
     "POST /api/outline": checked(
       v.object({ ...Address.entries, prompt: v.optional(Prompt), zoom: v.boolean() }),
       async (request) =>

@@ -6,13 +6,13 @@ import { readBytes } from "../../batch/file-pieces.js";
 import { DEFAULT_OUTPUTS, findChanges, readRunRecord, segmentFolder } from "../../batch/index.js";
 import { frameName } from "../../batch/inputs/input-names.js";
 import { statePath } from "../../batch/journal.js";
+import { findLabels, readLabels } from "../../batch/labels/index.js";
 import { openOutputFolder, writeInto } from "../../batch/output-folder.js";
 import { type Service, withPool } from "../../batch/pool.js";
 import { RESULT_FILES } from "../../batch/results/result-layout.js";
 import { fileVersion, type Stamp, stampOf } from "../../batch/stamps.js";
 import { counted } from "../../core/wording.js";
 import { availableThreads } from "../../kernels/thread-launcher.js";
-import { decodeLabels } from "../../labels/index.js";
 import { hasThreshold } from "../../regions/index.js";
 import { parseSegmenter, renameClasses, type Segmenter } from "../../segment/index.js";
 import {
@@ -136,15 +136,17 @@ export class Runs {
     const { images } = this.sources;
     const isOwn = !!this.ownRun()?.model;
     const record = readRunRecord(this.path);
-    const { stem, path: imagePath } = images.input(image);
-    const name = frameName(stem, frame, (await images.recording(image)).frames);
-    const path = confined(join(this.path, "masks", `${name}.png`), images.root);
-    if (!existsSync(path)) return { acceptable: false };
+    const input = images.input(image);
+    const recording = await images.recording(image);
+    const name = join(this.path, "masks", frameName(input.stem, frame, recording.frames));
+    const path = [`${name}.png`, `${name}.tif`].find(existsSync);
+    if (!path) return { acceptable: false };
+    const { legend } = await findLabels([input], confined(path, images.root));
     const isCut = hasThreshold(record.measure) || !!record.measure.minPixels;
     return {
-      mask: decodeLabels(readBytes(path), { name: path }),
+      mask: await readLabels({ path }, legend, recording),
       foreignClasses: isOwn ? undefined : record.classes,
-      acceptable: isOwn && !isCut && statSync(imagePath).ctimeMs <= statSync(this.#recordPath).ctimeMs,
+      acceptable: isOwn && !isCut && statSync(input.path).ctimeMs <= statSync(this.#recordPath).ctimeMs,
     };
   }
 

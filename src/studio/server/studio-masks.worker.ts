@@ -40,8 +40,10 @@ export interface MaskTask extends SegmentTask {
   readonly options: RegionOptions & { readonly classes: ClassNames; readonly rois?: readonly Roi[] };
 }
 
+type FoundMask = Packet<Omit<MaskDetails, "takesLabels">>;
+
 export interface Tasks {
-  readonly mask: [MaskTask, Packet<MaskDetails>];
+  readonly mask: [MaskTask, FoundMask];
   readonly confidence: [SegmentTask, number | undefined];
   readonly train: [TrainingSet, Segmenter];
 }
@@ -87,18 +89,17 @@ function describeRegions({ frame, options }: MaskTask, mask?: LabelMap) {
   return { regions, objects, cut: whole.mask };
 }
 
-function findMask(task: MaskTask): Packet<MaskDetails> {
+function findMask(task: MaskTask): FoundMask {
   const { labels, measured } = task;
   const { mask: found = measured, probabilities, confidence, problem } = segment(task);
   const isWhole = labels && !labels.indexes.includes(UNLABELLED);
   const uncut = isWhole ? labels : found && labels ? applyCorrection(found, labels) : found;
   const { regions, objects, cut } = describeRegions(task, uncut);
-  const source = uncut ? "classes" : cut ? "threshold" : "none";
   const plane = probabilities?.[task.probabilityOf ?? 0];
   const levels = plane && new Uint8Array(plane.map((probability) => 255 * probability + 0.5));
   const planes = [cut?.indexes, uncut?.indexes, levels].flatMap((it) => (it ? [it] : []));
   return {
-    details: { source, acceptable: !!uncut, regions, objects, confidence, problem },
+    details: { acceptable: !!uncut, regions, objects, confidence, problem },
     bytes: Buffer.concat(planes),
   };
 }

@@ -130,16 +130,18 @@ function ObjectAdvice() {
   );
 }
 
+function describeMeasuredMask(): string | undefined {
+  if (!mask.value) return undefined;
+  if (!mask.value.takesLabels) return mask.value.indexes && "This is the mask that was measured.";
+  return labelsAreComplete.value
+    ? "Corrected: this mask replaces the predicted one in the results."
+    : "This is the mask that was measured. Paint on it to correct it.";
+}
+
 function Review() {
   return (
     <>
-      <p>
-        {labelsAreComplete.value
-          ? "Corrected: this mask replaces the predicted one in the results."
-          : mask.value?.indexes
-            ? "This is the mask that was measured. Paint on it to correct it."
-            : mask.value && "No mask was measured here."}
-      </p>
+      <p>{describeMeasuredMask()}</p>
       <button type="button" onClick={() => goToStep("measure")}>
         Back to the results
       </button>

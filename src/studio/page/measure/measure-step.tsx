@@ -58,7 +58,7 @@ function Currency() {
 function describeChanges({ everything, changed, added, removed }: Changes, byCommand: boolean): string {
   const general = byCommand
     ? "A command wrote these results, with its own model and settings."
-    : "The settings or the class names have changed.";
+    : "The settings, the class names or the version of thermologit have changed.";
   const sentences = [
     everything && general,
     !everything &&

@@ -8,8 +8,8 @@ import { classCss, formatValue, percent, unitLabel } from "../widgets/format.js"
 import { LongList } from "../widgets/long-list.js";
 
 const ROW_HEIGHT = 30;
-/** Longer names are cut, and shown whole under the pointer. Numbers never are. */
-const LONGEST_NAME = 22;
+/** Where room is short, longer names are cut, and shown whole under the pointer. Numbers never are. */
+const LONGEST_NAME = 14;
 
 interface Column {
   readonly key: string;
@@ -37,8 +37,6 @@ const COLUMNS: readonly Column[] = [
   { key: "frame", heading: "Frame", value: (row) => (row.inVideo ? row.frame : undefined) },
   { key: "class", heading: "Region", value: (row) => row.class, isName: true },
   { key: "part", heading: "Object", value: (row) => row.part },
-  { key: "count", heading: "Count", value: (row) => row.count },
-  { key: "pixels", heading: "Pixels", value: (row) => row.pixels },
   statistic("mean", "Mean"),
   statistic("median", "Median"),
   statistic("sd", "SD"),
@@ -52,6 +50,8 @@ const COLUMNS: readonly Column[] = [
     text: (row) => (row.confidence === undefined ? "–" : percent(row.confidence)),
   },
   { key: "corrected", heading: "Mask", value: maskOrigin, isName: true },
+  { key: "pixels", heading: "Pixels", value: (row) => row.pixels },
+  { key: "count", heading: "Count", value: (row) => row.count },
 ];
 
 const order = remembered("order", { key: "image", descending: false });
@@ -114,7 +114,8 @@ export function ResultTable({ rows }: { rows: readonly ResultRow[] }) {
   const [firstOrder] = useState(order.value);
   const reveal =
     order.value === firstOrder ? sorted.findIndex((row) => frameKey(row) === lastOpened.value) : 0;
-  const tracks = columns.map(({ width }, at) => `minmax(calc(${width}ch + 10px), ${at === 0 ? 3 : 1}fr)`);
+  const tracks = columns.map(({ width }, at) => `minmax(calc(${width}ch + 10px), ${at === 0 ? 4 : 1}fr)`);
+  const leastWidth = `calc(${columns.reduce((sum, { width }) => sum + width, 0)}ch + ${10 * columns.length + 17}px)`;
   const heading = (
     <table>
       <thead>
@@ -127,7 +128,7 @@ export function ResultTable({ rows }: { rows: readonly ResultRow[] }) {
     </table>
   );
   return (
-    <div class="result-table" style={{ "--columns": tracks.join(" ") }}>
+    <div class="result-table" style={{ "--columns": tracks.join(" "), "--least-width": leastWidth }}>
       <LongList count={sorted.length} rowHeight={ROW_HEIGHT} reveal={reveal} heading={heading}>
         {(start, end) => (
           <table>

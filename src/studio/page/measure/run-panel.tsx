@@ -50,7 +50,11 @@ export function RunPanel() {
     <aside class="panel run-panel scrolling">
       <section>
         <h2>Model</h2>
-        <ModelChoice kind="quick" title="Quick model" about="The one that you saw while painting." />
+        <ModelChoice
+          kind="quick"
+          title="Quick model"
+          about={`The one that you saw while painting.${status.value.features ? " About a second an image." : ""}`}
+        />
         <ModelChoice kind="full" title="Full model" about={describeFullModel()} />
         <ModelChoice kind="saved" title="Saved model" about="A model.json from another folder.">
           <Attach kind="savedModel" label="Choose its file…" accept=".json" />

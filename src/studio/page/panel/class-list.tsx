@@ -30,7 +30,7 @@ export function ClassList() {
         {classes.value.map((name, index) => (
           <ClassRow key={name} name={name} index={index} />
         ))}
-        <ThresholdRegion />
+        <OtherRegions />
       </ul>
     </section>
   );
@@ -101,8 +101,7 @@ function NameField({ name, index }: { name: string; index: number }) {
 }
 
 function ClassFigures({ index }: { index: number }) {
-  const isOfClasses = mask.value?.source !== "threshold";
-  const region = mask.value?.regions.find((it) => isOfClasses && !it.drawn && it.classIndex === index);
+  const region = mask.value?.regions.find((it) => it.class === classes.value[index]);
   if (region?.pixels) return <Figures region={region} />;
   const text = region
     ? "None in this image"
@@ -112,16 +111,15 @@ function ClassFigures({ index }: { index: number }) {
   return <small class="muted">{text}</small>;
 }
 
-/** Without a model, labels or drawn regions, a threshold makes a region of its own. */
-function ThresholdRegion() {
-  if (mask.value?.source !== "threshold") return null;
-  const [region] = mask.value.regions;
-  return (
-    <li class="class threshold">
+/** Regions of no painted class: that of a threshold alone, or those in a command's results. */
+function OtherRegions() {
+  const others = mask.value?.regions.filter((it) => !it.drawn && !classes.value.includes(it.class));
+  return others?.map((region) => (
+    <li key={region.class} class="class other">
       <b>{region.class}</b>
       {region.pixels > 0 ? <Figures region={region} /> : <small class="muted">None in this image</small>}
     </li>
-  );
+  ));
 }
 
 export function Figures({ region }: { region: RegionFigures }) {

@@ -61,12 +61,24 @@ export function Suggestions() {
 }
 
 export function NextSteps() {
-  const search = doubtSearch.value;
   return (
     <section class="next-steps">
       <Problems noun="warning" about="on this image" problems={imageDetails.value?.warnings ?? []} />
       <Problems noun="label file" about="left out" problems={status.value.labelProblems} />
       <ModelState />
+      {hasModel() && <ModelActions />}
+      <button type="button" class={canMeasure.value ? "primary" : ""} onClick={() => goToStep("measure")}>
+        Measure {counted(images.value.length, "image")}…
+      </button>
+    </section>
+  );
+}
+
+function ModelActions() {
+  const search = doubtSearch.value;
+  const searching = search?.total ? `${search.checked} of ${search.total} checked · stop` : "Looking…";
+  return (
+    <>
       <button
         type="button"
         title="Turn the mask into labels, which you can then touch up (A)"
@@ -78,20 +90,11 @@ export function NextSteps() {
       <button
         type="button"
         title="Open the unlabelled image that the model is least sure of (N)"
-        disabled={!hasModel()}
         onClick={openNextDoubtful}
       >
-        <Icon name="next" />
-        {search?.total
-          ? `${search.checked} of ${search.total} checked · stop`
-          : search
-            ? "Looking…"
-            : "Next doubtful image"}
+        <Icon name="next" /> {search ? searching : "Next doubtful image"}
       </button>
-      <button type="button" class={canMeasure.value ? "primary" : ""} onClick={() => goToStep("measure")}>
-        Measure {counted(images.value.length, "image")}…
-      </button>
-    </section>
+    </>
   );
 }
 

@@ -19,7 +19,7 @@ export function Weights({ name, purpose }: { name: NetworkName; purpose: string 
     <div class="weights">
       <p title={failure}>
         {failure
-          ? `${title} could not be downloaded or loaded. Painting and measuring work without it.`
+          ? `${failure.split("\n")[0]} You can paint without them.`
           : `${purpose} It needs ${title} (${licence} licence) from huggingface.co.`}
       </p>
       <button type="button" title={failure} onClick={() => command("download-weights", { name })}>
