@@ -8,6 +8,7 @@ export {
   crossValidate,
 } from "./cross-validate.js";
 export { toColumns } from "./design/copies.js";
+export { withMatrix } from "./design/load.js";
 export { type Fit, type FitOptions, fit } from "./fit.js";
 export { assignFolds, type FoldOptions } from "./folds.js";
 export { type DiagnosticOptions, type Diagnostics, diagnostics } from "./inference/diagnostics.js";

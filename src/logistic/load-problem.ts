@@ -69,25 +69,28 @@ export function loadProblem<L extends Label>(
   const follow = (values?: ArrayLike<number>) =>
     values && recast.rows ? Float64Array.from(recast.rows, (row) => values[row]) : values;
   if (recast.classes) checkClasses(recast.classes, rows);
-  const { classes, labels, weights, isReweighted } = loadClasses(recast.y, {
+  const { classes, labels, weights, totals, isReweighted } = loadClasses(recast.y, {
     weights: recast.weights ?? follow(options.weights),
     classWeights,
   });
   const offsets = follow(options.offsets);
   const outputs = classes.length === 2 ? 1 : classes.length;
   const pending = chooseCopy(recast.X, outputs);
-  const problem = describeProblem({
-    likelihood: recast.likelihood,
-    design: pending.design,
-    classes: (recast.classes ?? classes) as L[],
-    columns,
-    outputs,
-    labels,
-    weights,
-    offsets: offsets && loadOffsets(offsets, offsets.length, classes.length),
-    sourceRows: recast.rows,
-    isReweighted,
-  });
+  const problem = describeProblem(
+    {
+      likelihood: recast.likelihood,
+      design: pending.design,
+      classes: (recast.classes ?? classes) as L[],
+      columns,
+      outputs,
+      labels,
+      weights,
+      offsets: offsets && loadOffsets(offsets, offsets.length, classes.length),
+      sourceRows: recast.rows,
+      isReweighted,
+    },
+    totals,
+  );
   const design = standardize(pending, evenWeights(weights), intercept && !options.strata);
   if (!Number.isFinite(dot(design.norms, weights))) throw explainNonFinite(X);
   return { ...problem, design };
@@ -119,7 +122,7 @@ function loadClasses<L extends Label>(y: ArrayLike<L>, options: WeightOptions) {
       Int32Array.from(encoded.classes, (label) => Math.max(0, classes.indexOf(label))),
     );
   }
-  return { classes, labels, weights, isReweighted };
+  return { classes, labels, weights, totals: totals.filter((total) => total > 0), isReweighted };
 }
 
 function chooseCopy(X: Matrix, outputs: number): PendingDesign {

@@ -1,17 +1,21 @@
 import { InputError } from "../core/input-error.js";
-import { kernels } from "../kernels/instance.js";
 import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
+import { runTasks } from "../kernels/threads.js";
 import { checkOption } from "./checks.js";
-import { allocateBlockScratch, type Design, describeDesign } from "./design/design.js";
-import { allocateEntries, copyRows, loadDesign, rowsAPiece } from "./design/load.js";
-import { linearScores, toKernelOrder } from "./design/products.js";
+import { allocateBlockScratch, type Design, describeDesign, splitRows } from "./design/design.js";
+import { allocateEntries, copyRows, loadDesign } from "./design/load.js";
+import { linearScores, prepareThreads, toKernelOrder } from "./design/products.js";
 import { probabilityBetween } from "./likelihoods/ordinal.js";
 import { loadOffsets } from "./load-problem.js";
-import { checkShape, explainNonFinite, isSparse, type Matrix } from "./matrix.js";
+import { checkShape, countEntries, explainNonFinite, isSparse, type Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
 import { addScaled, dot } from "./vectors.js";
 
 type Coefficients = Pick<Model, "coefficients" | "intercepts" | "cutpoints">;
+
+/** Two pieces of this size stay in the cache. */
+const ENTRIES_A_PIECE = 65_536;
+const TASKS_A_PIECE = 4;
 
 export interface ProbabilityOptions {
   /** A known part of each row's log-odds, as in `fit`. */
@@ -35,25 +39,36 @@ export function predictProba(model: Coefficients, X: Matrix, options: Probabilit
   if (model.cutpoints) return ordinalProbabilities(packed, model.cutpoints, X, options);
   const outputs = model.coefficients.length;
   const result = new Float64Array(rows * outputs);
+  prepareThreads(countEntries(X));
   withScratch(() => {
     const offsets = options.offsets && loadOffsets(options.offsets, rows, Math.max(2, outputs));
-    const { design, load } = inPieces(X, rows, columns);
+    const pieces = inPieces(X, rows, columns);
+    const [{ design }] = pieces;
     const coefficients = toKernelOrder(design, allocateCopy(Float64Array, packed)).byteOffset;
-    const scratch = allocateBlockScratch(design, outputs);
     const probabilities = allocateArray(Float64Array, (design.rows + 1) * outputs);
-    for (let from = 0; from < rows; from += design.rows) {
+    pieces[0].load(0);
+    // Only this thread can read X, so it copies the next piece while the others work on the present one.
+    for (let from = 0, turn = 0; from < rows; from += design.rows, turn = 1 - turn) {
       const count = Math.min(design.rows, rows - from);
-      load(from, from + count);
+      const bounds = splitRows(count, design.data.length > ENTRIES_A_PIECE / 2 ? TASKS_A_PIECE : 1);
       const pieceOffsets = offsets ? offsets.byteOffset + 8 * from : 0;
-      kernels().classProbabilities(
-        design.pointer,
-        coefficients,
-        outputs,
-        pieceOffsets,
-        0,
-        count,
-        scratch,
-        probabilities.byteOffset,
+      const { pointer } = pieces[turn].design;
+      runTasks(
+        bounds.length - 1,
+        ({ classProbabilities }, task) => {
+          const scratch = allocateBlockScratch(design, outputs);
+          classProbabilities(
+            pointer,
+            coefficients,
+            outputs,
+            pieceOffsets,
+            bounds[task],
+            bounds[task + 1],
+            scratch,
+            probabilities.byteOffset,
+          );
+        },
+        () => from + count < rows && pieces[1 - turn].load(from + count),
       );
       const piece = probabilities.subarray(0, count * outputs);
       if (Number.isNaN(dot(piece, piece))) throw explainNonFinite(X);
@@ -128,19 +143,17 @@ export function softmax(scores: ArrayLike<number>): number[] {
   return terms.map((term) => term / sum);
 }
 
-/** A design that holds some rows of X at a time, so that a dense X of any size needs little memory. */
-function inPieces(
-  X: Matrix,
-  rows: number,
-  columns: number,
-): { design: Design; load(from: number, to: number): void } {
-  if (isSparse(X)) return { design: loadDesign(X), load: () => {} };
-  const pieceRows = Math.min(rows, rowsAPiece(columns));
-  const data = allocateEntries(X, pieceRows * columns);
-  return {
-    design: describeDesign({ rows: pieceRows, columns, data }),
-    load: (from, to) => copyRows(X, from, to, data),
-  };
+/** Designs that take turns to hold some rows of X, so that a dense X of any size needs little memory. */
+function inPieces(X: Matrix, rows: number, columns: number): { design: Design; load(from: number): void }[] {
+  if (isSparse(X)) return [{ design: loadDesign(X), load: () => {} }];
+  const pieceRows = Math.min(rows, Math.ceil(ENTRIES_A_PIECE / (columns + 1)));
+  return Array.from({ length: pieceRows < rows ? 2 : 1 }, () => {
+    const data = allocateEntries(X, pieceRows * columns);
+    return {
+      design: describeDesign({ rows: pieceRows, columns, data }),
+      load: (from) => copyRows(X, from, Math.min(from + pieceRows, rows), data),
+    };
+  });
 }
 
 /** Checks a model, and lays it out as the kernels read it: each output's intercept, then its coefficients. */

@@ -70,9 +70,11 @@ export interface Problem<L extends Label = Label> extends Observations<L> {
 }
 
 /** Completes a problem, and scales its weights, in place, to a sum of 1. */
-export function describeProblem<L extends Label>(observations: Observations<L>): Problem<L> {
+export function describeProblem<L extends Label>(
+  observations: Observations<L>,
+  totals = classTotals(observations.labels, Math.max(2, observations.outputs), observations.weights),
+): Problem<L> {
   const { design, outputs, labels, weights, offsets } = observations;
-  const totals = classTotals(labels, Math.max(2, outputs), weights);
   const totalWeight = sum(totals);
   checkOption("weights", totalWeight, Number.isFinite(totalWeight), "small enough to have a finite sum");
   kernels().divideVector(weights.byteOffset, totalWeight, weights.length);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { allocateCopy, reservedBytes, withScratch } from "../../src/kernels/memory.js";
-import { fit, limitThreads, predict, predictProba } from "../../src/logistic/index.js";
+import { reservedBytes } from "../../src/kernels/memory.js";
+import { fit, limitThreads, predict, predictProba, withMatrix } from "../../src/logistic/index.js";
 import { dataPath, describeRealData } from "../support/real-data.js";
 import {
   largestDifference,
@@ -205,9 +205,12 @@ describe("a large table sorted by label, with heavy tails, a rare class and rare
   });
 
   test("gives the same bits from data that are in the kernels' memory", () => {
-    const inPlace = withScratch(() =>
-      fit({ ...dense, data: allocateCopy(Float64Array, dense.data) }, y, { l2 }),
-    );
+    const inPlace = withMatrix(dense.rows, dense.columns, (lent) => {
+      lent.data.set(dense.data);
+      const model = fit(lent, y, { l2 });
+      expect(largestDifference(lent.data, dense.data)).toBe(0);
+      return model;
+    });
     expect(inPlace).toEqual(fit(dense, y, { l2 }));
   });
 });

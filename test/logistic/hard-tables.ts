@@ -146,8 +146,10 @@ export function plainNewton(table, l2 = 0) {
     const moved = (length) => beta.map((b, j) => b - length * step[j]);
     if (isSettled || iteration === 150 || !step.every(Number.isFinite))
       return { beta: moved(1), value, errors, isSettled, total };
-    let length = 1;
-    while (!(objectiveOf(table, moved(length), l2) <= value * (1 + 1e-14)) && length > 1e-30) length /= 2;
+    // No row's log-odds may more than double, or the Hessian would vanish on the way.
+    const growth = cases.map(({ easy }) => Math.abs(dot(easy, step)) / (3 + Math.abs(dot(easy, beta))));
+    let length = 1 / Math.max(1, ...growth);
+    while (!(objectiveOf(table, moved(length), l2) <= value * (1 + 1e-12)) && length > 1e-30) length /= 2;
     beta = moved(length);
   }
 }
@@ -176,7 +178,7 @@ export function judge(seed) {
     const value = objectiveOf(table, toEasy([intercepts[0], ...coefficients[0]]), penalty);
     if (status === "converged" && value > least * (1 + 1e-7)) faults.push(`${name}: wrongly converged`);
     if (status === "iteration-limit" && (hasOptimum || penalty)) faults.push(`${name}: iteration-limit`);
-    if (status === "separated" && hasOptimum) faults.push(`${name}: wrongly separated`);
+    if (status === "separated" && hasOptimum && isDetermined(best)) faults.push(`${name}: wrongly separated`);
     return value;
   };
   const { model, terms, deviance } = infer(X, y, { weights, intervals: "wald" });

@@ -21,7 +21,10 @@ const MOST_TASKS = 8;
 
 /** The time that a row adds to a Gram matrix, counted in multiplications. */
 export function gramRowCost({ rows, columns, data, indptr }: Design): number {
-  return indptr ? 8 * (data.length / rows + 2) ** 2 : (columns + 4) ** 2 / 2 + 12 * columns + 100;
+  if (indptr) return 8 * (data.length / rows + 2) ** 2;
+  // A sampled row of a large matrix has to come from main memory.
+  const fetching = data.length > 1e6 ? 30 * columns + 400 : 12 * columns + 100;
+  return (columns + 4) ** 2 / 2 + fetching;
 }
 
 /**

@@ -1,11 +1,19 @@
 // From the caller's matrix to a copy in the kernels' memory.
 import { kernels } from "../../kernels/instance.js";
-import { allocateArray, allocateCopy, isInKernelMemory } from "../../kernels/memory.js";
+import {
+  allocateArray,
+  allocateCopy,
+  allocateZeros,
+  isInKernelMemory,
+  withScratch,
+} from "../../kernels/memory.js";
+import { checkOption } from "../checks.js";
 import {
   badEntry,
   badIndex,
   checkRow,
   checkShape,
+  type DenseMatrix,
   isNested,
   isSparse,
   type Matrix,
@@ -24,6 +32,16 @@ export interface PendingDesign {
 const ENTRIES_A_PIECE = 16_384;
 /** Up to this share of entries, a sparse copy takes less time a pass and less memory than a dense one. */
 const MOST_DENSITY = 0.27;
+
+/**
+ * Hands `work` a matrix of zeros to fill, which fits read where it is, without a copy. `work` must be synchronous,
+ * and the matrix is gone when it returns.
+ */
+export function withMatrix<T>(rows: number, columns: number, work: (X: DenseMatrix) => T): T {
+  for (const [name, count] of Object.entries({ rows, columns }))
+    checkOption(name, count, Number.isInteger(count) && count >= 0, "a whole number");
+  return withScratch(() => work({ rows, columns, data: allocateZeros(Float64Array, rows * columns) }));
+}
 
 /** Checks X and copies it into the kernels' memory, unless it is there already. */
 export function loadDesign(X: Matrix): Design {
@@ -50,7 +68,7 @@ export function reserveDesign(X: Matrix): PendingDesign {
 }
 
 /** How many rows to copy at a time, if a kernel is to read them at once. A multiple of 4. */
-export function rowsAPiece(columns: number): number {
+function rowsAPiece(columns: number): number {
   return 4 * Math.ceil(ENTRIES_A_PIECE / 4 / (columns + 1));
 }
 

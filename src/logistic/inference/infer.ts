@@ -160,7 +160,10 @@ function fullInference<L extends Label>(
   const redundant = namesOf(estimates.filter(({ state }) => state === "redundant"));
   const othersRemain = estimates.some(({ state }) => state === "finite");
   const infinite = estimates.filter(({ state }) => state === "separated");
-  const separating = infinite.length > 0 ? separatingColumns(study) : [];
+  const separating =
+    infinite.length > 0
+      ? separatingColumns(study, [...new Set(infinite.flatMap(({ column }) => column ?? []))])
+      : [];
   // When one column leaves no row uncertain, the other slopes are merely undetermined, and naming them would hide it.
   const isDecisive = separating.length > 0 && !othersRemain && problem.outputs === 1;
   const separated = namesOf(

@@ -28,6 +28,7 @@ export interface Limit {
 const NOISE = 1e-7;
 /** An offset that makes a probability 0, whatever the parameters do. */
 const IMPOSSIBLE = -1e9;
+const COLUMNS_A_READ = 32;
 
 /** The limit that a fit which ended at θ was heading for. */
 export function findLimit(problem: Problem, theta: Float64Array, cutoff: number): Limit {
@@ -84,15 +85,14 @@ function limitOffsets(problem: Problem, flat: readonly Float64Array[]): Float64A
   return offsets;
 }
 
-/** The names of the columns that separate the outcome alone: some value of theirs has the classes on different sides. */
-export function separatingColumns({ X, y, termNames, loaded }: Study): string[] {
+/** The names of those `suspects` that separate the outcome alone: some value of theirs has the classes on different sides. */
+export function separatingColumns({ X, y, termNames, loaded }: Study, suspects: readonly number[]): string[] {
   const { design, classes, labels, weights, sourceRows, likelihood } = loaded;
   const original = loadDesign(X);
   const isOrdinal = likelihood.name === "ordinal";
   const rows = sourceRows ?? labels.subarray(0, design.rows).map((_, row) => row);
   const codes = isOrdinal ? rows.map((row) => classes.indexOf(y[row])) : labels;
-  return termNames.filter((_, j) => {
-    const [values] = readColumns(original, [j]);
+  const isSeparating = (values: Float64Array) => {
     const lows = classes.map(() => Number.POSITIVE_INFINITY);
     const highs = classes.map(() => Number.NEGATIVE_INFINITY);
     for (let i = 0; i < rows.length; i++) {
@@ -108,5 +108,13 @@ export function separatingColumns({ X, y, termNames, loaded }: Study): string[] 
         ? classes.every((_, k) => k === 0 || precedes(k - 1, k))
         : classes.some((_, k) => classes.every((_, l) => l === k || precedes(k, l))),
     );
-  });
+  };
+  // A sparse matrix is read whole for any number of columns, and each takes memory for all rows.
+  const found: string[] = [];
+  for (let from = 0; from < suspects.length; from += COLUMNS_A_READ) {
+    const some = suspects.slice(from, from + COLUMNS_A_READ);
+    for (const [i, values] of readColumns(original, some).entries())
+      if (isSeparating(values)) found.push(termNames[some[i]]);
+  }
+  return found;
 }

@@ -131,9 +131,9 @@ function orthantWise(smooth: Direction, lasso: Float64Array, free: Float64Array)
       for (let j = 0; j < size; j++) if (lasso[j] > 0 && position[j] * from[j] < 0) position[j] = 0;
     },
     /** Only the curvature among the free parameters is of use. */
-    update(from: Point, to: Point): void {
+    update(from: Point, to: Point, length: number): void {
       for (let j = 0; j < size; j++) masked[j] = free[j] ? to.gradient[j] : from.gradient[j];
-      smooth.update(from, { ...to, gradient: masked });
+      smooth.update(from, { ...to, gradient: masked }, length);
     },
   };
 }

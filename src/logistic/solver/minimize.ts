@@ -21,8 +21,8 @@ export interface Objective {
 export interface Direction {
   /** Writes the step to the model's minimum, and returns the decrease that the model predicts for it. */
   compute(point: Point, step: Float64Array): number;
-  /** Corrects the model by a step that was made. */
-  update(from: Point, to: Point): void;
+  /** Corrects the model by a step that was made, which was `length` times the one computed. */
+  update(from: Point, to: Point, length: number): void;
   /** Moves a trial position to where the model holds. */
   project?(from: Point, position: Float64Array): void;
   /** Starts afresh at the point last evaluated, when steps have stopped gaining. False if that cannot help. */
@@ -82,9 +82,9 @@ export function minimize(objective: Objective, direction: Direction, start: Poin
       return { point, iterations, status: "converged" };
     if (isOutOfSteps) return { point, iterations, status: "iteration-limit" };
 
-    const hasMoved = searchLine(objective, direction, point, step, decrease, trial);
-    if (hasMoved) {
-      direction.update(point, trial);
+    const length = searchLine(objective, direction, point, step, decrease, trial);
+    if (length > 0) {
+      direction.update(point, trial, length);
       [point, trial] = [trial, point];
       iterations++;
     } else {
@@ -97,13 +97,13 @@ export function minimize(objective: Objective, direction: Direction, start: Poin
     least.value = Math.min(least.value, point.value);
     if (hasGained) least.decrease = Math.min(least.decrease, decrease);
     idleSteps = hasGained ? 0 : idleSteps + 1;
-    if (hasMoved && (idleSteps === 0 || idleSteps % MOST_IDLE_STEPS > 0)) continue;
+    if (length > 0 && (idleSteps === 0 || idleSteps % MOST_IDLE_STEPS > 0)) continue;
     if (idleSteps > 2 * MOST_IDLE_STEPS || !direction.restart?.())
       return { point, iterations, status: "stalled" };
   }
 }
 
-/** Finds a length of step by which the value falls enough (Armijo's condition), and leaves that point in `trial`. */
+/** A length of step by which the value falls enough (Armijo's condition), or 0. It leaves that point in `trial`. */
 function searchLine(
   objective: Objective,
   direction: Direction,
@@ -111,7 +111,7 @@ function searchLine(
   step: Float64Array,
   decrease: number,
   trial: Point,
-): boolean {
+): number {
   const slope = -2 * decrease;
   const changeAt = (length: number) => {
     combine(trial.position, point.position, length, step);
@@ -128,12 +128,12 @@ function searchLine(
     change = changeAt(length);
   }
   for (let attempt = 0; attempt < MOST_BACKTRACKS; attempt++) {
-    if (change <= SUFFICIENT_DECREASE * length * slope) return true;
+    if (change <= SUFFICIENT_DECREASE * length * slope) return length;
     // Values that differ only by rounding cannot judge a step, but the gradient that it came from still can.
-    if (Math.max(change, length * decrease) <= rounding) return attempt === 0;
+    if (Math.max(change, length * decrease) <= rounding) return attempt === 0 ? length : 0;
     const parabolaMinimum = (-slope * length ** 2) / (2 * (change - slope * length));
     length = Math.min(length / 2, Math.max(length / 10, parabolaMinimum || 0));
     change = changeAt(length);
   }
-  return false;
+  return 0;
 }

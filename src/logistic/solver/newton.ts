@@ -7,6 +7,7 @@ import { gramRowCost } from "../design/gram.js";
 import { passCost } from "../design/products.js";
 import { hessianCost, hessianFits, LEAST_SHARE, pairCount } from "../hessian.js";
 import type { HessianRows, Problem } from "../problem.js";
+import { addScaled, largestMagnitude } from "../vectors.js";
 import { diagonalDirection } from "./diagonal.js";
 import { lbfgs } from "./lbfgs.js";
 import type { Direction, Point } from "./minimize.js";
@@ -23,9 +24,13 @@ const LEAST_ROWS_A_COLUMN = 12;
 const MOST_ROWS_A_COLUMN = 600;
 /** The share of the way that a step is expected to leave after a new Hessian. */
 const RATE_WHEN_FRESH = 0.03;
+/** A step that the line search cut to this share of its length shows that the Hessian misleads. */
+const SHORT_STEP = 0.01;
 
 /** Directions from a Hessian, which `refresh` takes at the point last evaluated. */
-export function newtonDirection(objective: PenalisedLoss): Direction & { refresh(rows: HessianRows): void } {
+export function newtonDirection(
+  objective: PenalisedLoss,
+): Direction & { refresh(rows: HessianRows, damping?: number): void } {
   const { problem, size, lasso } = objective;
   const hessian = allocateArray(Float64Array, size * size);
   // A column that depends on the others in these rows may not in all, so it is given a little curvature.
@@ -35,10 +40,11 @@ export function newtonDirection(objective: PenalisedLoss): Direction & { refresh
     : lbfgs(size, (vector) => solveCholesky(hessian, vector));
   return {
     ...direction,
-    refresh(rows) {
+    refresh(rows, damping = 0) {
       const isEstimate = !rows.kind && (rows.sampleRows ?? problem.design.rows) < problem.design.rows;
       dependent.substitute = isEstimate ? Math.sqrt(LEAST_SHARE) : LEAST_SHARE;
       objective.hessian(hessian, rows);
+      for (let j = 0; j < size; j++) hessian[j * size + j] += damping;
       direction.restart?.();
       if (!lasso) factorCholesky(hessian, size, dependent);
     },
@@ -50,7 +56,7 @@ export function quasiNewton(objective: PenalisedLoss, tolerance: number): Direct
   const { problem } = objective;
   const pass = passCost(problem.design, problem.outputs);
   const isExact = hessianCost(problem) <= TRIVIAL_COST || !problem.likelihood.hasIndependentRows;
-  const rows = { sampleRows: affordableRows(problem), seed: 0 };
+  const rows = { sampleRows: affordableRows(problem, 2 * LEAST_ROWS_A_COLUMN), seed: 0 };
   const passesAHessian = () =>
     hessianFits(problem) ? hessianCost(problem, rows.sampleRows) / pass : Number.POSITIVE_INFINITY;
 
@@ -60,6 +66,11 @@ export function quasiNewton(objective: PenalisedLoss, tolerance: number): Direct
   let valueAtRefresh = Number.POSITIVE_INFINITY;
   /** The decrease predicted at each step since the last Hessian. */
   let decreases: number[] = [];
+  /**
+   * Where rows are fitted with certainty the Hessian all but vanishes, and its steps are useless. Once the line search
+   * has cut one short, it is damped (Levenberg and Marquardt), so that a step is at most about ‖θ‖/distrust long.
+   */
+  let distrust = 0;
 
   function current(): Direction {
     if (newton) return newton;
@@ -67,13 +78,13 @@ export function quasiNewton(objective: PenalisedLoss, tolerance: number): Direct
     return diagonal;
   }
 
-  function refresh({ value }: Point): void {
+  function refresh({ value, position, gradient }: Point): void {
     // If the point has hardly moved, the last Hessian was not out of date but from too few rows.
     if (value > 0.98 * valueAtRefresh) rows.sampleRows *= 2;
     valueAtRefresh = value;
     rows.seed++;
     newton ??= newtonDirection(objective);
-    newton.refresh(rows);
+    newton.refresh(rows, (distrust * largestMagnitude(gradient)) / (1 + largestMagnitude(position)));
     mustRefresh = false;
     decreases = [];
   }
@@ -96,18 +107,36 @@ export function quasiNewton(objective: PenalisedLoss, tolerance: number): Direct
         refresh(point);
         decrease = current().compute(point, step);
       }
-      decreases.push(decrease);
-      return decrease;
+      const stretch = newton && objective.passes === 1 ? stretchFromNull(objective, point, decrease) : 1;
+      addScaled(step, stretch - 1, step);
+      decreases.push(stretch * decrease);
+      return stretch * decrease;
     },
-    update: (from, to) => isExact || current().update(from, to),
+    update(from, to, length) {
+      if (!isExact) current().update(from, to, length);
+      const wasDamped = distrust > 0;
+      distrust = length < SHORT_STEP ? 1 + 10 * distrust : distrust > 1e-3 ? distrust / 10 : 0;
+      mustRefresh = newton !== undefined && (wasDamped || distrust > 0);
+    },
     project: (from, position) => current().project?.(from, position),
     restart() {
       if (!hessianFits(problem)) return current().restart?.() ?? false;
-      mustRefresh = !newton || decreases.length > 1 || rows.sampleRows < problem.design.rows;
+      mustRefresh =
+        !newton || decreases.length > 1 || rows.sampleRows < problem.design.rows || distrust === 0;
+      distrust = 1 + 10 * distrust;
       rows.sampleRows *= 4;
       return mustRefresh;
     },
   };
+}
+
+/**
+ * With two classes and no slopes yet, Newton's step is that of least squares, and predicts a decrease of R²/2. It falls
+ * short: the slopes of discriminant analysis are 1/(1 − R²) times as large. Going up to twice as far saves a step or two.
+ */
+function stretchFromNull({ problem, lasso }: PenalisedLoss, { position }: Point, decrease: number): number {
+  const isNull = problem.outputs === 1 && !lasso && position.every((value, j) => j === 0 || value === 0);
+  return isNull ? 1 / Math.max(1 - 2 * decrease, 0.5) : 1;
 }
 
 /** How many rows for each pair of classes make a Hessian cost about a pass. A class is in K − 1 pairs. */

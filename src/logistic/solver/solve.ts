@@ -51,13 +51,15 @@ export function solve(
   const { tolerance: asked = isPenalised && isLarge ? 1e-8 : FULL_PRECISION, maxIterations = 10_000 } =
     options;
   const isPrecise = asked <= FULL_PRECISION;
-  const negligibleLoss = SHARE_OF_A_ROW * kernels().leastPositiveEntry(weights.byteOffset, weights.length);
+  const negligibleLoss = isPenalised
+    ? 0
+    : SHARE_OF_A_ROW * kernels().leastPositiveEntry(weights.byteOffset, weights.length);
   const tolerance = Math.max(
     isPrecise && !isPenalised ? Math.min(asked, negligibleLoss) : asked,
     LEAST_TOLERANCE,
   );
   // With a loss this low, every row is classified rightly. It would go on falling for ever.
-  const perfectFit = isPenalised ? 0 : negligibleLoss * nullLoss(problem);
+  const perfectFit = negligibleLoss * nullLoss(problem);
 
   const solution = withScratch((): Solution => {
     const objective = penalisedLoss(problem, penalty);
@@ -68,17 +70,23 @@ export function solve(
       maxIterations,
       takesLastStep: isPrecise,
     });
-    const isSettled = status === "converged" || (status === "stalled" && test.isLostInRounding(point));
+    const isSettled = status === "converged" || (status === "stalled" && test.passesOnAllRows(point));
     const isPerfect = point.value <= perfectFit;
-    const cutoff = isPerfect ? point.value : GAP_SAFETY * Math.max(test.gap, LEAST_TOLERANCE * point.value);
-    const isInfinite = isSettled && !isPenalised && (isPerfect || isSeparated(problem, cutoff));
+    const cutoff = () =>
+      isPerfect ? point.value : GAP_SAFETY * Math.max(test.gap, LEAST_TOLERANCE * point.value);
+    let isInfinite = isSettled && !isPenalised && (isPerfect || isSeparated(problem, cutoff()));
+    if (isInfinite && !isPerfect && isPrecise) {
+      // At a true optimum, the last step has shrunk the gap by far. Under separation it has not.
+      test.passesOnAllRows(point);
+      isInfinite = isSeparated(problem, cutoff());
+    }
     return {
       theta: point.position.slice(),
       status: isInfinite ? "separated" : isSettled ? "converged" : "iteration-limit",
       objective: point.value,
       iterations,
       passes: objective.passes,
-      cutoff,
+      cutoff: cutoff(),
     };
   });
   if (isPrecise || solution.status !== "separated") return solution;

@@ -17,8 +17,8 @@ import type { PenalisedLoss } from "./objective.js";
 
 export interface StoppingTest {
   hasConverged(point: Point, decrease: number): boolean;
-  /** The test once more, for a descent that rounding has stopped short of the tolerance. */
-  isLostInRounding(point: Point): boolean;
+  /** The test once more, with the Hessian of all rows. A gap that is lost in the rounding of the objective passes. */
+  passesOnAllRows(point: Point): boolean;
   /** As it was last measured. */
   gap: number;
 }
@@ -68,7 +68,7 @@ export function stoppingTest(objective: PenalisedLoss, tolerance: number): Stopp
       margin = test.gap / expected / 4;
       return test.gap <= goal;
     },
-    isLostInRounding(point) {
+    passesOnAllRows(point) {
       const goal = Math.max(tolerance * point.value, objective.roundingError(point));
       sampleRows = rows;
       test.gap = measureGap(point, goal);
