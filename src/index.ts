@@ -1,7 +1,7 @@
 // All that runs in both Node and a page. `thermologit/batch` needs Node's files, so it stays apart.
 
-// Two entry points have a type of this name.
-export type { Scores } from "./labels/index.js";
+// Two entry points have types of these names.
+export type { Score, Scores } from "./labels/index.js";
 export * from "./labels/index.js";
 export * from "./logistic/index.js";
 export * from "./plot/index.js";

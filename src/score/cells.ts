@@ -37,7 +37,9 @@ export function isMissingCode(value: number, [low, high]: readonly number[]): bo
   if ((value >= low && value <= high) || low === high || !isSpeltAsCode(value)) return false;
   if (value < 0 && low >= (value < -9 ? 0 : 10)) return true;
   // −1 and 9 are codes only among whole numbers.
-  return Math.max(low - value, value - high) > 2 * (high - low) && (Math.abs(value) > 9 || !(low % 1 || high % 1));
+  return (
+    Math.max(low - value, value - high) > 2 * (high - low) && (Math.abs(value) > 9 || !(low % 1 || high % 1))
+  );
 }
 
 /** `%` or the currency sign of a number as it is written. */

@@ -13,7 +13,7 @@ export type { FitTableOptions } from "./model/fit-options.js";
 export { type FitSummary, summarizeFit } from "./model/fit-summary.js";
 export { fitTable, type TableFit } from "./model/fit-table.js";
 export { neededColumns } from "./model/match-columns.js";
-export { countCases, oddsRatioRows } from "./model/odds-ratios.js";
+export { countCases, type OddsRatioRow, oddsRatioRows } from "./model/odds-ratios.js";
 export { parseTableModel } from "./model/parse-model.js";
 export { type PredictTableOptions, predictTable, type TablePrediction } from "./model/predict-table.js";
 export { toLogisticModel } from "./model/table-model.js";

@@ -125,13 +125,22 @@ test("an odds ratio near 1 keeps the digits that differ from it", () => {
 
 test("a join, a formula and the extras give a table for a manuscript, a file of residuals and a report", () => {
   const { run, path } = folderWithTrial();
-  const [header, ...rows] = TRIAL.trim().split("\n").map((line) => line.split(";"));
+  const [header, ...rows] = TRIAL.trim()
+    .split("\n")
+    .map((line) => line.split(";"));
   writeFileSync(path("x.csv"), [header, ...rows].map(([name, x]) => `${name},${x}`).join("\n"));
-  writeFileSync(path("y.csv"), [header, ...rows.toReversed()].map(([name, , y]) => `${name},${y}`).join("\n"));
-  const { stdout } = run("fit x.csv --join y.csv --by name --formula cured~x --term-tests --validate 2 --table t.md --diagnostics r.csv --report r.html");
+  writeFileSync(
+    path("y.csv"),
+    [header, ...rows.toReversed()].map(([name, , y]) => `${name},${y}`).join("\n"),
+  );
+  const { stdout } = run(
+    "fit x.csv --join y.csv --by name --formula cured~x --term-tests --validate 2 --table t.md --diagnostics r.csv --report r.html",
+  );
   // G² = 2·(8·log 2 + 2·log ¼ + 6·log ¾)
   expect(stdout).toMatch(/^x +1 +2\.09 .*cured is yes at x ≥ 1.*Held out, in 2 folds/ms);
-  expect(readFileSync(path("t.md"), "utf8")).toMatch(/\| 0 \| 4 \| 1 \| 1 \(reference\).*\n.*\| 1 \| 4 \| 3 \| 9\.00 /);
+  expect(readFileSync(path("t.md"), "utf8")).toMatch(
+    /\| 0 \| 4 \| 1 \| 1 \(reference\).*\n.*\| 1 \| 4 \| 3 \| 9\.00 /,
+  );
   // In a saturated model, each of a group's four rows has a quarter of its leverage.
   expect(Number(readFileSync(path("r.csv"), "utf8").split("\n")[1].split(",")[3])).toBeCloseTo(0.25, 6);
   expect(readFileSync(path("r.html"), "utf8")).toContain("Average marginal effects");

@@ -297,7 +297,9 @@ describe("a second table", () => {
 
 test("temperatures in two units are not fitted as one column", () => {
   const rows = CASES.map(({ y }, i) => ({ unit: i % 5 ? "celsius" : "relative", mean: 30 + (i % 7), y }));
-  expect(() => fitTable(rows, { formula: "y ~ mean" })).toThrow(expect.objectContaining({ code: "mixed-units" }));
+  expect(() => fitTable(rows, { formula: "y ~ mean" })).toThrow(
+    expect.objectContaining({ code: "mixed-units" }),
+  );
   expect(summary(rows, { formula: "y ~ mean", where: { unit: "celsius" } }).rowsUsed).toBe(48);
 });
 

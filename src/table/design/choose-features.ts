@@ -22,7 +22,9 @@ export function readFeatures(
   options: DesignOptions,
   notes: string[],
 ): FeatureColumn[] {
-  const computed = new Set(columnsIn(terms.flat().filter(({ value, basis }) => basis || typeof value !== "string")));
+  const computed = new Set(
+    columnsIn(terms.flat().filter(({ value, basis }) => basis || typeof value !== "string")),
+  );
   const both = [...computed].find((name) => categorical.has(name));
   if (both !== undefined) {
     const problem = `${quote(both)} is used both as a number and as a category`;
@@ -41,15 +43,23 @@ export function readFeatures(
     if (feature && varies(feature, options, notes)) features.push(feature);
   }
   // A column that numbers the rows is no measurement, unless it was asked for or there is no other.
-  const counters = features.filter(({ name, levels }) => !levels && !listed.has(name) && numbersTheRows(survey(name)));
+  const counters = features.filter(
+    ({ name, levels }) => !levels && !listed.has(name) && numbersTheRows(survey(name)),
+  );
   if (counters.length === features.length) return features;
   for (const { name } of counters)
-    notes.push(`Left out ${quote(name)}, which numbers the rows. If it is a measurement, name it in \`features\`.`);
+    notes.push(
+      `Left out ${quote(name)}, which numbers the rows. If it is a measurement, name it in \`features\`.`,
+    );
   return features.filter((feature) => !counters.includes(feature));
 }
 
 /** A column of one value must not cost the rows where it is empty. A constant number is left for the fit to name. */
-function varies({ name, levels, range, values }: FeatureColumn, { impute }: DesignOptions, notes: string[]): boolean {
+function varies(
+  { name, levels, range, values }: FeatureColumn,
+  { impute }: DesignOptions,
+  notes: string[],
+): boolean {
   const [first, second = first] = levels ?? range ?? [];
   if (first !== second) return true;
   const hasGaps = values.includes(Number.NaN);
@@ -75,11 +85,19 @@ export function usableRows(
       remedy: "Leave out the emptiest columns with `exclude`, or fill them in with `impute`.",
     });
   }
-  const constant = features.find(({ levels, values }) => levels && rows.every((row) => Object.is(values[row], values[rows[0]])));
+  const constant = features.find(
+    ({ levels, values }) => levels && rows.every((row) => Object.is(values[row], values[rows[0]])),
+  );
   if (!constant) return { features, rows, missing };
   notes.push(`Left out ${quote(constant.name)}, which is the same in all complete rows.`);
   // The rows that come back without it may make another vary.
-  return usableRows(features.filter((feature) => feature !== constant), required, table, options, notes);
+  return usableRows(
+    features.filter((feature) => feature !== constant),
+    required,
+    table,
+    options,
+    notes,
+  );
 }
 
 /** The rows in which no column is missing, and how many rows each column misses. */

@@ -117,7 +117,9 @@ function checkNoMissingCode(
   const vouchedFor = notMissing.map((text) => parseAmount(text, "."));
   for (const extreme of extremes.filter((value) => isSpeltAsCode(value) && !vouchedFor.includes(value))) {
     // A survey may use 998 and 999 side by side.
-    const [low, high] = rangeOf(values.filter((value) => value !== extreme && !(Math.abs(value) > 100 && isSpeltAsCode(value))));
+    const [low, high] = rangeOf(
+      values.filter((value) => value !== extreme && !(Math.abs(value) > 100 && isSpeltAsCode(value))),
+    );
     const count = values.filter((value) => value === extreme).length;
     const isTelling = Math.abs(extreme) > 9 || (count > 1 && table.rows >= FEWEST_ROWS_FOR_SHORT_CODES);
     if (!isTelling || low > high || !isMissingCode(extreme, [low, high])) continue;

@@ -1,7 +1,7 @@
 import { columnsIn } from "../../score/expression.js";
-import type { Roles } from "./roles.js";
 import { type Column, cellAt, pick, positionsWhere } from "../table.js";
 import { hasFractions, isHeadedAsIds } from "./column-kind.js";
+import type { Roles } from "./roles.js";
 import { keyReader, type Survey } from "./survey.js";
 
 /** A column whose values repeat, and never with two outcomes. Its groups, not the rows, are then the sample. */
@@ -24,7 +24,9 @@ export function findRepeatedIds(
 ): RepeatedIds | undefined {
   const rows = positionsWhere(outcomes.length, (row) => !Number.isNaN(outcomes[row]));
   const y = pick(outcomes, rows);
-  const wanted = new Set(terms.flatMap(columnsIn).filter((name) => listed.has(name) || categorical.has(name)));
+  const wanted = new Set(
+    terms.flatMap(columnsIn).filter((name) => listed.has(name) || categorical.has(name)),
+  );
   return others
     .filter(({ name }) => !wanted.has(name))
     .flatMap((column) => repeatsLikeAnId(survey(column), rows, y, keys.includes(column.name)) ?? [])
@@ -69,7 +71,9 @@ function repeatsLikeAnId(
   const agree = (size: number) => [...shares.values()].reduce((sum, share) => sum + share ** size, 0);
   const chance = sizes.reduce((product, size) => (size > 1 ? product * agree(size) : product), 1);
   // With one group to a class, the column is the outcome under another name.
-  return chance < CHANCE && groups.size >= 2 * shares.size ? { column: column.name, groups: groups.size } : undefined;
+  return chance < CHANCE && groups.size >= 2 * shares.size
+    ? { column: column.name, groups: groups.size }
+    : undefined;
 }
 
 function hasDigits(column: Column, row: number): boolean {

@@ -5,9 +5,9 @@ import { columnsOf, type Expression, evaluate } from "../../score/expression.js"
 import type { Level } from "../../score/model.js";
 import { type Formula, parseFormula, type TermRequest } from "../formula/formula.js";
 import type { Column, Table } from "../table.js";
+import { measurementsOf } from "./features.js";
 import { columnFinder, findColumns, noSuchColumn } from "./find-columns.js";
 import type { DesignOptions } from "./options.js";
-import { measurementsOf } from "./features.js";
 import type { Survey } from "./survey.js";
 import { guessTarget } from "./target.js";
 

@@ -5,8 +5,8 @@ import { columnsIn, columnsOf, type Expression, evaluate } from "../../score/exp
 import type { TermRequest } from "../formula/formula.js";
 import type { TableInput } from "../from-objects.js";
 import { type Column, pick, type Table } from "../table.js";
-import { chooseRows } from "./choose-rows.js";
 import { type MissingCount, noFeatures, readFeatures, usableRows } from "./choose-features.js";
+import { chooseRows } from "./choose-rows.js";
 import { type FeatureColumn, measurementsOf } from "./features.js";
 import type { DesignOptions } from "./options.js";
 import { findRepeatedIds, type RepeatedIds } from "./repeated-ids.js";
@@ -105,7 +105,9 @@ export function readStudy(input: TableInput, options: DesignOptions): Study {
   const idGroups = ids?.map((id, i) => (Number.isNaN(id) ? -1 - i : id));
   const offset = roles.offset;
   const allOffsets =
-    offset === undefined ? undefined : evaluate(offset, (name) => measurementsOf(surveyNamed(name), options), table.rows);
+    offset === undefined
+      ? undefined
+      : evaluate(offset, (name) => measurementsOf(surveyNamed(name), options), table.rows);
   const offsets = allOffsets && checkedFinite(pick(allOffsets, rows), "the offset", rows, table);
   return {
     table,
@@ -159,4 +161,3 @@ export function checkedFinite(
     remedy: "Change the formula, as log(x + 1) does for zeros, or leave out such rows.",
   });
 }
-

@@ -29,7 +29,8 @@ export function extrasOf(fit: TableFit, brief: boolean) {
   const notes: { code: string; message: string }[] = [];
   const skipped: string[] = [];
   const ifWanted = <T>(name: keyof ExtraOptions, applies: unknown, make: () => T): T | null => {
-    if (!applies && options[name]) notes.push({ code: "not-applicable", message: `\`${name}\` needs ${NEEDS[name]}.` });
+    if (!applies && options[name])
+      notes.push({ code: "not-applicable", message: `\`${name}\` needs ${NEEDS[name]}.` });
     if (!applies) return null;
     if (options[name] === undefined && !brief && !isAffordable) skipped.push(`\`${name}\``);
     return (options[name] ?? (!brief && isAffordable)) ? make() : null;
@@ -53,7 +54,10 @@ export function extrasOf(fit: TableFit, brief: boolean) {
       marginalEffectsOf(design, tested as Inference),
     ),
     roc: ifWanted("roc", isBinary, () => rocOf(fitted, fit)),
-    cutoff: predictor && (options.roc ?? (isAffordable && !(brief && design.trials))) ? cutoffOf(predictor, fit) : null,
+    cutoff:
+      predictor && (options.roc ?? (isAffordable && !(brief && design.trials)))
+        ? cutoffOf(predictor, fit)
+        : null,
     doseAt: ifWanted("doseAt", tested && isDose, () =>
       (options.doseAt ?? [0.5, 0.9]).map((probability) => ({
         probability,

@@ -127,12 +127,12 @@ const DEGREES = new Map<unknown, string>([
   ["fahrenheit", "°F"],
 ]);
 
-
 /** Refuses temperatures in several units, and gives the unit of the one predictor. */
 function unitOfPredictor({ features }: Design, { table, sample }: Study): string | undefined {
   const column = table.columns.find(({ name }) => name === "unit");
   const temperature = features.find(({ name }) => TEMPERATURE.test(name));
-  const units = column && temperature ? [...new Set(Array.from(sample.rows, (row) => cellAt(column, row)))] : [];
+  const units =
+    column && temperature ? [...new Set(Array.from(sample.rows, (row) => cellAt(column, row)))] : [];
   if (units.length > 1 && units.some((unit) => DEGREES.has(unit))) {
     throw new InputError("mixed-units", {
       at: { file: table.name, column: temperature?.name },

@@ -22,7 +22,12 @@ export interface NewRows {
 }
 
 /** `needed` are the table's columns in the order of `neededColumns`. */
-export function readNewRows(model: TableModel, table: Table, needed: readonly Column[], notes: string[]): NewRows {
+export function readNewRows(
+  model: TableModel,
+  table: Table,
+  needed: readonly Column[],
+  notes: string[],
+): NewRows {
   const read = (table.pairs ? [] : neededFeatures(model)).map((feature, i) => ({
     ...feature,
     values: readColumn(feature, surveyColumn(table, needed[i], model, feature), model, notes),
@@ -32,7 +37,12 @@ export function readNewRows(model: TableModel, table: Table, needed: readonly Co
   const required = [...read.filter(({ fill }) => fill === undefined), ...(sets ? [sets] : [])];
   const { rows: complete, missing } = completeRows(required, table.rows);
   const reasons = new Map<number, string>();
-  const columns = new Map(read.map((column, i) => [column.name, withoutStrangers(column, needed[i], model.notMissing ?? [], reasons)]));
+  const columns = new Map(
+    read.map((column, i) => [
+      column.name,
+      withoutStrangers(column, needed[i], model.notMissing ?? [], reasons),
+    ]),
+  );
   return { values: { rows: table.rows, columns }, sets: sets?.values, complete, missing, reasons };
 }
 
@@ -117,4 +127,3 @@ function withoutStrangers(
   }
   return known;
 }
-

@@ -68,7 +68,9 @@ export function predictTable(
   const { classes } = model;
   const notes: string[] = [];
   // A key that no object has is a slip, unless the model imputes it or there are no objects.
-  const imputed = model.features.flatMap(({ name, fill }) => (fill === undefined || options.join ? [] : name));
+  const imputed = model.features.flatMap(({ name, fill }) =>
+    fill === undefined || options.join ? [] : name,
+  );
   const assumedKeys = Array.isArray(input) && input.length === 0 ? neededColumns(model) : imputed;
   const { table } = chooseRows(toTable(input, assumedKeys), options, notes);
   if (!options.where) notes.push(...describeGaps(table));
@@ -95,7 +97,8 @@ export function predictTable(
     intervals: options.intervals ? intervalsOf(model, table, values, scored, options.level) : undefined,
     missing,
     refused: Array.from(reasons, ([row, reason]) => ({ row, reason })).sort((a, b) => a.row - b.row),
-    check: target && compareWithTarget(surveyColumn(table, target, model), model, probabilities, scored, notes),
+    check:
+      target && compareWithTarget(surveyColumn(table, target, model), model, probabilities, scored, notes),
     notes,
   };
 }
