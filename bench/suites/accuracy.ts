@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readResults } from "thermologit/batch";
 import type { Scores } from "thermologit/labels";
-import { readResults } from "../../src/batch/index.js";
-import { needsBackbone, parseSegmenter } from "../../src/segment/index.js";
+import { needsBackbone, parseSegmenter } from "thermologit/segment";
 import { dataFolder, inTemporaryFolder, peerPython, runCommand, startTable } from "../harness.js";
 import {
   FOREST_SETS,

@@ -1,10 +1,10 @@
 import { kernels } from "../kernels/instance.js";
 import { withScratch } from "../kernels/memory.js";
 import { type Canvas, canvasOf, eachPlane, newPlanes, type Plane } from "./image/canvas.js";
-import { meanOf, softmax } from "./image/filters.js";
+import { meanOf } from "./image/filters.js";
 import type { WorkingImage } from "./image/working-image.js";
 import { applyRegression, type Regression } from "./regression.js";
-import { type BackboneSource, backboneScores } from "./sources/backbone.js";
+import { type BackboneSource, scoreEmbedding } from "./sources/backbone.js";
 import { contextFeatures } from "./sources/context.js";
 import { type Feature, here } from "./sources/feature.js";
 import { type FiltersSource, filterFeatures } from "./sources/filters.js";
@@ -18,7 +18,10 @@ export interface Classifier {
   readonly regression: Regression;
 }
 
-export type Source = FiltersSource | TemperatureSource | NetworkSource | BackboneSource | ContextSource;
+export type Source = FiltersSource | TemperatureSource | LearnedSource;
+
+/** Its planes are the probabilities of each class. */
+export type LearnedSource = NetworkSource | BackboneSource | ContextSource;
 
 /** The probabilities of an earlier classifier. */
 export interface ContextSource {
@@ -37,7 +40,7 @@ export interface Evaluation {
   readonly classes: number;
   /** Once they are computed, the classifiers of later sources use them too. */
   filters?: Feature[];
-  /** Collects the probabilities of each network and voting cascade, which confidence is judged by. */
+  /** Collects the probabilities of each network and voting regression, which confidence is judged by. */
   readonly members?: Plane[];
 }
 
@@ -89,25 +92,23 @@ export function featuresOf(evaluation: Evaluation, source: Source, run = probabi
 }
 
 /** A plane for each class. */
-export function probabilitiesOf(
-  evaluation: Evaluation,
-  source: NetworkSource | BackboneSource | ContextSource,
-): Plane {
+export function probabilitiesOf(evaluation: Evaluation, source: LearnedSource): Plane {
   const { canvas, image, classes, filters, members } = evaluation;
-  if (source.name === "backbone")
-    return softmax(canvas, backboneScores(canvas, image, source, classes), classes);
   if (source.name === "network") {
     const each = networkProbabilities(canvas, image, source, classes);
     members?.push(...each);
     return meanOf(canvas, each, classes);
   }
-  if (source.windows && members?.length) {
+  if (source.name === "context" && source.windows && members?.length) {
     return replaceInWindows(canvas, image, meanOf(canvas, members, classes), source.windows, (part) =>
       probabilitiesOf({ canvas: canvasOf(canvas.kernels, part), image: part, classes }, source),
     );
   }
   const planes = newPlanes(canvas, classes);
-  withScratch(() => classify({ canvas, image, classes, filters }, source.classifier, planes));
+  withScratch(() => {
+    if (source.name === "backbone") scoreEmbedding(canvas, image, source, planes);
+    else classify({ canvas, image, classes, filters }, source.classifier, planes);
+  });
   canvas.kernels.softmaxPlanes(planes, planes, canvas.pixels, classes);
   if (!source.filtered) members?.push(planes);
   return planes;

@@ -89,10 +89,10 @@ const SCHEMA = v.object({
   }),
   heldOutIoU: iou,
   postprocessing: v.object({
-    snap: v.boolean(),
+    snap: v.optional(v.boolean()),
     biases: numbers,
-    leastPart: between(0, 1),
-    largestHole: between(0, 1),
+    leastPart: v.optional(between(0, 1)),
+    largestHole: v.optional(between(0, 1)),
   }),
   familiarity: v.object({
     means: v.pipe(numbers, v.length(TRAIT_COUNT)),

@@ -42,6 +42,12 @@ export function iouOn(model, examples) {
 
 /** All of training, with little effort. Small frames get about a quarter of the steps. */
 export function trainBriefly(examples, options = {}, networkSteps = 700) {
-  const cascade = { stages: 2, folds: 3, pixels: 60_000, rows: 2_000 };
-  return trainWithEffort(examples, options, { ...LIVE, cascade, networkSteps, mostNetworks: 1 });
+  const cascade = { folds: 3, pixels: 60_000, rows: 2_000 };
+  return trainWithEffort(examples, options, {
+    ...LIVE,
+    cascade,
+    networkSteps,
+    mostNetworkSteps: networkSteps,
+    mostNetworks: 1,
+  });
 }

@@ -1,6 +1,6 @@
-import { allocate, allocateCopy, withScratch } from "../../kernels/memory.js";
+import { allocate, allocateCopy } from "../../kernels/memory.js";
 import type { Embedding, EmbeddingSettings } from "../embedding.js";
-import { type Canvas, newPlanes, type Plane, planeAt } from "../image/canvas.js";
+import { type Canvas, type Plane, planeAt } from "../image/canvas.js";
 import { ramp } from "../image/filters.js";
 import type { WorkingImage } from "../image/working-image.js";
 import type { LinearModel } from "../regression.js";
@@ -17,33 +17,29 @@ export interface BackboneSource extends EmbeddingSettings {
   readonly filtered: boolean;
 }
 
-/** Log-odds against the first class. They are found on the patch grid and then enlarged, which is the same and far cheaper. */
-export function backboneScores(
+/** Writes log-odds against the first class. They are found on the patch grid and then enlarged, which is the same and far cheaper. */
+export function scoreEmbedding(
   canvas: Canvas,
   image: WorkingImage,
   { probes }: BackboneSource,
-  classes: number,
-): Plane {
+  scores: Plane,
+): void {
   const { kernels, pixels } = canvas;
   const { width, height, channels, values } = image.embedding as Embedding;
   const side = Math.sqrt(probes.length);
   const [columns, rows] = [side * width, side * height];
-  const scores = newPlanes(canvas, classes);
+  const patches = allocateCopy(Float32Array, values).byteOffset;
+  const coarse = allocate(4 * columns * rows);
+  const [perColumn, perRow] = [columns / image.extent.width, rows / image.extent.height];
+  const xs = ramp(canvas, (perColumn - 1) / 2, perColumn, 0);
+  const ys = ramp(canvas, (perRow - 1) / 2, 0, perRow);
   kernels.clearBytes(scores, 4 * pixels);
-  withScratch(() => {
-    const patches = allocateCopy(Float32Array, values).byteOffset;
-    const coarse = allocate(4 * columns * rows);
-    const [perColumn, perRow] = [columns / image.extent.width, rows / image.extent.height];
-    const xs = ramp(canvas, (perColumn - 1) / 2, perColumn, 0);
-    const ys = ramp(canvas, (perRow - 1) / 2, 0, perRow);
-    for (let k = 1; k < classes; k++) {
-      for (const [part, { weights, intercepts }] of probes.entries()) {
-        const first = coarse + 4 * (Math.floor(part / side) * columns + (part % side));
-        const stored = allocateCopy(Float32Array, weights[k - 1]).byteOffset;
-        kernels.scorePatches(first, side, patches, width, height, channels, stored, intercepts[k - 1]);
-      }
-      kernels.warpPlane(planeAt(canvas, scores, k), pixels, xs, ys, coarse, columns, rows, 1);
+  for (const row of probes[0].intercepts.keys()) {
+    for (const [part, { weights, intercepts }] of probes.entries()) {
+      const first = coarse + 4 * (Math.floor(part / side) * columns + (part % side));
+      const stored = allocateCopy(Float32Array, weights[row]).byteOffset;
+      kernels.scorePatches(first, side, patches, width, height, channels, stored, intercepts[row]);
     }
-  });
-  return scores;
+    kernels.warpPlane(planeAt(canvas, scores, row + 1), pixels, xs, ys, coarse, columns, rows, 1);
+  }
 }

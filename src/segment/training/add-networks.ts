@@ -14,7 +14,7 @@ import { splitForTeaching, withPseudoLabels } from "./pseudo-labels.js";
 import { newNetworks, trainNetwork } from "./train-network.js";
 import { modelFor, type TrainingImage } from "./training-image.js";
 import { hasGroups, type TrainingSet } from "./training-set.js";
-import { contextOf, type Voted, votedMask, voteOf, votersOf, withProbabilities } from "./validation.js";
+import { type Voted, votedMask, voteOf, votersOf, withProbabilities } from "./validation.js";
 import { type Augmentation, MIRRORED, UPRIGHT } from "./views.js";
 
 /** The networks learn in two rounds of equal length, with these peak rates. */
@@ -79,8 +79,12 @@ export function addNetworks(
   const [reference, imitations] = best.candidate?.backbone ? [best, withoutBackbone].map(masksOf) : [[], []];
   const agreement = scoreMasks(imitations.map((mask, i) => ({ mask, labels: reference[i] }))).iou;
   const kept = teacherOnly || (agreement ?? 0) >= ENOUGH_AGREEMENT ? withoutBackbone : best;
-  const cascade = kept.candidate && contextOf(kept.candidate.cascade.whole);
-  const { voters, regression } = votersOf(kept.vote, cascade as Source, networkSource(networks), set);
+  const { voters, regression } = votersOf(
+    kept.vote,
+    kept.candidate?.whole as Source,
+    networkSource(networks),
+    set,
+  );
   return {
     sources: voters,
     regression,
@@ -108,9 +112,7 @@ function withVotes(
 ): Voted[] {
   const source = networkSource(networks);
   const voted = vote.share < 1 ? withProbabilities(images, "network", () => source, set) : [...images];
-  return candidate
-    ? withProbabilities(voted, "cascade", () => contextOf(candidate.cascade.whole), set)
-    : voted;
+  return candidate ? withProbabilities(voted, "cascade", () => candidate.whole, set) : voted;
 }
 
 /** The images that every candidate can score, each with the probabilities of the network that has not seen it. */

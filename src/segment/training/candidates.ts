@@ -1,7 +1,8 @@
 import type { Random } from "../../core/random.js";
-import type { Classifier, Source } from "../classifier.js";
+import type { Classifier, ContextSource, Source } from "../classifier.js";
 import type { Embedding } from "../embedding.js";
 import { hasOnlyStrokes } from "../segmenter.js";
+import type { BackboneSource } from "../sources/backbone.js";
 import type { Effort } from "./effort.js";
 import type { CrossFitted } from "./fit-regression.js";
 import { trainCascade } from "./train-cascade.js";
@@ -9,11 +10,10 @@ import { trainProbe } from "./train-probe.js";
 import type { TrainingSet } from "./training-set.js";
 import type { Augmentation } from "./views.js";
 
-/** A cascade that a model might keep, and what it would then need beside a frame's levels. */
-export interface Candidate {
+/** A regression that might vote beside the networks, and what it needs beside a frame's levels. */
+export interface Candidate extends CrossFitted<ContextSource | BackboneSource> {
   readonly backbone: boolean;
   readonly degrees: boolean;
-  readonly cascade: CrossFitted<Classifier>;
 }
 
 export interface TrainingPlan {
@@ -24,37 +24,69 @@ export interface TrainingPlan {
 /** A regression cannot follow the distortions that a network needs. */
 const CASCADE_STRENGTH = 0.5;
 /** Strokes keep to the middle of things, and a regression that fits them closely is wrong elsewhere. */
-const PENALTIES = { masks: { probe: 0.03, cascade: 0.01 }, strokes: { probe: 0.5, cascade: 0.05 } };
+const PENALTIES = { masks: { probe: 0.06, cascade: 0.02 }, strokes: { probe: 0.5, cascade: 0.05 } };
 /** A class that is fewer patches across than this gets a probe for each quarter of a patch. */
 const NARROW_PATCHES = 2;
 
-/** A cascade for each set of sources that is worth comparing. Those with the backbone and without degrees come first. */
+/** A cascade for each choice of backbone and degrees, and the probe alone. The first has the backbone if any has, and no degrees. */
 export function trainCandidates(
+  set: TrainingSet,
+  augmentation: Augmentation,
+  effort: Effort,
+  random: Random,
+): Candidate[] {
+  const probe = probeOf(set, effort, random);
+  const withDegrees = set.settings.unit === "celsius" && set.folds > 1 ? [false, true] : [false];
+  const cascades = withDegrees.flatMap((degrees) =>
+    (probe ? [probe, undefined] : [undefined]).map((first) => {
+      const cascade = cascadeOf(set, { probe: first, degrees }, augmentation, effort, random);
+      const voters = mapFolds(
+        cascade,
+        (classifier): ContextSource => ({ name: "context", classifier, filtered: false }),
+      );
+      return { ...voters, backbone: first !== undefined, degrees };
+    }),
+  );
+  if (!probe) return cascades;
+  // Alone it is often the better partner, since the filters err where the networks do.
+  return [
+    ...cascades,
+    { ...mapFolds(probe, (source) => ({ ...source, filtered: false })), backbone: true, degrees: false },
+  ];
+}
+
+/** The one cascade of a live model. */
+export function trainLive(
   set: TrainingSet,
   augmentation: Augmentation,
   { effort, teacherOnly }: TrainingPlan,
   random: Random,
-): Candidate[] {
-  const { settings, images, classes, folds } = set;
-  const isLive = effort.networkSteps === 0;
-  const probe = isLive && teacherOnly ? undefined : probeOf(set, effort, random);
+): Classifier {
+  const probe = teacherOnly ? undefined : probeOf(set, effort, random);
+  return cascadeOf(set, { probe, degrees: false }, augmentation, effort, random).whole;
+}
+
+function mapFolds<T, U>({ whole, byFold }: CrossFitted<T>, change: (model: T) => U): CrossFitted<U> {
+  return { whole: change(whole), byFold: byFold.map(change) };
+}
+
+function cascadeOf(
+  { settings, images, folds }: TrainingSet,
+  { probe, degrees }: { probe?: CrossFitted<BackboneSource>; degrees: boolean },
+  augmentation: Augmentation,
+  effort: Effort,
+  random: Random,
+): CrossFitted<Classifier> {
+  const sources: Source[] = degrees ? [{ name: "filters" }, { name: "temperature" }] : [{ name: "filters" }];
   const penalty = PENALTIES[hasOnlyStrokes(settings) ? "strokes" : "masks"].cascade;
-  const withBackbone = probe ? (isLive ? [true] : [true, false]) : [false];
-  const withDegrees = settings.unit === "celsius" && folds > 1 ? [false, true] : [false];
-  return withDegrees.flatMap((degrees) =>
-    withBackbone.map((backbone) => {
-      const sources: Source[] = degrees
-        ? [{ name: "filters" }, { name: "temperature" }]
-        : [{ name: "filters" }];
-      // The probe takes the place of the first stage.
-      const plan = { ...effort.cascade, folds, penalty, stages: effort.cascade.stages - Number(backbone) };
-      const views = { ...augmentation, classes, strength: CASCADE_STRENGTH, inverts: false };
-      return {
-        backbone,
-        degrees,
-        cascade: trainCascade(images, { sources, probe: backbone ? probe : undefined }, views, plan, random),
-      };
-    }),
+  // The probe takes the place of the first stage.
+  const plan = { ...effort.cascade, folds, penalty, stages: probe ? 1 : 2 };
+  return trainCascade(
+    images,
+    { sources, probe },
+    { ...augmentation, strength: CASCADE_STRENGTH, inverts: false },
+    plan,
+    random,
   );
 }
 

@@ -10,6 +10,8 @@ const SHRINK_PER_ROOT = 0.8;
 const FEWEST_PIXELS = 128 * 96;
 /** Resampling blurs, so shrinking by less than this is not worth it. */
 const LEAST_SHRINK = 1.5;
+/** Where training frames differ in size, others may have this many times more or fewer pixels than any. */
+const MIXED_SIZES_SLACK = 1.5;
 /** A frame may have this much less contrast than the faintest training frame before it counts as fainter. */
 const FAINTEST = 1 / 3;
 /** A tail is an outlier once it is this many times as long as any in the training frames. */
@@ -23,10 +25,12 @@ export function chooseScale(
   const bySize = frames.toSorted((a, b) => a.values.length - b.values.length);
   const { width, height } = bySize[frames.length >> 1];
   const shrink = Math.min(SHRINK_PER_ROOT * Math.sqrt(breadth), Math.sqrt((width * height) / FEWEST_PIXELS));
+  const [smallest, biggest] = [bySize[0], bySize[frames.length - 1]].map(({ values }) => values.length);
+  const slack = smallest < biggest ? MIXED_SIZES_SLACK : 1;
   // Frames that are not shrunk keep their pixels, within the range of sizes that training saw.
-  const [least, most] = [bySize[0], bySize[frames.length - 1]]
-    .map(({ values }) => (shrink < LEAST_SHRINK ? values.length : Math.round((width * height) / shrink ** 2)))
-    .map((pixels) => Math.min(pixels, mostPixels));
+  const [least, most] = [smallest / slack, biggest * slack]
+    .map((pixels) => (shrink < LEAST_SHRINK ? pixels : (width * height) / shrink ** 2))
+    .map((pixels) => Math.round(Math.min(pixels, mostPixels)));
   const largest = (of: (frame: Frame) => number) =>
     frames.reduce((top, frame) => Math.max(top, of(frame)), -Infinity);
   const fence =

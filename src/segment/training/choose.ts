@@ -1,15 +1,7 @@
 import type { Candidate } from "./candidates.js";
 import { modelFor } from "./training-image.js";
 import type { ExampleImage, TrainingSet } from "./training-set.js";
-import {
-  contextOf,
-  iouOf,
-  type Vote,
-  type Voted,
-  voteOf,
-  withBestThreshold,
-  withProbabilities,
-} from "./validation.js";
+import { iouOf, type Vote, type Voted, voteOf, withBestThreshold, withProbabilities } from "./validation.js";
 
 export type HeldOut = readonly (ExampleImage & Voted)[];
 
@@ -48,8 +40,8 @@ function leastGainOf({ backbone, degrees }: Candidate): number {
   return LEAST_GAINS[backbone ? "backbone" : "filters"] + (degrees ? LEAST_GAIN_OF_DEGREES : 0);
 }
 
-function withCascade(heldOut: HeldOut, { cascade }: Candidate, set: TrainingSet): HeldOut {
-  return withProbabilities(heldOut, "cascade", (image) => contextOf(modelFor(cascade.byFold, image)), set);
+function withCascade(heldOut: HeldOut, { byFold }: Candidate, set: TrainingSet): HeldOut {
+  return withProbabilities(heldOut, "cascade", (image) => modelFor(byFold, image), set);
 }
 
 function bestOf<T extends { readonly merit: number }>(options: readonly T[]): T {
@@ -89,21 +81,26 @@ export function chooseByStrokes(
   set: TrainingSet,
 ): Choices {
   const { backbone } = candidates[0];
+  // Only a cascade sees degrees, so with them it must be able to outvote the networks.
+  const choiceOf = (candidate: Candidate) => ({
+    candidate,
+    vote: voteOf(candidate.degrees ? 0.8 : 0.5, set),
+  });
+  const cascades = candidates.filter(({ whole }) => whole.name === "context");
   const teacher = bestOf(
-    candidates
+    cascades
       .filter((candidate) => candidate.backbone === backbone)
-      .map((candidate) => {
-        // Only a cascade sees degrees, so with them it must be able to outvote the networks.
-        const vote = voteOf(candidate.degrees ? 0.8 : 0.5, set);
-        return {
-          candidate,
-          vote,
-          merit: iouOf(withCascade(images, candidate, set), vote, set) - leastGainOf(candidate),
-        };
-      }),
+      .map(choiceOf)
+      .map(({ candidate, vote }) => ({
+        candidate,
+        vote,
+        merit: iouOf(withCascade(images, candidate, set), vote, set) - leastGainOf(candidate),
+      })),
   );
-  const student = teacher.candidate.degrees
-    ? { ...teacher, candidate: candidates.find((candidate) => !candidate.backbone && candidate.degrees) }
-    : { vote: voteOf(0, set) };
-  return { teacher, best: teacher, withoutBackbone: backbone ? student : teacher };
+  const probe = candidates.find((candidate) => !cascades.includes(candidate));
+  if (!probe) return { teacher, best: teacher, withoutBackbone: teacher };
+  if (!teacher.candidate.degrees)
+    return { teacher, best: choiceOf(probe), withoutBackbone: { vote: voteOf(0, set) } };
+  const [plain] = cascades.filter((candidate) => candidate.degrees && !candidate.backbone);
+  return { teacher, best: teacher, withoutBackbone: choiceOf(plain) };
 }

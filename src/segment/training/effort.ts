@@ -10,9 +10,10 @@ export interface Effort {
   /** Its size for narrow regions. */
   readonly largerSize: number;
   readonly probeRows: number;
-  readonly cascade: Omit<CascadePlan, "penalty">;
-  /** Of all networks together. 0 for none. */
+  readonly cascade: Omit<CascadePlan, "penalty" | "stages">;
+  /** Of all networks together, for about thirty small images; and the most for any. 0 for no network. */
   readonly networkSteps: number;
+  readonly mostNetworkSteps: number;
   readonly mostNetworks: number;
 }
 
@@ -21,8 +22,9 @@ export const LIVE: Effort = {
   embeddings: 12,
   largerSize: 448,
   probeRows: 1_000,
-  cascade: { stages: 2, folds: 1, pixels: 220_000, rows: 4_000 },
+  cascade: { folds: 1, pixels: 220_000, rows: 4_000 },
   networkSteps: 0,
+  mostNetworkSteps: 0,
   mostNetworks: 0,
 };
 
@@ -31,8 +33,9 @@ const QUICK: Effort = {
   embeddings: 30,
   largerSize: 448,
   probeRows: 5_000,
-  cascade: { stages: 2, folds: 3, pixels: 1e6, rows: 12_000 },
+  cascade: { folds: 3, pixels: 1e6, rows: 12_000 },
   networkSteps: 1_600,
+  mostNetworkSteps: 3_200,
   mostNetworks: 1,
 };
 
@@ -41,8 +44,9 @@ const FULL: Effort = {
   embeddings: 72,
   largerSize: 644,
   probeRows: 10_000,
-  cascade: { stages: 2, folds: 3, pixels: 2e6, rows: 24_000 },
-  networkSteps: 18_000,
+  cascade: { folds: 3, pixels: 2e6, rows: 24_000 },
+  networkSteps: 15_000,
+  mostNetworkSteps: 20_000,
   mostNetworks: 3,
 };
 

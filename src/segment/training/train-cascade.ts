@@ -1,10 +1,10 @@
 import type { Random } from "../../core/random.js";
 import { withScratch } from "../../kernels/memory.js";
 import { type Classifier, featuresOf, type Source } from "../classifier.js";
-import { type Canvas, copyPlanes, forEachImage, newPlanes } from "../image/canvas.js";
+import { type Canvas, forEachImage, newPlanes } from "../image/canvas.js";
 import { softmax } from "../image/filters.js";
 import { applyRegression } from "../regression.js";
-import { type BackboneSource, backboneScores } from "../sources/backbone.js";
+import { type BackboneSource, scoreEmbedding } from "../sources/backbone.js";
 import { isWorthFiltering } from "../sources/context.js";
 import { type CrossFitted, fitRegressions, meanModel, type RegressionPlan } from "./fit-regression.js";
 import { modelFor, type TrainingImage } from "./training-image.js";
@@ -80,12 +80,7 @@ function withProbeScores(
     .filter(({ embedding }) => embedding)
     .map((image) => ({ ...image, scores: newPlanes(image, classes) }));
   forEachImage(scored, (canvas, image) =>
-    copyPlanes(
-      canvas,
-      image.scores,
-      backboneScores(canvas, image, modelFor(probe.byFold, image), classes),
-      classes,
-    ),
+    scoreEmbedding(canvas, image, modelFor(probe.byFold, image), image.scores),
   );
   return scored;
 }

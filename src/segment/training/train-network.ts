@@ -18,9 +18,10 @@ import { type Augmentation, paintView, placeView, viewSize } from "./views.js";
 const BATCH_VIEWS = 4;
 const WINDOW_SIDE = 64;
 const WARM_UP_STEPS = 20;
-/** Fewer working pixels than these get fewer steps, and so does a teacher's word, which has less detail than masks. */
-const FULL_EFFORT_PIXELS = 350_000;
-const STROKES_EFFORT = 0.4;
+/** Steps grow as the square root of the working pixels, from the effort's own at this many. */
+const USUAL_PIXELS = 350_000;
+/** A teacher's labels have less detail than masks, and are sooner learned. */
+const STROKES_EFFORT = 0.35;
 
 /** The channels of a network's levels, from the finest, in blocks of eight; and its steps in the time of a wide one's. */
 const WIDE = { widths: [1, 2, 4, 4, 4], pace: 1 };
@@ -44,13 +45,9 @@ export function newNetworks(
   const networks = Array.from({ length: count }, () =>
     newNetwork(architectureOf(widths, classes), logAreas, random),
   );
-  // A few small images are soon learned.
-  const share = Math.min(
-    1,
-    Math.sqrt(pixelsOf([...images, ...unlabelled]) / FULL_EFFORT_PIXELS),
-    hasOnlyStrokes(settings) ? STROKES_EFFORT : 1,
-  );
-  return { networks, steps: (share * pace * effort.networkSteps) / count };
+  const wanted = effort.networkSteps * Math.sqrt(pixelsOf([...images, ...unlabelled]) / USUAL_PIXELS);
+  const most = effort.mostNetworkSteps * (hasOnlyStrokes(settings) ? STROKES_EFFORT : 1);
+  return { networks, steps: (pace * Math.min(wanted, most)) / count };
 }
 
 /** He's start, which keeps the variance from layer to layer. The head starts at the classes' log-frequencies. */

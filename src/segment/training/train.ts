@@ -6,10 +6,9 @@ import type { ClassNames } from "../../labels/index.js";
 import { checkEmbeddings, type Example, type Unlabelled } from "../checks.js";
 import { familiarityOf, traitsOf } from "../confidence.js";
 import { canvasOf } from "../image/canvas.js";
-import { noPostprocessing } from "../postprocess.js";
 import { SEGMENTER_FORMAT, SEGMENTER_VERSION, type Segmenter } from "../segmenter.js";
 import { addNetworks } from "./add-networks.js";
-import { trainCandidates } from "./candidates.js";
+import { trainCandidates, trainLive } from "./candidates.js";
 import { type Effort, effortOf } from "./effort.js";
 import { surveyOf, trainingSetOf } from "./training-set.js";
 import { chooseAugmentation } from "./trials.js";
@@ -56,11 +55,21 @@ export function trainWithEffort(
     });
     onProgress(0, "fitting the regressions");
     const augmentation = chooseAugmentation(set, random);
-    const candidates = trainCandidates(set, augmentation, { effort, teacherOnly }, random);
+    const plan = { effort, teacherOnly };
     const learned = isLive
-      ? { heldOutIoU: null, postprocessing: noPostprocessing(set.classes), ...candidates[0].cascade.whole }
-      : addNetworks(set, candidates, augmentation, { effort, teacherOnly }, random, (fraction) =>
-          onProgress(REGRESSIONS_SHARE + (1 - REGRESSIONS_SHARE) * fraction, "training the network"),
+      ? {
+          heldOutIoU: null,
+          postprocessing: { biases: new Array(set.classes).fill(0) },
+          ...trainLive(set, augmentation, plan, random),
+        }
+      : addNetworks(
+          set,
+          trainCandidates(set, augmentation, effort, random),
+          augmentation,
+          plan,
+          random,
+          (fraction) =>
+            onProgress(REGRESSIONS_SHARE + (1 - REGRESSIONS_SHARE) * fraction, "training the network"),
         );
     onProgress(1, "done");
     return {

@@ -2,16 +2,15 @@ import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
 import { type LabelMap, scoreMasks } from "../../labels/index.js";
 import type { Example, Unlabelled } from "../checks.js";
-import { type Classifier, type ContextSource, probabilitiesOf } from "../classifier.js";
+import { type LearnedSource, probabilitiesOf } from "../classifier.js";
 import { canvasOf, copyPlanes, eachPlane, forEachImage, newPlanes, type Plane } from "../image/canvas.js";
 import { enlargeToFrame } from "../image/resample.js";
 import type { WorkingImage } from "../image/working-image.js";
 import { shrinkFor } from "../image/working-scale.js";
-import { adjustScores, maskOf, noPostprocessing, type Postprocessing } from "../postprocess.js";
+import { adjustScores, maskOf, type Postprocessing } from "../postprocess.js";
 import { applyRegression, weightedVote } from "../regression.js";
 import { hasOnlyStrokes } from "../segmenter.js";
 import { here } from "../sources/feature.js";
-import type { NetworkSource } from "../sources/network.js";
 import { hasBackground, type TrainingSet } from "./training-set.js";
 
 /** How a cascade's probabilities and the network's become a mask. */
@@ -26,28 +25,15 @@ export type Voted = WorkingImage & Unlabelled & { readonly cascade?: Plane; read
 
 /** The log-odds of a class that both voters are sure of. */
 export const TOTAL_WEIGHT = 5;
+/** People paint a region more densely than its background, which makes it seem commoner than it is. */
 const STROKES_BACKGROUND_BIAS = 0.7;
 const BACKGROUND_BIASES = [-1, 1];
 /** A change of threshold must gain this much IoU: a few images cannot vouch for less. */
 const LEAST_GAIN = 0.005;
 
 export function voteOf(share: number, { settings }: TrainingSet): Vote {
-  const plain = noPostprocessing(settings.seenClasses.length);
-  if (!hasOnlyStrokes(settings)) return { share, postprocessing: plain };
-  // Strokes say nothing of outlines, so those are drawn to edges. And people paint a region more densely than
-  // its background, which makes it seem commoner than it is.
-  return {
-    share,
-    postprocessing: {
-      ...plain,
-      snap: true,
-      biases: plain.biases.with(0, hasBackground(settings) ? STROKES_BACKGROUND_BIAS : 0),
-    },
-  };
-}
-
-export function contextOf(classifier: Classifier): ContextSource {
-  return { name: "context", classifier, filtered: false };
+  const bias = hasOnlyStrokes(settings) && hasBackground(settings) ? STROKES_BACKGROUND_BIAS : 0;
+  return { share, postprocessing: { biases: settings.seenClasses.map((_, k) => (k === 0 ? bias : 0)) } };
 }
 
 /** Of a cascade's and a network's something, those that have a say, and the regression over their probabilities. */
@@ -67,7 +53,7 @@ export function votersOf<T>({ share }: Vote, cascade: T, network: T, { classes, 
 export function withProbabilities<T extends Voted>(
   images: readonly T[],
   voter: "cascade" | "network",
-  sourceFor: (image: T) => ContextSource | NetworkSource,
+  sourceFor: (image: T) => LearnedSource,
   { classes }: TrainingSet,
 ): T[] {
   const voted = images.map((image) => ({ ...image, [voter]: newPlanes(image, classes) }));
