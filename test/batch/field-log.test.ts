@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { applyFieldLog, findChanges } from "../../src/batch/index.js";
@@ -151,4 +152,16 @@ test("a log's emissivity gives the degrees that the option does, and takes its p
   const [[low], [high]] = [measure("--emissivity 0.7"), measure("--emissivity 0.9")];
   expect(low[1]).toBeGreaterThan(high[1] + 5);
   expect(measure("--emissivity 0.9 --metadata log.csv")).toEqual([low, high]);
+});
+
+test("the report shows the log's facts, and draws each series against the log's times", async () => {
+  const rows = ["a,2026-05-14 09:30,Alma", "b,2026-05-15,Alma", "c,2026-05-14 10:00,Bella"];
+  const folder = folderWith({
+    ...Object.fromEntries(["a", "b", "c"].map((name) => [`study/${name}.npy`, npy(square(30))])),
+    "log.csv": ["file,taken,cow", ...rows].join("\n"),
+  });
+  await runStudy(folder, { metadata: join(folder, "log.csv"), outputs: ["report"] });
+  const page = readFileSync(join(folder, "out", "report.html"), "utf8");
+  expect(page).toContain("c.npy <small>taken: 2026-05-14 10:00, cow: Bella</small>");
+  expect(page).toMatch(/<figure><h3>Alma<.*Capture time, from 2026-05-14 09:30:00/s);
 });

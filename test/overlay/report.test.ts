@@ -202,6 +202,10 @@ test.skipIf(skipBrowserTests)(
     expect(await first()).toBe("run.seq, frame 77");
     await page.fill("#search", "FRAME 4321");
     expect(await page.locator("#cards h3").allTextContents()).toEqual(["run.seq, frame 4321"]);
+    await page.fill("#search", "frame 12");
+    await page.click("#all");
+    // Frames 12, 120 to 129 and 1,200 to 1,299.
+    expect(await page.locator("article").count()).toBe(111);
     expect(await page.title()).toBe("Segmentation report");
   },
 );

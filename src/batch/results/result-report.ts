@@ -21,23 +21,30 @@ export function formatReport(
   });
 }
 
-/** Frames share a curve if they agree in the field log's first column, or else if they are in one folder and have times. */
-function* reportFrames(folder: string, { fields: [column] = [] }: RunRecord): Generator<ReportFrame> {
+const LOGGED_TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?$/;
+
+/** Frames share a curve if they agree in the field log's first fact, or else if they are in one folder and have times. */
+function* reportFrames(folder: string, { fields: columns = [] }: RunRecord): Generator<ReportFrame> {
   for (const result of readResults(folder)) {
-    const { file, frame, frames = 1, name, fields, outputs } = result;
+    const { file, frame, frames = 1, name, fields = {}, outputs } = result;
     const { confidence, doubtful, corrected, basis, seconds, regions } = result;
     const written = (...files: string[]) => files.find((output) => output in outputs);
+    const facts = columns.map((column) => fields[column] ?? "");
+    const time = facts.find((fact) => LOGGED_TIME.test(fact));
+    const isTimed = time ?? regions[0]?.time;
+    const series = facts.find((fact) => fact !== time) || (isTimed && seriesOf(result).slice(0, -1));
     yield {
       ...{ file, confidence, doubtful, corrected, basis, seconds, regions },
-      frame: frames > 1 ? frame : undefined,
+      ...(frames > 1 ? { frame } : { series: series || undefined, time: time && withClock(time) }),
+      caption: columns.flatMap((column, i) => (facts[i] ? `${column}: ${facts[i]}` : [])).join(", "),
       overlay: written(`overlays/${name}.png`),
       photo: written(`visible/${name}.jpg`, `visible/${name}.png`),
-      series:
-        frames > 1
-          ? undefined
-          : fields?.[column] || (regions[0]?.time && seriesOf(result).slice(0, -1)) || undefined,
     };
   }
+}
+
+function withClock(time: string): string {
+  return time.includes(":") ? time.replace(" ", "T") : `${time}T00:00`;
 }
 
 function* reportProblems(problems: Iterable<Problem>) {

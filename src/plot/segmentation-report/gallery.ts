@@ -1,13 +1,7 @@
 import { counted, formatCount } from "../../core/wording.js";
 import { classColor } from "../../labels/index.js";
 import type { Region } from "../../regions/index.js";
-import {
-  formatDifference,
-  formatTemperature,
-  formatValue,
-  frameTitle,
-  regionTitle,
-} from "../format-regions.js";
+import { formatDifference, formatValue, frameTitle, regionTitle, UNIT_NAMES } from "../format-regions.js";
 import { type Html, html, relativeUrl, trusted } from "../html.js";
 import { CARDS_A_PAGE } from "./gallery-page.js";
 import { type ReportFrame, warningsOn } from "./input.js";
@@ -64,7 +58,7 @@ ${frames > cards.length && html`<p class="muted">These are the ${formatCount(car
 <input id="search" autocomplete="off" type="search" placeholder="Find a file" aria-label="Find a file">
 <select id="order" autocomplete="off" aria-label="Order">${rated && html`<option value="doubt">Least confident first</option>`}<option value="table">In file order</option><option value="heat">Hottest first</option></select>
 <span id="position" class="muted" aria-live="polite"></span>
-<button id="back" type="button">Previous</button><button id="forward" type="button">Next</button>
+<button id="back" type="button">Previous</button><button id="forward" type="button">Next</button><button id="all" type="button">Show all</button>
 </div>
 <ul id="elsewhere"></ul>
 <div id="cards">${firstPage}</div>
@@ -86,19 +80,22 @@ function card(frame: ReportFrame, order: number): Html {
     max !== undefined && html` data-heat="${max.toPrecision(6)}"${unit === "relative" && " data-relative"}`;
   const link = (path: string | undefined, kind: string) =>
     path &&
-    html`<a class="${kind}" href="${relativeUrl(path)}"><img loading="lazy" src="${relativeUrl(path)}" alt="${kind}"></a>`;
+    html`<a class="${kind}" href="${relativeUrl(path)}"><img src="${relativeUrl(path)}" alt="${kind}"></a>`;
   const pictures = frame.overlay && [link(frame.overlay, "overlay"), link(frame.photo, "photo")];
   const counts = new Map(
     regions.flatMap((region) => (region.count ? [[region.class, region.count] as const] : [])),
   );
   const lines = [
     Array.from(counts, ([name, count]) => html`<li>${name} <span>${counted(count, "object")}</span>`),
-    shown.map(regionLine),
     regions.length > shown.length &&
       html`<li class="muted">and ${formatCount(regions.length - shown.length)} cooler ones in the table`,
     warningsOn(frame, regions).map((warning) => html`<li><mark>${warning}</mark>`),
   ];
-  return html`<article data-order="${order}"${heat}>${pictures}<header><h3>${frameTitle(frame)}</h3>${badge(frame)}</header><ul>${lines}</ul></article>\n`;
+  const header = html`<header><h3>${frameTitle(frame)}${frame.caption && html` <small>${frame.caption}</small>`}</h3>${badge(frame)}</header>`;
+  const table =
+    unit &&
+    html`<table><tr class="muted"><th>${UNIT_NAMES[unit]}<td>mean<td>max<td>pixels${shown.map(regionRow)}</table>`;
+  return html`<article data-order="${order}"${heat}>${pictures}${header}${table}<ul>${lines}</ul></article>\n`;
 }
 
 function badge({ corrected, confidence }: ReportFrame): Html | false {
@@ -106,13 +103,14 @@ function badge({ corrected, confidence }: ReportFrame): Html | false {
   return typeof confidence === "number" && html`<b title="Confidence">${confidence.toFixed(2)}</b>`;
 }
 
-function regionLine(region: Region): Html {
+/** A difference from the reference stands beside its value. */
+function regionRow(region: Region): Html {
   const { mean, max, unit, pixels, leftOut, shaved, difference, maxDifference } = region;
-  const name = html`<i style="background:${classColor(region.classIndex)}"></i>${regionTitle(region)}`;
+  const name = html`<th><i style="background:${classColor(region.classIndex)}"></i>${regionTitle(region)}`;
   if (mean === undefined || max === undefined) {
-    return html`<li>${name} <span class="muted">${leftOut + shaved > 0 ? "no pixel to measure" : "not found"}</span>`;
+    return html`<tr>${name}<td colspan="3" class="muted">${leftOut + shaved > 0 ? "no pixel to measure" : "not found"}`;
   }
-  const over = (value?: number) => (value ? ` (${formatDifference(value, unit)})` : "");
-  const levels = `mean ${formatValue(mean, unit)}${over(difference)}, max ${formatTemperature(max, unit)}${over(maxDifference)}`;
-  return html`<li>${name} <span>${levels} · ${formatCount(pixels)} px</span>`;
+  const cell = (value: number, over?: number) =>
+    html`<td>${formatValue(value, unit)}${!!over && html` <small>${formatDifference(over, unit)}</small>`}`;
+  return html`<tr>${name}${cell(mean, difference)}${cell(max, maxDifference)}<td>${formatCount(pixels)}`;
 }

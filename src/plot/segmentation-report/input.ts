@@ -11,6 +11,10 @@ export interface ReportFrame {
   readonly photo?: string;
   /** Frames of one series, such as one animal's, share a curve. A video is a series of its own. */
   readonly series?: string;
+  /** In ISO 8601, for a frame whose file has no capture time. */
+  readonly time?: string;
+  /** Shown under the file's name, and searched with it: what a field log says of the frame. */
+  readonly caption?: string;
   /** From the start of its video, where the frame has no capture time. */
   readonly seconds?: number;
   /** From 0 to 1. A user's own mask has none. */

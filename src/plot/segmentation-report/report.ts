@@ -53,13 +53,14 @@ export async function segmentationReportPieces(input: ReportInput): Promise<Iter
     ([name, value]) => html`<tr><th scope="row">${name}</th><td>${value}</td></tr>`,
   );
 
+  // Predicted masks have to be checked before their curves mean anything.
+  const [pictures, curves] = [gallerySection(gallery), await timelinesSection(timelines)];
   const body = html`<h1>${title}</h1>
 <div class="muted">thermologit ${VERSION}</div>
 ${facts}
 ${[...describeRemarks(totals, gallery.frames), ...notes].map((note) => html`<p class="note">${note}</p>`)}
 ${totalsSection(totals)}
-${gallerySection(gallery)}
-${await timelinesSection(timelines)}
+${gallery.rated ? [pictures, curves] : [curves, pictures]}
 ${problemsSection(problems)}
 ${settings.length > 0 && html`<h2>Settings</h2><table id="settings">${settingRows}</table>`}`;
   const script = gallery.frames > 0 ? GALLERY_SCRIPT : undefined;

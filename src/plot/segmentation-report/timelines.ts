@@ -44,7 +44,7 @@ export function addToTimelines(
   classes: readonly ClassInFrame[],
 ): void {
   if (classes.length === 0) return;
-  const { unit, time } = frame.regions[0];
+  const { unit, time = frame.time } = frame.regions[0];
   const isVideo = frame.frame !== undefined;
   const title = isVideo ? frame.file : (frame.series ?? "Single images");
   const key = `${unit} ${isVideo} ${title}`;
