@@ -3,7 +3,7 @@ import { join, parse } from "node:path";
 import { median } from "d3-array";
 import { decodeLabels, encodeLabels, type Size } from "thermologit/labels";
 import { encodeFrameTiff, readFrame } from "thermologit/thermal";
-import { BAY, FIELD_PLACE, formatPlots, simulateField } from "../../src/batch/maps/simulated-plots.js";
+import { BAY, FIELD_PLACE, formatPlots, simulateField } from "../../src/batch/demo/simulated-field.js";
 import { seededRandom } from "../../src/core/random.js";
 import {
   dataFolder,

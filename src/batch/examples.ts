@@ -11,8 +11,8 @@ import {
   type Unlabelled,
 } from "../segment/index.js";
 import type { ReadOptions, Recording } from "../thermal/index.js";
-import { openInput } from "./file-source.js";
 import type { InputFile } from "./inputs/input-names.js";
+import { openInput } from "./inputs/open-input.js";
 import { findLabels, type LabelFile, readLabels } from "./labels/index.js";
 
 export interface LoadedExample extends Example {

@@ -1,9 +1,8 @@
 export { InputError } from "../core/input-error.js";
 export { applyFieldLog, type FieldLogOptions, type LoggedInputs } from "./field-log/index.js";
-export { openInput, openThermalFile } from "./file-source.js";
-export type { FrameProgress } from "./for-each-frame.js";
 export type { InputFile } from "./inputs/input-names.js";
 export { type Inputs, type ListOptions, listInputs } from "./inputs/list-inputs.js";
+export { openInput, openThermalFile } from "./inputs/open-input.js";
 export type { Shard } from "./inputs/shards.js";
 export { type OutlineFolderOptions, type OutlineSummary, outlineFolder } from "./outline/outline-folder.js";
 export type { FrameResult } from "./results/entries.js";
@@ -19,3 +18,4 @@ export type { BatchOptions, MeasureFolderOptions, SegmentFolderOptions } from ".
 export { type BatchSummary, measureFolder, segmentFolder } from "./run/run-folder.js";
 export { type FolderScores, scoreFolders } from "./score/score-folders.js";
 export { downloadWeights, hasWeights, openBackbone, openOutliner } from "./weights/index.js";
+export type { FrameProgress } from "./workers/for-each-frame.js";

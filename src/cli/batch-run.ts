@@ -1,3 +1,4 @@
+import { errorCode } from "../batch/files/file-errors.js";
 import type { OutputKind } from "../batch/results/result-layout.js";
 import type { BatchOptions } from "../batch/run/options.js";
 import type { BatchSummary } from "../batch/run/run-folder.js";
@@ -6,6 +7,7 @@ import type { BatchFlags } from "./batch-options.js";
 import { readOptionsFrom } from "./frame-options.js";
 import { type Progress, startProgress } from "./progress.js";
 import { inFlags, warn } from "./terminal.js";
+import { ensureWeights } from "./weights.js";
 
 const INTERRUPTED = 130;
 
@@ -37,8 +39,16 @@ export async function runCommand(
       minPixels,
     },
   };
+  const segment = () =>
+    withProgress("Segmenting", (hooks) => segmentFolder(inputs, { ...options, ...hooks }));
+  // The library never downloads, so it says when the model needs weights that are not here.
+  const fetchWeights = async (error: unknown) => {
+    if (errorCode(error) !== "missing-weights") throw error;
+    await ensureWeights("backbone", flags.models);
+    return segment();
+  };
   const summary = await (command === "segment"
-    ? withProgress("Segmenting", (hooks) => segmentFolder(inputs, { ...options, ...hooks }))
+    ? segment().catch(fetchWeights)
     : withProgress("Measuring", (hooks) => measureFolder(inputs, { ...options, ...hooks })));
   if (summary) (await import("./batch-summary.js")).printRunSummary(flags.out, summary);
 }

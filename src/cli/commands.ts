@@ -11,7 +11,7 @@ import { defineScore } from "./score/command.js";
 import { defineSegment } from "./segment/command.js";
 import { defineStudio } from "./studio/command.js";
 import { defineTrain } from "./train/command.js";
-import { defineWeights } from "./weights-command.js";
+import { defineWeights } from "./weights.js";
 
 /** In the order that `--help` lists them. A definition loads its action's code only when it runs. */
 export const COMMANDS: readonly ((program: Command) => void)[] = [

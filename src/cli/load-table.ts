@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { extname } from "node:path";
-import { atFile } from "../batch/file-errors.js";
-import { type OutputRules, writeOutput } from "../batch/output-file.js";
+import { atFile } from "../batch/files/file-errors.js";
+import { type OutputRules, writeOutput } from "../batch/files/output-file.js";
 import { checkTableSize } from "../io/cells/sheets.js";
 import { type Column, formatXlsx, readTable, type Table, type TableOptions } from "../table/index.js";
 import { csvOfColumns, rowsOf } from "../table/write-columns.js";

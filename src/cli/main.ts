@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { explainFileError } from "../batch/file-errors.js";
+import { explainFileError } from "../batch/files/file-errors.js";
 import { InputError } from "../core/input-error.js";
 import { VERSION } from "../core/version.js";
 import { needsRelaunch, relaunch } from "./address-limit.js";

@@ -1,6 +1,6 @@
 import { type Content, type Html, html, trusted } from "./html.js";
 import type { Chart } from "./render/chart.js";
-import { renderSvg } from "./render/svg.js";
+import { renderSvg } from "./render/render.js";
 
 export interface Figure {
   readonly chart: Chart;

@@ -1,9 +1,9 @@
 export { type BoundaryChartOptions, boundaryChart } from "./charts/boundary.js";
-export { coefficientChart } from "./charts/coefficients.js";
 export { type LabelsChartOptions, labelsChart, sigmoidChart } from "./charts/curves.js";
 export { calibrationChart, lossChart, precisionRecallChart, rocChart } from "./charts/performance.js";
+export { coefficientChart } from "./charts/rows.js";
 export type { FitReportInput, ReportSection } from "./fit-report/input.js";
-export { fitReport } from "./fit-report.js";
+export { fitReport } from "./fit-report/report.js";
 export {
   formatOddsRatioTable,
   type OddsRatioTable,
@@ -17,8 +17,7 @@ export {
   renderOverlay,
 } from "./overlay/render.js";
 export type { Chart, ChartOptions } from "./render/chart.js";
-export { type PngOptions, renderPng } from "./render/png.js";
-export { renderSvg } from "./render/svg.js";
+export { type PngOptions, renderPng, renderSvg } from "./render/render.js";
 export {
   type ReportFrame,
   type ReportInput,

@@ -1,5 +1,5 @@
 import { writeSceneImages } from "../batch/demo/demo-scenes.js";
-import { openOutputFolder } from "../batch/output-folder.js";
+import { openOutputFolder } from "../batch/files/output-folder.js";
 import { simulateScenes } from "../segment/index.js";
 import { DEMO_SCENES } from "./demo.js";
 import type { FolderDetails } from "./protocol.js";

@@ -2,9 +2,9 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { openOutputFolder, writeInto } from "../../src/batch/files/output-folder.js";
 import { foldName, nameInputs } from "../../src/batch/inputs/input-names.js";
 import { listInputs } from "../../src/batch/inputs/list-inputs.js";
-import { openOutputFolder, writeInto } from "../../src/batch/output-folder.js";
 import { folderWith, npy, runStudy, square, writeFiles } from "./study.js";
 
 const empties = (...names) => folderWith(Object.fromEntries(names.map((name) => [name, ""])));

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openOutputFolder } from "../../src/batch/output-folder.js";
+import { openOutputFolder } from "../../src/batch/files/output-folder.js";
 import { withFolderLock } from "../../src/batch/results/folder-lock.js";
 import { COMMAND, thermologit } from "../support/command.js";
 import { folderWith, npy, readCsv, snapshot, square, stills, writeFiles } from "./study.js";

@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { bestThreshold } from "../../src/batch/demo/best-threshold.js";
+import { bestThreshold } from "../../src/batch/demo/demo-scenes.js";
 import { listInputs } from "../../src/batch/inputs/list-inputs.js";
 import {
   alignClasses,

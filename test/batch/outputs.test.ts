@@ -2,10 +2,10 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, linkSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeAtomically } from "../../src/batch/atomic-file.js";
-import { journalPath } from "../../src/batch/journal.js";
-import { checkOutput, writeOutput } from "../../src/batch/output-file.js";
-import { openOutputFolder, writeInto } from "../../src/batch/output-folder.js";
+import { writeAtomically } from "../../src/batch/files/atomic-file.js";
+import { journalPath } from "../../src/batch/files/journal.js";
+import { checkOutput, writeOutput } from "../../src/batch/files/output-file.js";
+import { openOutputFolder, writeInto } from "../../src/batch/files/output-folder.js";
 import { formatColumns } from "../../src/cli/terminal.js";
 import { folderWith, writeFiles } from "./study.js";
 

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Papa from "papaparse";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { FIELD_PLACE, formatPlots, simulateField } from "../../src/batch/maps/simulated-plots.js";
+import { FIELD_PLACE, formatPlots, simulateField } from "../../src/batch/demo/simulated-field.js";
 import { seededRandom } from "../../src/core/random.js";
 import { trainSegmenter } from "../../src/segment/index.js";
 import { encodeFrameTiff } from "../../src/thermal/index.js";

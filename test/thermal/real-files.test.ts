@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { openThermalFile } from "../../src/batch/file-source.js";
+import { openThermalFile } from "../../src/batch/inputs/open-input.js";
 import { summarizeFrame } from "../../src/thermal/index.js";
 import { dataPath, describeRealData } from "../support/real-data.js";
 import { largestGap } from "./build/bytes.js";

@@ -1,15 +1,14 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { faultUnlessFatal } from "../file-errors.js";
-import { readHead, readLines } from "../file-pieces.js";
-import { type FrameProgress, forEachFrame } from "../for-each-frame.js";
-import { inTurn } from "../in-order.js";
+import { faultUnlessFatal, foreignFileError } from "../files/file-errors.js";
+import { isReplaceable, type OutputFolder, openOutputFolder, writeInto } from "../files/output-folder.js";
+import { readHead, readLines } from "../files/read-file.js";
 import type { InputFile } from "../inputs/input-names.js";
-import { foreignFileError } from "../output-file.js";
-import { isReplaceable, type OutputFolder, openOutputFolder, writeInto } from "../output-folder.js";
-import { type Service, withPool } from "../pool.js";
 import { describeProblem, type Problem, problemsOf } from "../results/problems.js";
 import { isVideo } from "../video/index.js";
+import { type FrameProgress, forEachFrame } from "../workers/for-each-frame.js";
+import { inTurn } from "../workers/in-order.js";
+import { type Service, withPool } from "../workers/pool.js";
 import {
   type ConvertOutcome,
   type ConvertSetup,

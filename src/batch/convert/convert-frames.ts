@@ -12,11 +12,11 @@ import {
 } from "../../thermal/index.js";
 import { formatMatrix } from "../../thermal/matrix/format-matrix.js";
 import { unitNote } from "../../thermal/units.js";
-import type { Contents, Piece } from "../atomic-file.js";
-import { type Fault, faultUnlessFatal } from "../file-errors.js";
-import { recordingOpener } from "../file-source.js";
+import type { Contents, Piece } from "../files/atomic-file.js";
+import { type Fault, faultUnlessFatal } from "../files/file-errors.js";
+import { type OutputFolder, writeInto } from "../files/output-folder.js";
 import { frameName, type InputFile } from "../inputs/input-names.js";
-import { type OutputFolder, writeInto } from "../output-folder.js";
+import { recordingOpener } from "../inputs/open-input.js";
 
 export interface ConvertSetup {
   readonly to: "csv" | "tiff" | "png" | "photo";

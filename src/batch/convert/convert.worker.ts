@@ -1,4 +1,4 @@
-import { serve } from "../pool-worker.js";
+import { serve } from "../workers/pool-worker.js";
 import { frameConverter } from "./convert-frames.js";
 
 export default serve(frameConverter);

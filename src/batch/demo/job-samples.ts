@@ -11,11 +11,11 @@ import {
 } from "../../labels/index.js";
 import { renderFrame } from "../../plot/overlay/render.js";
 import { encodeFrameTiff, type Frame } from "../../thermal/index.js";
-import type { Contents } from "../atomic-file.js";
-import { readBytes } from "../file-pieces.js";
-import { cropPlots } from "../maps/simulated-field.js";
-import { openOutputFolder, stagingPath, writeInto } from "../output-folder.js";
+import type { Contents } from "../files/atomic-file.js";
+import { openOutputFolder, stagingPath, writeInto } from "../files/output-folder.js";
+import { readBytes } from "../files/read-file.js";
 import { writeFilm } from "../video/index.js";
+import { cropPlots } from "./simulated-field.js";
 
 /** Small simulated studies, one for each page of docs/jobs. Their true temperatures are the numbers in this file. */
 const SAMPLES = {

@@ -3,7 +3,7 @@ import { quoteList } from "../../core/wording.js";
 import { type DecimalMark, guessDecimalMark } from "../../io/cells/numbers.js";
 import { readCells } from "../../io/cells/read-cells.js";
 import { fold, tidy } from "../../io/cells/spelling.js";
-import { readBytes } from "../file-pieces.js";
+import { readBytes } from "../files/read-file.js";
 import { settingColumn } from "./settings.js";
 
 export interface LogRow {

@@ -4,15 +4,14 @@ import { globSync, isDynamicPattern } from "tinyglobby";
 import { InputError } from "../../core/input-error.js";
 import { counted, shortList } from "../../core/wording.js";
 import { hasKnownSignature, THERMAL_EXTENSIONS } from "../../thermal/formats/index.js";
-import { atFile } from "../file-errors.js";
-import { readHead } from "../file-pieces.js";
-import { statePath } from "../journal.js";
-import { type OutputFolder, readOutputFolder, wroteName } from "../output-folder.js";
+import { atFile } from "../files/file-errors.js";
+import { statePath } from "../files/journal.js";
+import { type OutputFolder, readOutputFolder, wroteName } from "../files/output-folder.js";
+import { readHead } from "../files/read-file.js";
 import { CLASSES_FILE } from "../results/result-layout.js";
 import { VIDEO_EXTENSIONS } from "../video/index.js";
 import { type FoundFile, type InputFile, nameInputs, withoutExtension } from "./input-names.js";
-import { walkPastResults } from "./own-results.js";
-import { isHidden, type WalkedFolder } from "./walk.js";
+import { isHidden, type WalkedFolder, walkPastResults } from "./walk.js";
 
 /** Files, folders or patterns, or a list that was made of them before. */
 export type Inputs = string | readonly string[] | readonly InputFile[];

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { type Stamp, stampOf } from "../stamps.js";
+import { type Stamp, stampOf } from "../files/stamps.js";
 import type { InputFile } from "./input-names.js";
 
 /** Part `index` of `count`, from 1. */

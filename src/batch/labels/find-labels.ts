@@ -6,13 +6,13 @@ import { parseClassList } from "../../labels/class-list.js";
 import { annotationClasses, type Legend } from "../../labels/index.js";
 import { decideLegend } from "../../labels/legend.js";
 import { distinctSurveys, type Survey } from "../../labels/survey.js";
-import { atFile, errorOf } from "../file-errors.js";
-import { readBytes } from "../file-pieces.js";
-import { mapInOrder } from "../in-order.js";
+import { atFile, errorOf } from "../files/file-errors.js";
+import { readBytes } from "../files/read-file.js";
 import { frameName, type InputFile, withoutExtension } from "../inputs/input-names.js";
-import { masksIn } from "../inputs/own-results.js";
-import type { Pool, Service } from "../pool.js";
+import { masksIn } from "../inputs/walk.js";
 import { CLASSES_FILE } from "../results/result-layout.js";
+import { mapInOrder } from "../workers/in-order.js";
+import type { Pool, Service } from "../workers/pool.js";
 import {
   isOwnMask,
   isStudioFolder,

@@ -5,10 +5,10 @@ import { HIGHEST_LIKELY_INDEX } from "../../labels/class-list.js";
 import { type AnnotatedImage, type Annotations, parseAnnotations } from "../../labels/index.js";
 import { packIfLabels } from "../../labels/legend.js";
 import { isOurs, type Survey } from "../../labels/survey.js";
-import { type Fault, faultOf } from "../file-errors.js";
-import { readBytes } from "../file-pieces.js";
+import { type Fault, faultOf } from "../files/file-errors.js";
+import { readBytes } from "../files/read-file.js";
 import { type InputFile, sortedByName, withoutExtension } from "../inputs/input-names.js";
-import { walkPastResults } from "../inputs/own-results.js";
+import { walkPastResults } from "../inputs/walk.js";
 import type { NamedLabel } from "./match.js";
 
 export interface ListedFile {

@@ -1,7 +1,7 @@
 import { posix, resolve, sep } from "node:path";
 import { InputError } from "../../core/input-error.js";
 import type { PackedLabels } from "../../labels/packed-labels.js";
-import { type Fault, faultOf } from "../file-errors.js";
+import { type Fault, faultOf } from "../files/file-errors.js";
 import { foldName, type InputFile, withoutExtension } from "../inputs/input-names.js";
 
 /** Where one image's labels or drawn regions are, as plain data. */

@@ -24,9 +24,9 @@ import {
 } from "../../labels/packed-labels.js";
 import { isOurs } from "../../labels/survey.js";
 import { packTiff } from "../../labels/tiff-mask.js";
-import { errorOf } from "../file-errors.js";
-import { readBytes } from "../file-pieces.js";
-import { fileVersion } from "../stamps.js";
+import { errorOf } from "../files/file-errors.js";
+import { readBytes } from "../files/read-file.js";
+import { fileVersion } from "../files/stamps.js";
 import type { LabelFile } from "./match.js";
 
 /** Reads one frame's labels, which must be on its grid. `onWarning` hears of a shape that covers another. */

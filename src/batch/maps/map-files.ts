@@ -4,7 +4,7 @@ import { BACKGROUND, classRgb, type LabelMap, type Runs, type Size, UNLABELLED }
 import type { PictureOptions } from "../../plot/overlay/render.js";
 import type { Measurement, MeasureOptions } from "../../regions/index.js";
 import type { Recording } from "../../thermal/index.js";
-import type { Contents } from "../atomic-file.js";
+import type { Contents } from "../files/atomic-file.js";
 import { instanceFiles, type OutputKind } from "../results/result-layout.js";
 import { mapFeatures } from "./features.js";
 import { paintBands } from "./map-mask.js";

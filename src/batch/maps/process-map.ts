@@ -11,7 +11,7 @@ import {
 } from "../../regions/index.js";
 import type { Find, Segmenter } from "../../segment/index.js";
 import type { Recording } from "../../thermal/index.js";
-import type { Contents } from "../atomic-file.js";
+import type { Contents } from "../files/atomic-file.js";
 import { type MapFileOptions, mapFiles, wholeMask } from "./map-files.js";
 import { coversAll, type MapMask, withBackground, withCorrection } from "./map-mask.js";
 import { startOverview } from "./overview.js";

@@ -13,12 +13,12 @@ import {
 } from "../../labels/index.js";
 import type { Outliner } from "../../pretrained/index.js";
 import type { ReadOptions } from "../../thermal/index.js";
-import { faultUnlessFatal } from "../file-errors.js";
-import { readBytes } from "../file-pieces.js";
-import { recordingOpener } from "../file-source.js";
+import { faultUnlessFatal } from "../files/file-errors.js";
+import { openOutputFolder, writeInto } from "../files/output-folder.js";
+import { readBytes } from "../files/read-file.js";
 import { frameName, type InputFile } from "../inputs/input-names.js";
+import { recordingOpener } from "../inputs/open-input.js";
 import { findRois, type LabelFile, readAnnotations, readShapes } from "../labels/index.js";
-import { openOutputFolder, writeInto } from "../output-folder.js";
 import { describeProblem, type Problem, problemsOf } from "../results/problems.js";
 import { outlineFrame } from "./outline-frame.js";
 

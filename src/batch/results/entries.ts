@@ -1,8 +1,8 @@
 import type { Outlines } from "../../labels/index.js";
 import type { Region } from "../../regions/index.js";
 import type { ReadOptions, Recording } from "../../thermal/index.js";
-import type { JournalLine, Outputs } from "../journal.js";
-import type { Stamp } from "../stamps.js";
+import type { JournalLine, Outputs } from "../files/journal.js";
+import type { Stamp } from "../files/stamps.js";
 
 interface Place extends JournalLine {
   /** The input's path below its input folder. */

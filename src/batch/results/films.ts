@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { readBytes, readPieces } from "../file-pieces.js";
-import { type OutputFolder, stagingPath, writeInto } from "../output-folder.js";
+import { type OutputFolder, stagingPath, writeInto } from "../files/output-folder.js";
+import { readBytes, readPieces } from "../files/read-file.js";
 import { writeFilm } from "../video/index.js";
 import { readResults, seriesOf } from "./read-results.js";
 

@@ -2,9 +2,9 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { lock } from "proper-lockfile";
 import { InputError } from "../../core/input-error.js";
-import { isRunning } from "../atomic-file.js";
-import { errorCode } from "../file-errors.js";
-import { statePath } from "../journal.js";
+import { isRunning } from "../files/atomic-file.js";
+import { errorCode } from "../files/file-errors.js";
+import { statePath } from "../files/journal.js";
 
 /** The holder keeps touching the lock, so one that is this old was left by a run that died. */
 const STALE_SECONDS = 10;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { mapInOrder } from "../in-order.js";
-import type { Outputs } from "../journal.js";
-import type { Pool, Service } from "../pool.js";
+import type { Outputs } from "../files/journal.js";
+import { mapInOrder } from "../workers/in-order.js";
+import type { Pool, Service } from "../workers/pool.js";
 import { type Entry, type FrameResult, isResult } from "./entries.js";
 import { partNamer } from "./read-results.js";
 import { UNNUMBERED } from "./result-layout.js";

@@ -1,9 +1,9 @@
 import { decodeInstances, encodeInstances } from "../../labels/index.js";
 import { numberOverlay } from "../../plot/overlay/render.js";
 import type { Region } from "../../regions/index.js";
-import type { Outputs } from "../journal.js";
-import { readOutput, stage } from "../output-folder.js";
-import type { Stamp } from "../stamps.js";
+import type { Outputs } from "../files/journal.js";
+import { readOutput, stage } from "../files/output-folder.js";
+import type { Stamp } from "../files/stamps.js";
 import type { FrameResult } from "./entries.js";
 import { instanceFiles, UNNUMBERED } from "./result-layout.js";
 

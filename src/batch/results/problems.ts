@@ -1,4 +1,4 @@
-import type { Fault } from "../file-errors.js";
+import type { Fault } from "../files/file-errors.js";
 import type { InputFile } from "../inputs/input-names.js";
 import { type Entry, type FrameProblem, isResult } from "./entries.js";
 import { readEntries } from "./read-results.js";

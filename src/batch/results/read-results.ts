@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Region } from "../../regions/index.js";
 import { nameParts, type PartSeries } from "../../regions/series.js";
-import { readLines } from "../file-pieces.js";
-import { readJournal } from "../journal.js";
+import { readJournal } from "../files/journal.js";
+import { readLines } from "../files/read-file.js";
 import { type Entry, type FrameResult, isEntry, isResult } from "./entries.js";
 import { MAP_REGIONS } from "./result-layout.js";
 

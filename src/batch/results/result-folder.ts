@@ -1,10 +1,9 @@
 import { existsSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/input-error.js";
-import { makeFolder, writeAtomically, writePieces } from "../atomic-file.js";
-import { atFile, faultUnlessFatal, foreignFileError } from "../file-errors.js";
-import { walk } from "../inputs/walk.js";
-import { appendToJournal, journalPath, readJournal, statePath } from "../journal.js";
+import { makeFolder, writeAtomically, writePieces } from "../files/atomic-file.js";
+import { atFile, faultUnlessFatal, foreignFileError } from "../files/file-errors.js";
+import { appendToJournal, journalPath, readJournal, statePath } from "../files/journal.js";
 import {
   areIntact,
   checkReplaceable,
@@ -14,9 +13,10 @@ import {
   publish,
   stagingPath,
   wroteName,
-} from "../output-folder.js";
-import type { Pool } from "../pool.js";
+} from "../files/output-folder.js";
+import { walk } from "../inputs/walk.js";
 import { checkFfmpeg } from "../video/index.js";
+import type { Pool } from "../workers/pool.js";
 import { type Entry, isEntry } from "./entries.js";
 import { withFolderLock } from "./folder-lock.js";
 import { numberParts } from "./number-parts.js";

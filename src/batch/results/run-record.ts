@@ -5,9 +5,9 @@ import type { ClassNames } from "../../labels/index.js";
 import type { Blackbody, MeasureOptions } from "../../regions/index.js";
 import type { Find } from "../../segment/unsupervised/find-choices.js";
 import type { PaletteName, ReadOptions } from "../../thermal/index.js";
-import { holdsResults } from "../inputs/own-results.js";
+import type { Stamp } from "../files/stamps.js";
 import type { Shard } from "../inputs/shards.js";
-import type { Stamp } from "../stamps.js";
+import { holdsResults } from "../inputs/walk.js";
 import { type OutputKind, RESULT_FILES } from "./result-layout.js";
 
 export const RUN_FORMAT = "thermologit-run";

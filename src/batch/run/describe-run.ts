@@ -7,12 +7,12 @@ import type { Segmenter } from "../../segment/index.js";
 import { FIND_CHOICES, FIND_CLASSES } from "../../segment/unsupervised/find-choices.js";
 import { PALETTE_NAMES } from "../../thermal/palettes.js";
 import { checkReadOptions } from "../../thermal/read-options.js";
+import { type Stamp, stampOf } from "../files/stamps.js";
 import type { InputFile } from "../inputs/input-names.js";
 import { stampOfInputs } from "../inputs/shards.js";
 import { alignClasses } from "../labels/index.js";
 import { DEFAULT_OUTPUTS, FRAME_OUTPUTS, MEASURE_DEFAULTS, OUTPUT_KINDS } from "../results/result-layout.js";
 import { RUN_FORMAT, type RunRecord } from "../results/run-record.js";
-import { type Stamp, stampOf } from "../stamps.js";
 import type { RunOptions } from "./options.js";
 
 interface Found {

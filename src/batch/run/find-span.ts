@@ -2,8 +2,8 @@ import { InputError } from "../../core/input-error.js";
 import { displayRange, type Range } from "../../plot/overlay/color-scale.js";
 import { evenlySpaced } from "../../segment/evenly-spaced.js";
 import type { ReadOptions } from "../../thermal/index.js";
-import { openInput } from "../file-source.js";
 import type { InputFile } from "../inputs/input-names.js";
+import { openInput } from "../inputs/open-input.js";
 
 const FRAMES_SAMPLED = 32;
 

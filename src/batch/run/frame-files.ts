@@ -10,11 +10,11 @@ import {
 import { renderFrame, renderOverlay } from "../../plot/overlay/render.js";
 import { type Measurement, objectMap, outlines as traceOutlines } from "../../regions/index.js";
 import type { Frame } from "../../thermal/index.js";
-import type { Piece } from "../atomic-file.js";
-import { stage } from "../output-folder.js";
+import type { Piece } from "../files/atomic-file.js";
+import { stage } from "../files/output-folder.js";
+import type { Stamp } from "../files/stamps.js";
 import type { FrameResult } from "../results/entries.js";
 import { cocoPicture, instanceFiles, type OutputKind, UNNUMBERED } from "../results/result-layout.js";
-import type { Stamp } from "../stamps.js";
 import type { FrameContext } from "./frame-task.js";
 
 interface MeasuredFrame extends Pick<Measurement, "regions" | "runs"> {

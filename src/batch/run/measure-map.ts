@@ -1,7 +1,7 @@
 import type { RunMask } from "../../labels/index.js";
 import { notApplicable } from "../../thermal/read-options.js";
+import { stage } from "../files/output-folder.js";
 import { processMap } from "../maps/index.js";
-import { stage } from "../output-folder.js";
 import { formatMapRegions, mapRegionsFile } from "../results/read-results.js";
 import { stageFrameFiles } from "./frame-files.js";
 import type { FrameContext, FrameFindings } from "./frame-task.js";

@@ -2,11 +2,11 @@ import type { Blackbody, Threshold } from "../../regions/index.js";
 import type { Find, Segmenter } from "../../segment/index.js";
 import type { ReadOptions } from "../../thermal/index.js";
 import type { FieldLogOptions } from "../field-log/index.js";
-import type { FrameProgress } from "../for-each-frame.js";
 import type { Shard } from "../inputs/shards.js";
 import type { FolderOptions } from "../results/result-folder.js";
 import type { OutputKind } from "../results/result-layout.js";
 import type { BatchMeasureOptions, Presentation } from "../results/run-record.js";
+import type { FrameProgress } from "../workers/for-each-frame.js";
 
 /** What `segmentFolder` and `measureFolder` share. */
 export interface BatchOptions extends FolderOptions, Threshold, FieldLogOptions, Presentation {

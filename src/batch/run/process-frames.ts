@@ -1,14 +1,14 @@
 import { InputError } from "../../core/input-error.js";
 import { isDoubtful } from "../../segment/confidence.js";
 import type { Recording } from "../../thermal/index.js";
-import { faultUnlessFatal } from "../file-errors.js";
-import { recordingOpener } from "../file-source.js";
+import { faultUnlessFatal } from "../files/file-errors.js";
 import { frameName, type InputFile } from "../inputs/input-names.js";
+import { recordingOpener } from "../inputs/open-input.js";
 import { readLabelRuns, readLabels, readRois, renumber, renumberRuns } from "../labels/index.js";
 import { isMap } from "../maps/index.js";
-import type { Handler } from "../pool-worker.js";
 import type { Entry, FrameResult } from "../results/entries.js";
 import { describeProblem } from "../results/problems.js";
+import type { Handler } from "../workers/pool-worker.js";
 import type { FrameContext, FrameFindings, FrameSetup, FrameTask, Job, TaskOutcome } from "./frame-task.js";
 import { measureOneFrame } from "./measure-frame.js";
 import { measureMap } from "./measure-map.js";

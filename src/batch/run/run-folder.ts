@@ -1,7 +1,7 @@
 import { type Inputs, listInputs } from "../inputs/list-inputs.js";
-import { holdsResults } from "../inputs/own-results.js";
-import { type Service, withPool } from "../pool.js";
+import { holdsResults } from "../inputs/walk.js";
 import type { FolderSummary } from "../results/result-folder.js";
+import { type Service, withPool } from "../workers/pool.js";
 import type { FrameSetup, FrameTask, TaskOutcome } from "./frame-task.js";
 import type { MeasureFolderOptions, RunOptions, SegmentFolderOptions } from "./options.js";
 import type { Reuse } from "./run-frames.js";

@@ -6,11 +6,11 @@ import {
   type Recording,
   type RecordingFacts,
 } from "../../thermal/index.js";
-import { errorOf, type Fault, faultOf } from "../file-errors.js";
-import { recordingOpener } from "../file-source.js";
-import { inTurn } from "../in-order.js";
+import { errorOf, type Fault, faultOf } from "../files/file-errors.js";
 import type { InputFile } from "../inputs/input-names.js";
+import { recordingOpener } from "../inputs/open-input.js";
 import { VIDEO_EXTENSIONS } from "../video/index.js";
+import { inTurn } from "../workers/in-order.js";
 
 /** Some frames of an ordinary video, as plain data. */
 export interface DecodedVideo {

@@ -51,7 +51,7 @@ export interface FileComparison {
 
 export function fileComparer(setup: ComparisonSetup): (pair: FilePair) => Promise<FileComparison> {
   const { classes, maskLegend, legend, indexes, read } = setup;
-  const opener = once(async () => (await import("../file-source.js")).recordingOpener(read));
+  const opener = once(async () => (await import("../inputs/open-input.js")).recordingOpener(read));
   return async ({ image, ...pair }) => {
     const recording = image && (await (await opener())(image.input));
     const packed = await decodeMask(pair.mask, maskLegend.instances);

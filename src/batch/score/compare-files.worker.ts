@@ -1,4 +1,4 @@
-import { serve } from "../pool-worker.js";
+import { serve } from "../workers/pool-worker.js";
 import { fileComparer } from "./compare-files.js";
 
 export default serve(fileComparer);

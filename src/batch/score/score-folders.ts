@@ -12,14 +12,14 @@ import {
   temperatureErrors,
 } from "../../regions/index.js";
 import type { ReadOptions } from "../../thermal/index.js";
-import { atFile } from "../file-errors.js";
+import { atFile } from "../files/file-errors.js";
 import { type InputFile, withoutExtension } from "../inputs/input-names.js";
-import { holdsResults, masksIn } from "../inputs/own-results.js";
+import { holdsResults, masksIn } from "../inputs/walk.js";
 import { folderLegend, surveyMasks } from "../labels/find-labels.js";
 import { alignClasses, findLabels, type LabelFile, listFiles } from "../labels/index.js";
 import { matchLabels } from "../labels/match.js";
-import { type Pool, type Service, withPool } from "../pool.js";
 import { readResults } from "../results/read-results.js";
+import { type Pool, type Service, withPool } from "../workers/pool.js";
 import { type ComparisonSetup, type FileComparison, type FilePair, fileComparer } from "./compare-files.js";
 
 export interface ScoreOptions {

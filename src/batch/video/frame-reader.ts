@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { damaged } from "../../io/faults.js";
 import type { Raster } from "../../io/raster.js";
-import { inTurn } from "../in-order.js";
+import { inTurn } from "../workers/in-order.js";
 import { startFfmpeg } from "./ffmpeg.js";
 import type { Track } from "./track.js";
 

@@ -5,7 +5,7 @@ import { type OpenOptions, toRecording } from "../../thermal/open.js";
 import { rasterContents } from "../../thermal/raster-contents.js";
 import { checkReadOptions } from "../../thermal/read-options.js";
 import type { Recording } from "../../thermal/recording.js";
-import { readHead } from "../file-pieces.js";
+import { readHead } from "../files/read-file.js";
 import { frameReader } from "./frame-reader.js";
 import { readTrack } from "./track.js";
 

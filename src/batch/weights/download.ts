@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../core/input-error.js";
 import { differenceFrom, type WeightsFile, weightsUrl } from "../../pretrained/weights.js";
-import { writeAtomically } from "../atomic-file.js";
-import { errorCode, explainFileError } from "../file-errors.js";
+import { writeAtomically } from "../files/atomic-file.js";
+import { errorCode, explainFileError } from "../files/file-errors.js";
 import { findWeights, type ModelsOption, storedPath } from "./folder.js";
 
 export interface DownloadOptions extends ModelsOption {

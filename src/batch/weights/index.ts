@@ -12,7 +12,7 @@ import {
   WEIGHTS,
   weightsUrl,
 } from "../../pretrained/index.js";
-import { errorCode, explainFileError } from "../file-errors.js";
+import { errorCode, explainFileError } from "../files/file-errors.js";
 import { type DownloadOptions, download } from "./download.js";
 import { findWeights, type ModelsOption, modelsFolder } from "./folder.js";
 
@@ -61,7 +61,7 @@ async function open<Network>(
     throw new InputError("missing-weights", {
       at: { file: modelsFolder(options) },
       problem: `the weights of ${file.title} are not in this folder`,
-      remedy: `Save ${weightsUrl(file)} there, or give the folder that has them as \`models\`.`,
+      remedy: `Run \`thermologit weights\`, or save ${weightsUrl(file)} there, or give the folder that has them as \`models\`.`,
     });
   }
   try {

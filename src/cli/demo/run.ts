@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import { bestThreshold } from "../../batch/demo/best-threshold.js";
-import { writeDemoScenes } from "../../batch/demo/demo-scenes.js";
+import { bestThreshold, writeDemoScenes } from "../../batch/demo/demo-scenes.js";
 import { type Job, writeJobSample } from "../../batch/demo/job-samples.js";
 import { loadExamples } from "../../batch/examples.js";
+import { openOutputFolder, writeInto } from "../../batch/files/output-folder.js";
 import { listInputs } from "../../batch/inputs/list-inputs.js";
-import { openOutputFolder, writeInto } from "../../batch/output-folder.js";
 import { RESULT_FILES } from "../../batch/results/result-layout.js";
 import { segmentFolder } from "../../batch/run/run-folder.js";
 import { scoreFolders } from "../../batch/score/score-folders.js";

@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { checkOutput, writeOutput } from "../../batch/output-file.js";
+import { checkOutput, writeOutput } from "../../batch/files/output-file.js";
 import { InputError } from "../../core/input-error.js";
 import { counted } from "../../core/wording.js";
 import { formatOddsRatioTable, tableFormatOf } from "../../plot/manuscript-table.js";
@@ -115,7 +115,7 @@ async function reportPage(
   title: string,
   readingNotes: string[],
 ): Promise<string> {
-  const { fitReport } = await import("../../plot/fit-report.js");
+  const { fitReport } = await import("../../plot/fit-report/report.js");
   const { model, design, inference, climb } = fit;
   const { X, y, weights, offsets, target, termNames } = design;
   return fitReport({

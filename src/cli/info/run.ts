@@ -1,4 +1,4 @@
-import { openThermalFile } from "../../batch/file-source.js";
+import { openThermalFile } from "../../batch/inputs/open-input.js";
 import { InputError } from "../../core/input-error.js";
 import { counted } from "../../core/wording.js";
 import { type Frame, summarizeFrame } from "../../thermal/frame.js";

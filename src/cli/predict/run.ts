@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { atFile } from "../../batch/file-errors.js";
+import { atFile } from "../../batch/files/file-errors.js";
 import { counted, describeMissing, quote, shortList } from "../../core/wording.js";
 import { decodeText } from "../../io/text.js";
 import { formatNumber } from "../../plot/format-statistics.js";

@@ -4,8 +4,8 @@ import {
   loadExamples,
   trainFromFiles,
 } from "../../batch/examples.js";
+import { checkOutput, writeOutput } from "../../batch/files/output-file.js";
 import type { InputFile } from "../../batch/inputs/input-names.js";
-import { checkOutput, writeOutput } from "../../batch/output-file.js";
 import { InputError } from "../../core/input-error.js";
 import { counted } from "../../core/wording.js";
 import { describeTemperatureErrors } from "../../regions/index.js";

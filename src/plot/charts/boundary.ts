@@ -1,11 +1,16 @@
 import { InputError } from "../../core/input-error.js";
 import { seededRandom, uniform } from "../../core/random.js";
-import type { Label, Matrix, Model } from "../../logistic/index.js";
-import { checkLengths, encodeClasses, toColumns } from "../../logistic/index.js";
+import {
+  checkLengths,
+  encodeClasses,
+  type Label,
+  type Matrix,
+  type Model,
+  toColumns,
+} from "../../logistic/index.js";
 import type { Chart, ScatterOptions } from "../render/chart.js";
-import { checkColumns } from "./checks.js";
 import { axes, axis, layered, line, paddedRange } from "./layout.js";
-import { JITTER, scatter } from "./scatter.js";
+import { checkColumns, JITTER, scatter } from "./scatter.js";
 
 export interface BoundaryChartOptions extends ScatterOptions {
   /** The names of the two axes. Default `x1` and `x2`. */

@@ -1,8 +1,13 @@
 import { seededRandom, uniform } from "../../core/random.js";
-import type { Label, Model } from "../../logistic/index.js";
-import { checkLengths, checkTwoClasses, encodeClasses, sigmoid } from "../../logistic/index.js";
+import {
+  checkLengths,
+  checkTwoClasses,
+  encodeClasses,
+  type Label,
+  type Model,
+  sigmoid,
+} from "../../logistic/index.js";
 import type { Chart, ChartOptions, ScatterOptions } from "../render/chart.js";
-import { checkColumns, checkFinite } from "./checks.js";
 import {
   axes,
   axis,
@@ -16,7 +21,7 @@ import {
   sizedDots,
   verticalLine,
 } from "./layout.js";
-import { JITTER, scatter } from "./scatter.js";
+import { checkColumns, checkFinite, JITTER, scatter } from "./scatter.js";
 
 const SHARE_BINS = 50;
 

@@ -1,8 +1,8 @@
-import type { Outcomes } from "../../logistic/index.js";
 import {
   type CalibrationOptions,
   type CurveOptions,
   calibrationCurve,
+  type Outcomes,
   precisionRecallCurve,
   rocCurve,
 } from "../../logistic/index.js";

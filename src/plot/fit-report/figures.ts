@@ -1,10 +1,9 @@
 import { counted } from "../../core/wording.js";
 import { probabilityColumns, sigmoid, toColumns } from "../../logistic/index.js";
 import { boundaryChart } from "../charts/boundary.js";
-import { coefficientChart } from "../charts/coefficients.js";
 import { labelsChart } from "../charts/curves.js";
-import { type Group, groupsChart } from "../charts/groups.js";
 import { calibrationChart, lossChart, precisionRecallChart, rocChart } from "../charts/performance.js";
+import { coefficientChart, type Group, groupsChart } from "../charts/rows.js";
 import type { Figure } from "../figure.js";
 import { INTERCEPT, type ShownFit } from "./input.js";
 

@@ -1,6 +1,7 @@
-// What is written on the picture itself: names, part numbers and the hottest pixel.
+// The writing on an overlay: names, part numbers, the hottest pixel and the legend.
+import { BACKGROUND, type ClassNames } from "../../labels/index.js";
 import type { Box, Point } from "../../regions/index.js";
-import { type Canvas, fillRectangle, INK, PAPER } from "./canvas.js";
+import { type Canvas, CLASS_COLORS, fillRectangle, INK, inkOf, PAPER } from "./canvas.js";
 import { canWrite, drawText, LINE_HEIGHT, shortenToFit, textWidth } from "./text.js";
 
 /** Text for a place in the picture. Its box is centred on `x` and `y`, as far as the picture's edges allow. */
@@ -47,5 +48,36 @@ export function drawCross(canvas: Canvas, { x, y }: Point, area: Pick<Box, "widt
       put(along, aside, aside === 0 ? INK : PAPER);
       put(aside, along, aside === 0 ? INK : PAPER);
     }
+  }
+}
+
+const MARGIN = 10;
+const SWATCH = 10;
+const GAP = 6;
+const ROW_HEIGHT = LINE_HEIGHT + 2;
+
+export interface LegendLayout {
+  readonly entries: readonly { classIndex: number; label: string; x: number; y: number }[];
+  readonly height: number;
+}
+
+export function layOutLegend(classes: ClassNames, width: number): LegendLayout {
+  let [x, y] = [MARGIN, GAP];
+  const entries = classes.slice(0, CLASS_COLORS + 1).flatMap((name, classIndex) => {
+    if (classIndex === 0 && name === BACKGROUND) return [];
+    const label = shortenToFit(canWrite(name) ? name : `class ${classIndex}`, width - 2 * (MARGIN + SWATCH));
+    const length = SWATCH + GAP + textWidth(label);
+    if (x > MARGIN && x + length > width - MARGIN) [x, y] = [MARGIN, y + ROW_HEIGHT];
+    const entry = { classIndex, label, x, y };
+    x += length + 2 * MARGIN;
+    return [entry];
+  });
+  return { entries, height: y + LINE_HEIGHT + GAP };
+}
+
+export function drawLegend(canvas: Canvas, { entries }: LegendLayout, top: number): void {
+  for (const { classIndex, label, x, y } of entries) {
+    fillRectangle(canvas, x, top + y + 2, SWATCH, SWATCH, inkOf(canvas, classIndex));
+    drawText(canvas, label, x + SWATCH + GAP, top + y);
   }
 }

@@ -12,10 +12,9 @@ import {
   shapeRuns,
 } from "../../labels/index.js";
 import { type Point, type Region, toFahrenheit } from "../../regions/index.js";
-import type { Frame } from "../../thermal/index.js";
-import { PALETTE_NAMES, type PaletteName, palettes } from "../../thermal/index.js";
+import { type Frame, PALETTE_NAMES, type PaletteName, palettes } from "../../thermal/index.js";
 import { formatTemperature } from "../format-regions.js";
-import { drawCross, drawTags, type Tag } from "./annotations.js";
+import { drawCross, drawLegend, drawTags, layOutLegend, type Tag } from "./annotations.js";
 import {
   type Canvas,
   CLASS_COLORS,
@@ -29,7 +28,6 @@ import {
 } from "./canvas.js";
 import { type ColorBar, colorBarWidth, drawColorBar } from "./color-bar.js";
 import { displayRange, type Range, valueRange } from "./color-scale.js";
-import { drawLegend, layOutLegend } from "./legend.js";
 import { drawClassOutlines, drawObjectBorders, drawShapeOutline, zoomRuns } from "./outlines.js";
 import { LINE_HEIGHT } from "./text.js";
 

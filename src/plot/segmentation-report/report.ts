@@ -1,10 +1,10 @@
 import { VERSION } from "../../core/version.js";
 import { formatCount } from "../../core/wording.js";
-import { html, htmlFacts, htmlPage, relativeUrl } from "../html.js";
+import { frameTitle } from "../format-regions.js";
+import { type Html, html, htmlFacts, htmlPage, htmlTable, relativeUrl } from "../html.js";
 import { addCard, type Gallery, gallerySection, WAITING_CARDS, waitingCards } from "./gallery.js";
 import { GALLERY_SCRIPT, GALLERY_STYLE } from "./gallery-page.js";
-import { classesIn, type ReportInput } from "./input.js";
-import { groupProblems, problemsSection } from "./problems.js";
+import { classesIn, type ReportInput, type ReportProblem } from "./input.js";
 import { addToTimelines, type Timelines, timelinesSection } from "./timelines.js";
 import { addToTotals, describeRemarks, type Totals, totalsSection } from "./totals.js";
 
@@ -73,4 +73,36 @@ ${settings.length > 0 && html`<h2>Settings</h2><table id="settings">${settingRow
     yield after;
   }
   return pieces();
+}
+
+const MOST_LISTED = 2000;
+const OPEN_UP_TO = 10;
+const HEADINGS = { failed: "Failed", skipped: "Skipped", warning: "Warnings" } as const;
+
+export interface ProblemGroup {
+  readonly kind: ReportProblem["kind"];
+  readonly heading: string;
+  readonly listed: ReportProblem[];
+  count: number;
+}
+
+/** The kinds that occur, gravest first. */
+export function groupProblems(problems: Iterable<ReportProblem>): ProblemGroup[] {
+  const kinds = ["failed", "skipped", "warning"] as const;
+  const groups = kinds.map((kind): ProblemGroup => ({ kind, heading: HEADINGS[kind], listed: [], count: 0 }));
+  for (const problem of problems) {
+    const group = groups[kinds.indexOf(problem.kind)];
+    if (group.count++ < MOST_LISTED) group.listed.push(problem);
+  }
+  return groups.filter(({ count }) => count > 0);
+}
+
+export function problemsSection(groups: readonly ProblemGroup[]): Html | false {
+  const lists = groups.map(({ kind, heading, listed, count }) => {
+    const rows = listed.map((problem) => [frameTitle(problem), problem.reason]);
+    return html`<details class="problems" id="${kind}"${count <= OPEN_UP_TO && html` open`}><summary>${heading} (${formatCount(count)})</summary>
+${htmlTable(["File", "Reason"], rows, 2)}
+${count > listed.length && html`<p class="muted">The first ${formatCount(MOST_LISTED)} are listed.</p>`}</details>`;
+  });
+  return lists.length > 0 && html`<h2>Problems</h2>${lists}`;
 }

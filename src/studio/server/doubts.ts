@@ -1,4 +1,4 @@
-import { inTurn } from "../../batch/in-order.js";
+import { inTurn } from "../../batch/workers/in-order.js";
 import { type DoubtSearch, type FrameAddress, frameKey } from "../protocol.js";
 import type { Clock } from "./clock.js";
 import { type Features, SAMPLE_SIZE } from "./features.js";

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../../batch/atomic-file.js";
+import { writeAtomically } from "../../batch/files/atomic-file.js";
+import { fileVersion } from "../../batch/files/stamps.js";
 import { listFiles, readRois } from "../../batch/labels/index.js";
-import { fileVersion } from "../../batch/stamps.js";
 import { formatRois, type Roi } from "../../labels/index.js";
 import type { RoiChange } from "../protocol.js";
 import { checkName } from "./class-changes.js";

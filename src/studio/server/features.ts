@@ -1,6 +1,6 @@
-import { inTurn } from "../../batch/in-order.js";
-import { Pool, type Runner, type Service } from "../../batch/pool.js";
 import type { ModelsOption } from "../../batch/weights/index.js";
+import { inTurn } from "../../batch/workers/in-order.js";
+import { Pool, type Runner, type Service } from "../../batch/workers/pool.js";
 import { coveringFrames, type Embedding, type Segmenter, summariseEmbedding } from "../../segment/index.js";
 import { type FeatureState, type FrameAddress, frameKey, SUGGESTIONS } from "../protocol.js";
 import type { Clock } from "./clock.js";

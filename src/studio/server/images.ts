@@ -1,5 +1,5 @@
+import { fileVersion, type Stamp, stampOf } from "../../batch/files/stamps.js";
 import { applyFieldLog, type InputFile, listInputs, openInput } from "../../batch/index.js";
-import { fileVersion, type Stamp, stampOf } from "../../batch/stamps.js";
 import { seededRandom, shuffledIndexes } from "../../core/random.js";
 import type { Frame, Recording } from "../../thermal/index.js";
 import { type FrameAddress, frameKey, type ImageList } from "../protocol.js";

@@ -1,8 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { extname, join, relative } from "node:path";
-import { writeAtomically } from "../../batch/atomic-file.js";
-import { atFile } from "../../batch/file-errors.js";
-import { readBytes } from "../../batch/file-pieces.js";
+import { writeAtomically } from "../../batch/files/atomic-file.js";
+import { atFile } from "../../batch/files/file-errors.js";
+import { readBytes } from "../../batch/files/read-file.js";
+import { fileVersion, stampOf } from "../../batch/files/stamps.js";
 import {
   findLabels,
   type LabelFile,
@@ -11,7 +12,6 @@ import {
   readLabels,
 } from "../../batch/labels/index.js";
 import { CLASSES_FILE } from "../../batch/results/result-layout.js";
-import { fileVersion, stampOf } from "../../batch/stamps.js";
 import { InputError } from "../../core/input-error.js";
 import { quote } from "../../core/wording.js";
 import {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { foreignFileError } from "../../batch/file-errors.js";
-import { inTurn } from "../../batch/in-order.js";
+import { foreignFileError } from "../../batch/files/file-errors.js";
+import { type Stamp, stampOf } from "../../batch/files/stamps.js";
 import { sortedByName } from "../../batch/inputs/input-names.js";
 import type { LabelFile, LabelIndex } from "../../batch/labels/index.js";
-import { type Stamp, stampOf } from "../../batch/stamps.js";
+import { inTurn } from "../../batch/workers/in-order.js";
 import { type ClassNames, type LabelMap, UNLABELLED } from "../../labels/index.js";
 import { applyPatch, patchFits } from "../patch.js";
 import { type Edit, type FrameAddress, frameKey, type LabelSummary, type Status } from "../protocol.js";

@@ -1,4 +1,4 @@
-import { Pool, type Service } from "../../batch/pool.js";
+import { Pool, type Service } from "../../batch/workers/pool.js";
 import type { LabelMap } from "../../labels/index.js";
 import { type Example, needsBackbone, type Segmenter } from "../../segment/index.js";
 import type { FrameAddress, LabelSummary, MaskDetails, MaskRequest, Packet } from "../protocol.js";

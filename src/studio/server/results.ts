@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
 import { Zip, ZipPassThrough } from "fflate";
-import { readBytes, readPieces } from "../../batch/file-pieces.js";
+import { readBytes, readPieces } from "../../batch/files/read-file.js";
 import { type FrameResult, type Problem, readProblems, readResults } from "../../batch/index.js";
 import { MASK_CLASSES, RESULT_FILES } from "../../batch/results/result-layout.js";
 import { InputError } from "../../core/input-error.js";

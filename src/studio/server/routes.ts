@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { applyFieldLog } from "../../batch/index.js";
 import { readModelFile } from "../../batch/model-file.js";
-import { Pool, type Service } from "../../batch/pool.js";
 import type { ModelsOption } from "../../batch/weights/index.js";
+import { Pool, type Service } from "../../batch/workers/pool.js";
 import { displayRange } from "../../plot/overlay/color-scale.js";
 import { PALETTE_NAMES } from "../../thermal/index.js";
 import {

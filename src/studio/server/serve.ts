@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { pipeline } from "node:stream/promises";
 import * as v from "valibot";
-import { errorCode, explainFileError } from "../../batch/file-errors.js";
+import { errorCode, explainFileError } from "../../batch/files/file-errors.js";
 import { InputError } from "../../core/input-error.js";
 import { messageOf } from "../protocol.js";
 

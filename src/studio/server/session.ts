@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { atFile, explainFileError } from "../../batch/file-errors.js";
-import { inTurn } from "../../batch/in-order.js";
+import { atFile, explainFileError } from "../../batch/files/file-errors.js";
+import { stampOf } from "../../batch/files/stamps.js";
 import type { FieldLogOptions } from "../../batch/index.js";
-import { stampOf } from "../../batch/stamps.js";
 import type { ModelsOption } from "../../batch/weights/index.js";
+import { inTurn } from "../../batch/workers/in-order.js";
 import { InputError } from "../../core/input-error.js";
 import type { ReadOptions } from "../../thermal/index.js";
 import type { FolderDetails, Status } from "../protocol.js";

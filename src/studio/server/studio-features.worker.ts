@@ -1,6 +1,7 @@
 // Runs the backbone on one core, and leaves the others to painting.
-import { serve } from "../../batch/pool-worker.js";
+
 import { type ModelsOption, openBackbone } from "../../batch/weights/index.js";
+import { serve } from "../../batch/workers/pool-worker.js";
 import { embedFrame, type Segmenter } from "../../segment/index.js";
 import type { Frame } from "../../thermal/index.js";
 import { passInputError } from "./files.js";

@@ -1,6 +1,6 @@
 // Trains the quick model, and finds and measures the shown frame's regions, off the thread that saves strokes.
 import { applyCorrection } from "../../batch/index.js";
-import { serve } from "../../batch/pool-worker.js";
+import { serve } from "../../batch/workers/pool-worker.js";
 import { type ClassNames, type LabelMap, type Roi, UNLABELLED } from "../../labels/index.js";
 import { hasThreshold, measureFrame, outlineRegions } from "../../regions/index.js";
 import {

@@ -1,6 +1,7 @@
 // Outlines one object from a box and clicks.
-import { serve } from "../../batch/pool-worker.js";
+
 import { type ModelsOption, openOutliner } from "../../batch/weights/index.js";
+import { serve } from "../../batch/workers/pool-worker.js";
 import { shapeBounds } from "../../labels/index.js";
 import { outlines } from "../../regions/index.js";
 import type { Frame } from "../../thermal/index.js";

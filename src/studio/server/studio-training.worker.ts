@@ -1,7 +1,7 @@
 // What `thermologit train` does. Training never yields, so it is cancelled by ending this thread.
 import { loadExamples, trainFromFiles } from "../../batch/examples.js";
 import type { InputFile } from "../../batch/index.js";
-import { serve } from "../../batch/pool-worker.js";
+import { serve } from "../../batch/workers/pool-worker.js";
 import type { ReadOptions } from "../../thermal/index.js";
 import type { JobProgress } from "../protocol.js";
 

@@ -2,12 +2,12 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as v from "valibot";
-import { writeAtomically } from "../../batch/atomic-file.js";
-import { atFile } from "../../batch/file-errors.js";
-import { readBytes } from "../../batch/file-pieces.js";
+import { writeAtomically } from "../../batch/files/atomic-file.js";
+import { atFile } from "../../batch/files/file-errors.js";
+import { readBytes } from "../../batch/files/read-file.js";
+import { fileVersion } from "../../batch/files/stamps.js";
 import type { FieldLogOptions } from "../../batch/index.js";
 import { readModelFile } from "../../batch/model-file.js";
-import { fileVersion } from "../../batch/stamps.js";
 import { InputError } from "../../core/input-error.js";
 import { decodeText } from "../../io/text.js";
 import { checkMeasureOptions } from "../../regions/index.js";

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { inTurn } from "../../batch/in-order.js";
+import { inTurn } from "../../batch/workers/in-order.js";
 import { renderFrame } from "../../plot/overlay/render.js";
 import type { Frame } from "../../thermal/frame.js";
 import type { PaletteName } from "../../thermal/palettes.js";

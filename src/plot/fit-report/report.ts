@@ -1,14 +1,9 @@
-import { VERSION } from "../core/version.js";
-import { htmlFigure } from "./figure.js";
-import { reportFigures } from "./fit-report/figures.js";
-import { type FitReportInput, type ShownFit, withDefaults } from "./fit-report/input.js";
-import {
-  classificationSection,
-  coefficientSection,
-  extraSection,
-  likelihoodSection,
-} from "./fit-report/tables.js";
-import { html, htmlFacts, htmlPage } from "./html.js";
+import { VERSION } from "../../core/version.js";
+import { htmlFigure } from "../figure.js";
+import { html, htmlFacts, htmlPage } from "../html.js";
+import { reportFigures } from "./figures.js";
+import { type FitReportInput, type ShownFit, withDefaults } from "./input.js";
+import { classificationSection, coefficientSection, extraSection, likelihoodSection } from "./tables.js";
 
 /** One self-contained HTML page: the coefficients, the quality of the fit, and the plots that suit the data. */
 export async function fitReport(input: FitReportInput): Promise<string> {

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { atFile } from "./file-errors.js";
-import { readLines, readRange } from "./file-pieces.js";
+import { readLines, readRange } from "./read-file.js";
 import type { Stamp } from "./stamps.js";
 
 /** The stamps of some files in an output folder, by name. */

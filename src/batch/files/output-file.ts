@@ -2,13 +2,11 @@ import { hash } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import envPaths from "env-paths";
-import { InputError } from "../core/input-error.js";
+import { InputError } from "../../core/input-error.js";
 import { type Contents, checkWritable, piecesOf, writeAtomically, writePieces } from "./atomic-file.js";
 import { atFile, errorCode, foreignFileError } from "./file-errors.js";
-import { readHead, readPieces } from "./file-pieces.js";
+import { readHead, readPieces } from "./read-file.js";
 import { stampOf } from "./stamps.js";
-
-export { foreignFileError };
 
 export interface OutputRules {
   /** The files that the command reads. None is ever replaced, under any name or link. */

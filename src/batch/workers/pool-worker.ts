@@ -1,8 +1,8 @@
 import { deserialize } from "node:v8";
 import { type MessagePort, parentPort } from "node:worker_threads";
-import { InputError } from "../core/input-error.js";
-import { limitThreads } from "../kernels/threads.js";
-import { explainFileError, type Fault, faultOf } from "./file-errors.js";
+import { InputError } from "../../core/input-error.js";
+import { limitThreads } from "../../kernels/threads.js";
+import { explainFileError, type Fault, faultOf } from "../files/file-errors.js";
 import { inTurn } from "./in-order.js";
 
 /** Makes the function that does a service's tasks. Setup, task, progress and outcome are all plain data. */

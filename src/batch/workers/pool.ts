@@ -1,9 +1,9 @@
 import { serialize } from "node:v8";
 import { MessageChannel } from "node:worker_threads";
 import { Tinypool } from "tinypool";
-import { InputError } from "../core/input-error.js";
-import { availableThreads } from "../kernels/thread-launcher.js";
-import { errorOf } from "./file-errors.js";
+import { InputError } from "../../core/input-error.js";
+import { availableThreads } from "../../kernels/thread-launcher.js";
+import { errorOf } from "../files/file-errors.js";
 import { inTurn, mapInOrder } from "./in-order.js";
 import type { Handler, MakeHandler, Reply, Request } from "./pool-worker.js";
 

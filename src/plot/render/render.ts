@@ -1,4 +1,5 @@
 import type { Config, TopLevelSpec } from "vega-lite";
+import { InputError } from "../../core/input-error.js";
 import { type Chart, FONT_FAMILY, INK } from "./chart.js";
 
 const LABELS = { labelFontSize: 12, labelColor: INK, titleFontSize: 13, titleFontWeight: "normal" } as const;
@@ -25,4 +26,22 @@ export async function renderSvg(chart: Chart): Promise<string> {
   } finally {
     view.finalize();
   }
+}
+
+export interface PngOptions {
+  /** Pixels for each unit of the drawing, at most 10. Default 2, which is sharp on dense screens. */
+  readonly scale?: number;
+}
+
+/** Draws a chart, or the text of an SVG file, as the bytes of a PNG file. */
+export async function renderPng(chart: Chart | string, { scale = 2 }: PngOptions = {}): Promise<Uint8Array> {
+  if (!(scale > 0 && scale <= 10)) {
+    const remedy = "Give a number above 0 and at most 10.";
+    throw new InputError("bad-option", { problem: `\`scale\` cannot be ${scale}`, remedy });
+  }
+  const [svg, { rasterize }] = await Promise.all([
+    typeof chart === "string" ? chart : renderSvg(chart),
+    import("./rasterize.js"),
+  ]);
+  return rasterize(svg, scale);
 }

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
+import type { InputFile } from "../inputs/input-names.js";
+import { opensInput, ownsFrame, type Shard } from "../inputs/shards.js";
 import { mapInOrder } from "./in-order.js";
-import type { InputFile } from "./inputs/input-names.js";
-import { opensInput, ownsFrame, type Shard } from "./inputs/shards.js";
 import type { Runner } from "./pool.js";
 
 export interface FrameProgress {

@@ -3,8 +3,8 @@ import { appendFileSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Contents, makeFolder, type Piece, piecesOf, writePieces } from "./atomic-file.js";
 import { atFile, foreignFileError } from "./file-errors.js";
-import { readBytes, readPieces } from "./file-pieces.js";
 import { appendToJournal, journalPath, type Outputs, readJournal, statePath } from "./journal.js";
+import { readBytes, readPieces } from "./read-file.js";
 import { type Stamp, stampFrom, stampOf } from "./stamps.js";
 
 /**

@@ -1,7 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
 import { statSync } from "node:fs";
 import { type Contents, piecesOf } from "./atomic-file.js";
-import { readPieces } from "./file-pieces.js";
+import { readPieces } from "./read-file.js";
 
 /** 48 bits of a hash, which a number holds exactly. It detects change; it is no defence against forgery. */
 export type Stamp = number;

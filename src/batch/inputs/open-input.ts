@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
-import type { ByteSource } from "../io/byte-source.js";
-import { type OpenOptions, openThermal } from "../thermal/open.js";
-import type { Recording } from "../thermal/recording.js";
-import { atFile } from "./file-errors.js";
-import { readRange } from "./file-pieces.js";
-import type { InputFile } from "./inputs/input-names.js";
-import { isVideo, openVideo } from "./video/index.js";
+import type { ByteSource } from "../../io/byte-source.js";
+import { type OpenOptions, openThermal } from "../../thermal/open.js";
+import type { Recording } from "../../thermal/recording.js";
+import { atFile } from "../files/file-errors.js";
+import { readRange } from "../files/read-file.js";
+import { isVideo, openVideo } from "../video/index.js";
+import type { InputFile } from "./input-names.js";
 
 const OPEN_VIDEOS = 2;
 

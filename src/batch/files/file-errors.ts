@@ -1,4 +1,4 @@
-import { InputError, type InputErrorDetails } from "../core/input-error.js";
+import { InputError, type InputErrorDetails } from "../../core/input-error.js";
 
 type Explanation = readonly [problem: string, remedy: string];
 
