@@ -39,6 +39,8 @@ export async function runCommand(
       minPixels,
     },
   };
+  if (fahrenheit && (flags.above ?? flags.below ?? flags.span ?? flags.blackbody) !== undefined)
+    warn("The results are in °F, but the temperatures in your options are read as °C.");
   const segment = () =>
     withProgress("Segmenting", (hooks) => segmentFolder(inputs, { ...options, ...hooks }));
   // The library never downloads, so it says when the model needs weights that are not here.

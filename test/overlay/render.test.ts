@@ -179,6 +179,19 @@ describe("renderOverlay", () => {
     expect(straight.patch(...left)).not.toBe(straight.patch(...right));
   });
 
+  test("no part's number covers a digit of the hottest value", () => {
+    // The number of the small part would stand just where the value does, below the large one's hottest pixel.
+    const mask = maskOf(ramp, (x, y) =>
+      Number(x >= 96 && x < 104 && ((y >= 60 && y < 100) || (y >= 128 && y < 136))),
+    );
+    const frame = { ...ramp, values: ramp.values.with(99 * 321 + 100, 39) };
+    const regions = measureRegions(frame, mask, { split: true });
+    const overlay = renderOverlay(frame, mask, { regions });
+    const [before, after] = [overlay, numberOverlay(overlay, frame, regions)].map(open);
+    expect(after.patch(80, 112, 120, 126)).toBe(before.patch(80, 112, 120, 126));
+    expect(after.patch(80, 126, 120, 160)).not.toBe(before.patch(80, 126, 120, 160));
+  });
+
   test("a mask of another size is refused", () => {
     expect(() =>
       renderOverlay(

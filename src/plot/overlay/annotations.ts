@@ -14,23 +14,37 @@ const WIDEST_TAG = 140;
 /** The cross's arms begin and end this far from its pixel, which stays in view. */
 const ARM = { from: 3, to: 9 };
 
-/** Writes each tag on a dark ground, within `area`. One that would cover an earlier one is left out. */
-export function drawTags(canvas: Canvas, tags: readonly Tag[], area: Pick<Box, "width" | "height">): void {
-  const isTaken = new Uint8Array(area.width * area.height);
+export interface PlacedTag extends Box {
+  readonly text: string;
+}
+
+/** Finds each tag a place within `area`. One that would cover an earlier one goes up to two lines lower, or is left out. */
+export function placeTags(tags: readonly Tag[], area: Pick<Box, "width" | "height">): PlacedTag[] {
+  const placed: PlacedTag[] = [];
+  const height = LINE_HEIGHT;
+  const within = (start: number, room: number) => Math.max(0, Math.min(Math.round(start), room));
   for (const tag of tags.filter(({ text }) => canWrite(text))) {
     const text = shortenToFit(tag.text, WIDEST_TAG);
     const width = textWidth(text) + 2 * PADDING;
-    const left = Math.max(0, Math.min(Math.round(tag.x - width / 2), area.width - width));
-    const top = Math.max(0, Math.min(Math.round(tag.y - LINE_HEIGHT / 2), area.height - LINE_HEIGHT));
-    if (width > area.width || LINE_HEIGHT > area.height) continue;
-    const rows = Array.from({ length: LINE_HEIGHT }, (_, row) => {
-      const start = (top + row) * area.width + left;
-      return isTaken.subarray(start, start + width);
-    });
-    if (rows.some((row) => row.includes(1))) continue;
-    for (const row of rows) row.fill(1);
-    fillRectangle(canvas, left, top, width, LINE_HEIGHT, PAPER);
-    drawText(canvas, text, left + PADDING, top);
+    if (width > area.width || height > area.height) continue;
+    const x = within(tag.x - width / 2, area.width - width);
+    const isFree = (y: number) =>
+      placed.every(
+        (other) => Math.abs(other.y - y) >= height || other.x >= x + width || x >= other.x + other.width,
+      );
+    const y = [-0.5, 0.5, 1.5]
+      .map((lines) => within(tag.y + lines * height, area.height - height))
+      .find(isFree);
+    if (y !== undefined) placed.push({ text, x, y, width, height });
+  }
+  return placed;
+}
+
+/** Writes each on a dark ground. */
+export function drawTags(canvas: Canvas, tags: readonly PlacedTag[]): void {
+  for (const { text, x, y, width, height } of tags) {
+    fillRectangle(canvas, x, y, width, height, PAPER);
+    drawText(canvas, text, x + PADDING, y);
   }
 }
 

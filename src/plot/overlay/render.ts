@@ -14,7 +14,7 @@ import {
 import { type Point, type Region, toFahrenheit } from "../../regions/index.js";
 import { type Frame, PALETTE_NAMES, type PaletteName, palettes } from "../../thermal/index.js";
 import { formatTemperature } from "../format-regions.js";
-import { drawCross, drawLegend, drawTags, layOutLegend, type Tag } from "./annotations.js";
+import { drawCross, drawLegend, drawTags, layOutLegend, placeTags, type Tag } from "./annotations.js";
 import {
   type Canvas,
   CLASS_COLORS,
@@ -60,6 +60,9 @@ const SMALLEST_SIDE = 300;
 const SHORTEST_BAR = 160;
 /** The names of more drawn regions would hide the picture. */
 const MOST_NAMES = 60;
+const LEAST_SHARE_OF_NAMES = 0.8;
+/** More do not fit on a picture. */
+const MOST_NUMBERS = 2000;
 
 /** A frame in false colour with its colour bar, as a PNG. */
 export function renderFrame(frame: Frame, options: FrameOptions = {}): Uint8Array {
@@ -106,11 +109,11 @@ export function renderOverlay(
     const box = boxOf(area);
     return [{ text: roi.name, x: box.x + box.width / 2, y: box.y - LINE_HEIGHT / 2 - 2 }];
   });
-  drawTags(
-    canvas,
-    [...markHottest(canvas, regions, zoom, size), ...(rois.length <= MOST_NAMES ? names : [])],
-    size,
-  );
+  const hottest = markHottest(canvas, regions, zoom, size);
+  const tags = placeTags([...hottest, ...(rois.length <= MOST_NAMES ? names : [])], size);
+  // Where names crowd each other out, those that are left would seem to be their neighbours'.
+  const isCrowded = tags.length - hottest.length < LEAST_SHARE_OF_NAMES * names.length;
+  drawTags(canvas, isCrowded ? placeTags(hottest, size) : tags);
   drawColorBar(canvas, bar, size.width);
   drawLegend(canvas, legend, bar.height);
   return encodeCanvas(canvas);
@@ -121,14 +124,16 @@ export function numberOverlay(overlay: Uint8Array, frame: Size, regions: readonl
   const { width, height, samples, palette = new Uint8Array() } = decodePng(overlay);
   const canvas = { width, height, indexes: Uint8Array.from(samples), palette };
   const zoom = zoomFor(frame);
-  const tags = regions.flatMap(({ part, centroid, box }): Tag[] => {
+  const tags = regions.slice(0, MOST_NUMBERS).flatMap(({ part, centroid, box }): Tag[] => {
     if (part === undefined || !centroid || !box) return [];
     const middle = zoomed(centroid, zoom);
     // A number would hide a small part, so it stands above that.
     const isSmall = Math.min(box.width, box.height) * zoom < 2 * LINE_HEIGHT;
     return [{ text: String(part), x: middle.x, y: isSmall ? box.y * zoom - LINE_HEIGHT / 2 - 2 : middle.y }];
   });
-  drawTags(canvas, tags, { width: frame.width * zoom, height: frame.height * zoom });
+  const size = { width: frame.width * zoom, height: frame.height * zoom };
+  // The hottest value is placed again, so that no number covers one of its digits.
+  drawTags(canvas, placeTags([...markHottest(canvas, regions, zoom, size), ...tags], size));
   return encodeCanvas(canvas);
 }
 

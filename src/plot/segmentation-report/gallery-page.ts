@@ -65,7 +65,7 @@ export const GALLERY_STYLE = `
 #controls button:enabled { cursor: pointer; }
 #position { margin: 0 .5rem 0 auto; }
 #cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(20rem, 100%), 1fr)); gap: 1rem; }
-article { position: relative; overflow: hidden; font-size: .85rem; border: 1px solid #e3e7ed; border-radius: 8px; break-inside: avoid; }
+article { overflow: hidden; font-size: .85rem; border: 1px solid #e3e7ed; border-radius: 8px; break-inside: avoid; }
 article img { display: block; width: 100%; aspect-ratio: 10 / 7; object-fit: contain; background: #14171e; }
 article header { display: flex; gap: .5rem; align-items: baseline; justify-content: space-between; padding: .55rem .75rem .2rem; }
 article h3 { margin: 0; font-size: .9rem; overflow-wrap: anywhere; }
@@ -80,10 +80,12 @@ article ul { margin: 0; padding: 0 .75rem .6rem; list-style: none; overflow-wrap
 article li { display: flow-root; }
 article li span { float: right; margin-left: .6em; font-variant-numeric: tabular-nums; }
 i[style] { display: inline-block; width: .7em; height: .7em; margin-right: .45em; border-radius: 2px; }
-article .photo { position: absolute; top: .4rem; left: .4rem; width: 26%; }
-article .photo img { aspect-ratio: auto; border: 1px solid #fff; }
+#cards:has(.photo) { grid-template-columns: repeat(auto-fill, minmax(min(30rem, 100%), 1fr)); }
+article > div { display: flex; align-items: center; background: #14171e; }
+article .overlay { flex: 3; }
+article .photo { flex: 2; }
 article a:focus-visible { display: block; outline-offset: -3px; outline-color: #7db4ff; }
 #elsewhere { margin: 0 0 1rem; overflow-wrap: anywhere; }
-@media print { #controls > :not(#position) { display: none; } #cards { grid-template-columns: 1fr 1fr; } }
+@media print { #controls > :not(#position) { display: none; } #cards:not(:has(.photo)) { grid-template-columns: 1fr 1fr; } }
 mark { padding: 0 .25em; color: #8a3b00; background: #fdf5ea; }
 `;

@@ -81,7 +81,8 @@ function card(frame: ReportFrame, order: number): Html {
   const link = (path: string | undefined, kind: string) =>
     path &&
     html`<a class="${kind}" href="${relativeUrl(path)}"><img src="${relativeUrl(path)}" alt="${kind}"></a>`;
-  const pictures = frame.overlay && [link(frame.overlay, "overlay"), link(frame.photo, "photo")];
+  const pictures =
+    frame.overlay && html`<div>${link(frame.overlay, "overlay")}${link(frame.photo, "photo")}</div>`;
   const counts = new Map(
     regions.flatMap((region) => (region.count ? [[region.class, region.count] as const] : [])),
   );

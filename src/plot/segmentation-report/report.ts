@@ -16,7 +16,7 @@ a[href="#failed"] { color: #b3261e; font-weight: 600; }
 table { width: 100%; }
 td:not(.number) { min-width: 6rem; overflow-wrap: anywhere; vertical-align: top; }
 th.number { white-space: normal; }
-#settings th { width: 12rem; font-weight: normal; color: #5a6575; border-bottom-color: #e3e7ed; vertical-align: top; }
+#settings th { width: min(14rem, 40vw); font-weight: normal; color: #5a6575; border-bottom-color: #e3e7ed; vertical-align: top; }
 details { margin: .5rem 0; }
 summary { font-weight: 600; cursor: pointer; }
 dd a + a { margin-left: .75rem; }
