@@ -15,7 +15,7 @@ import type { Contents } from "../files/atomic-file.js";
 import { openOutputFolder, stagingPath, writeInto } from "../files/output-folder.js";
 import { readBytes } from "../files/read-file.js";
 import { writeFilm } from "../video/index.js";
-import { cropPlots } from "./simulated-field.js";
+import { FIELD_PLACE, formatPlots, simulateField } from "./simulated-field.js";
 
 /** Small simulated studies, one for each page of docs/jobs. Their true temperatures are the numbers in this file. */
 const SAMPLES = {
@@ -178,6 +178,19 @@ function threshold({ random, write }: SampleFolder): void {
     write(`panels/row${faults + 1}.tif`, encodeFrameTiff(scene(random, 25, bodies)));
   }
   write("panels.json", formatRois(panels, SIZE));
+}
+
+/** A mosaic, its plots, and labelled frames of other ground. */
+async function cropPlots({ random, write }: SampleFolder): Promise<void> {
+  const field = simulateField({ width: 960, height: 640 }, random);
+  write("mosaic.tif", encodeFrameTiff(field.frame, { georeference: FIELD_PLACE }));
+  write("plots.geojson", await formatPlots(field, { inDegrees: true }));
+  write("labels/classes.txt", "0 background\n1 plot\n");
+  for (const number of [1, 2, 3, 4]) {
+    const { frame, labels } = simulateField({ width: 256, height: 192 }, random);
+    write(`frames/${number}.tif`, encodeFrameTiff(frame));
+    write(`labels/${number}.png`, encodeLabels(labels));
+  }
 }
 
 function box(x: number, y: number, width: number, height: number) {

@@ -1,30 +1,10 @@
 import { type Random, standardNormal, uniform } from "../../core/random.js";
-import { encodeLabels, type LabelMap, type Size } from "../../labels/index.js";
+import type { LabelMap, Size } from "../../labels/index.js";
 import { paintRuns } from "../../labels/runs.js";
 import { shapeRuns, type Vertex } from "../../labels/shapes.js";
-import { encodeFrameTiff, type Frame, type Georeference } from "../../thermal/index.js";
-import type { Contents } from "../files/atomic-file.js";
+import type { Frame, Georeference } from "../../thermal/index.js";
 import { pixelsToMap } from "../maps/placement.js";
 import { LONGITUDE_LATITUDE, reprojection, systemOfCode } from "../maps/projections.js";
-
-/** The files of docs/jobs/crop-plots.md: a mosaic, its plots, and labelled frames of other ground. */
-export async function cropPlots({
-  random,
-  write,
-}: {
-  random: Random;
-  write(name: string, contents: Contents): void;
-}): Promise<void> {
-  const field = simulateField({ width: 960, height: 640 }, random);
-  write("mosaic.tif", encodeFrameTiff(field.frame, { georeference: FIELD_PLACE }));
-  write("plots.geojson", await formatPlots(field, { inDegrees: true }));
-  write("labels/classes.txt", "0 background\n1 plot\n");
-  for (const number of [1, 2, 3, 4]) {
-    const { frame, labels } = simulateField({ width: 256, height: 192 }, random);
-    write(`frames/${number}.tif`, encodeFrameTiff(frame));
-    write(`labels/${number}.png`, encodeLabels(labels));
-  }
-}
 
 export interface SimulatedField {
   readonly frame: Frame;
