@@ -1,4 +1,5 @@
 import { cutShort } from "./faults.js";
+import type { Samples } from "./raster.js";
 
 /** Reads numbers and text at offsets in a block. Reading past its end means that the file is cut short. */
 export interface Fields {
@@ -78,4 +79,26 @@ export function numbersAt<T>(fields: Fields, kind: ArrayKind<T>, at: number, cou
   const bytes = fields.littleEndian && stored.byteOffset % size === 0 ? stored : new Uint8Array(stored);
   if (!fields.littleEndian) swapBytes(bytes, size);
   return new kind(bytes.buffer, bytes.byteOffset, count);
+}
+
+/** Reads the first `count` numbers of a block, by NumPy's code for their type: unsigned, integer or float, and bytes. */
+export const NUMBER_READERS: Readonly<Record<string, (fields: Fields, count: number) => Samples>> = {
+  u1: (fields, count) => numbersAt(fields, Uint8Array, 0, count),
+  i1: (fields, count) => numbersAt(fields, Int8Array, 0, count),
+  u2: (fields, count) => numbersAt(fields, Uint16Array, 0, count),
+  i2: (fields, count) => numbersAt(fields, Int16Array, 0, count),
+  u4: (fields, count) => numbersAt(fields, Uint32Array, 0, count),
+  i4: (fields, count) => numbersAt(fields, Int32Array, 0, count),
+  u8: (fields, count) => Float64Array.from(numbersAt(fields, BigUint64Array, 0, count), Number),
+  i8: (fields, count) => Float64Array.from(numbersAt(fields, BigInt64Array, 0, count), Number),
+  f2: (fields, count) => Float32Array.from(numbersAt(fields, Uint16Array, 0, count), fromHalf),
+  f4: (fields, count) => numbersAt(fields, Float32Array, 0, count),
+  f8: (fields, count) => numbersAt(fields, Float64Array, 0, count),
+};
+
+/** IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction. */
+function fromHalf(bits: number): number {
+  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
+  if (exponent === 31) return Number.NaN;
+  return sign * (exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15));
 }

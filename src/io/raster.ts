@@ -45,11 +45,11 @@ export function unpackBits(
 }
 
 /** Whether it has one value a pixel, even if that is stored three times. */
-export function isGrey({ channels, samples, palette }: Raster<Samples>): boolean {
+export function isGrey({ channels, samples }: Raster<Samples>): boolean {
   for (let at = 0; channels > 2 && at < samples.length; at += channels) {
     if (!Object.is(samples[at], samples[at + 1]) || !Object.is(samples[at], samples[at + 2])) return false;
   }
-  return !palette;
+  return true;
 }
 
 /** 1 for each pixel that has no alpha, or has the transparent colour. */

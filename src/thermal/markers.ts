@@ -4,8 +4,12 @@ type Range = readonly [least: number, most: number];
 /** The largest numbers of 12 to 16 bits, at which a sensor saturates. */
 const CEILINGS = [4095, 16_383, 32_767, 65_535];
 /** What programs write for "no data", often without saying so. */
-const FILLERS = [999, 999.9, 9999, 9999.9, 99_999, 999_999].flatMap((filler) => [filler, -filler]);
-const MARKERS = [0, -32_768, -32_767, -10_000, ...CEILINGS, ...FILLERS].map(Math.fround);
+const NINES = [999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99_999, 999_999].flatMap((nines) => [
+  nines,
+  -nines,
+]);
+const FILLERS = [0, -99, -99.9, -99.99, -10_000, -32_767, -32_768, ...NINES];
+const MARKERS = [...CEILINGS, ...FILLERS].map(Math.fround);
 /** The ends of the 32-bit types, and all beyond, are never readings. */
 const HUGE = 2 ** 31 - 128;
 

@@ -1,5 +1,5 @@
 import { InputError } from "../core/input-error.js";
-import { type Box, isGrey, type Raster, type Samples, transparentPixels } from "../io/raster.js";
+import { type Box, coloursOf, isGrey, type Raster, type Samples, transparentPixels } from "../io/raster.js";
 import type { Contents, RasterSource } from "./format.js";
 import { numberContents } from "./number-grid.js";
 import { pictureContents } from "./pictures/picture-contents.js";
@@ -13,14 +13,17 @@ export function singleRaster(first: Raster<Samples>): RasterSource {
 export function rasterContents(source: RasterSource, options: ReadOptions): Contents {
   const { first, raster, part, ...grid } = source;
   const isBytes = first.samples instanceof Uint8Array;
-  const hasScale = (options.scale ?? options.offset ?? grid.calibration ?? grid.stated) !== undefined;
-  if ((!isBytes || hasScale) && isGrey(first)) {
+  const isCalibrated = (grid.calibration ?? grid.stated) !== undefined;
+  const hasScale = isCalibrated || (options.scale ?? options.offset) !== undefined;
+  // A file's own calibration is of its palette's indexes. The user's is of the greys that they see.
+  const shown = (stored: Raster<Samples>) => (stored.palette && !isCalibrated ? inColours(stored) : stored);
+  if ((!isBytes || hasScale) && isGrey(shown(first))) {
     const numbers = {
       decimals: first.samples instanceof Float32Array || first.samples instanceof Float64Array,
-      noData: first.transparentColour?.[0],
-      first: numbersOf(first),
-      numbers: raster && ((index: number) => raster(index).then(numbersOf)),
-      part: part && ((box: Box) => part(box).then(numbersOf)),
+      noData: shown(first).transparentColour?.[0],
+      first: numbersOf(shown(first)),
+      numbers: raster && ((index: number) => raster(index).then(shown).then(numbersOf)),
+      part: part && ((box: Box) => part(box).then(shown).then(numbersOf)),
     };
     return numberContents({ ...grid, ...numbers }, options);
   }
@@ -29,6 +32,11 @@ export function rasterContents(source: RasterSource, options: ReadOptions): Cont
     problem: "it is unclear which of its three bands is thermal",
     remedy: "Set `band` to a number from 1 to 3.",
   });
+}
+
+function inColours(raster: Raster<Samples>): Raster {
+  const { bytes, ...layout } = coloursOf(raster);
+  return { ...layout, depth: 8, samples: bytes };
 }
 
 /** The first channel, with NaN where another says that the pixel is transparent. */

@@ -72,7 +72,7 @@ describe("a value that stands for no data or saturation", () => {
   };
   const skin = DEGREES.map((value) => 30 + value / 10);
 
-  test.each([65_535, 32_767, 9999, -9999, 999.9, -32_768, 3.4e38, -3.4e38, 0])(
+  test.each([65_535, 32_767, 9999, -9999, -99, 999.9, -32_768, 3.4e38, -3.4e38, 0])(
     "is left out: %d",
     async (marker) => {
       expect(await read(skin, { 5: marker, 700: marker })).toEqual([5, 700]);
@@ -184,6 +184,7 @@ describe("NumPy", () => {
 
   test.each([
     ["a vector", npy("<f4", [2], pack("Float", [1, 2]))],
+    ["frames last", npy("|u1", [24, 32, 8], Buffer.alloc(24 * 32 * 8))],
     ["objects", npy("|O", [2, 2], "pickle")],
     ["two unrelated arrays", zipSync({ "left.npy": member(frames[0]), "mask.npy": member(frames[1]) })],
     ["a zip of other things", zipSync({ "notes.txt": join("hello") })],

@@ -258,3 +258,9 @@ describe("is refused with the row and the cause", () => {
     expect([error.code, error.at?.file, error.at?.row]).toEqual([code, "a.csv", row]);
   });
 });
+
+test("an ESRI ASCII grid's no-data value has no temperature", async () => {
+  const lines = linesOf(" ", (value) => (value === celsius[3] ? -1 : value));
+  const { values } = await readFrame(text(`ncols ${WIDTH}`, `nrows ${HEIGHT}`, "NODATA_value -1", lines));
+  expect([...values]).toEqual(celsius.map((value) => (value === celsius[3] ? Number.NaN : value)));
+});

@@ -9,6 +9,7 @@ import { bmp } from "./build/cameras.js";
 import { BITS, fixture, GREY, RGB } from "./build/fixtures.js";
 import { GREY_JPEG } from "./build/jpeg.js";
 import { withBar } from "./build/screen.js";
+import { tiff } from "./build/tiff.js";
 
 const luma = ([red, green, blue]) => 0.299 * red + 0.587 * green + 0.114 * blue;
 const colourOf = (name, level) => [...palettes[name].subarray(3 * level, 3 * level + 3)];
@@ -74,12 +75,10 @@ describe("decoding", () => {
   test("a sound file of a kind that cannot be read is not called damaged", async () => {
     const cmyk = Buffer.from(GREY_JPEG);
     cmyk[cmyk.indexOf("ffc0", 0, "hex") + 9] = 4;
-    // In the entry for SampleFormat, 3 (float) becomes 2 (signed).
-    const integers = Buffer.from(fixture("f64-bigtiff.tif"));
-    integers[integers.indexOf("53010300", 0, "hex") + 12] = 2;
+    const integers = tiff([{ strips: [Buffer.alloc(3)], fields: { 256: 1, 257: 1, 258: 24 } }]);
     for (const [file, kind] of [
       [cmyk, "CMYK"],
-      [integers, "64-bit integers"],
+      [integers, "24-bit integers"],
     ]) {
       await expect(readFrame(file)).rejects.toMatchObject({
         code: "unsupported-format",
@@ -217,6 +216,15 @@ describe("false colour", () => {
       for (let x = 0; x < 16; x++) expect([cool[4 * x], warm[4 * x]]).toEqual([all[x], all[48 + x]]);
     },
   );
+
+  test("a hue that compression has mixed at an edge does not read as hotter", async () => {
+    const [warm, cool] = [colourOf("iron", 210), colourOf("iron", 40)];
+    // The warm side's brightness, with a quarter of the cool side's hue.
+    const mixed = warm.map((value, i) => 0.75 * value + 0.25 * (cool[i] - luma(cool) + luma(warm)));
+    const picture = grid(64, 64, (x) => (x < 32 ? cool : x === 32 ? mixed : warm));
+    const { values } = await readFrame(rgbPng(64, picture), { palette: "iron", range: [0, 255] });
+    expect(Math.max(...values.filter((value) => value >= 0))).toBeLessThan(218);
+  });
 
   test("the palette and the range's unit can be given", async () => {
     const { values } = await readFrame(fixture("grey.png"), {

@@ -43,6 +43,17 @@ describe.each(["LE", "BE"])("in %s", (order) => {
     );
   });
 
+  test("64-bit integers, and 64-bit floats as differences of their bits", async () => {
+    const fields = { 256: 2, 257: 1, 258: 64 };
+    const integers = { strips: [pack("BigInt64", [-5n, 70_000n], order)], fields: { ...fields, 339: 2 } };
+    expect(await valuesOf(tiff([integers], order))).toEqual([-5, 70_000]);
+    const [first, second] = new BigUint64Array(Float64Array.of(20.25, 21.5).buffer);
+    const strips = [pack("BigUInt64", [first, second - first], order)];
+    expect(await valuesOf(tiff([{ strips, fields: { ...fields, 317: 2, 339: 3 } }], order))).toEqual([
+      20.25, 21.5,
+    ]);
+  });
+
   test("12 bits, with each row filled up to a whole byte", async () => {
     const strips = [Buffer.from("1234567890abcdef1230", "hex")];
     const values = await valuesOf(tiff([{ strips, fields: { 256: 3, 257: 2, 258: 12 } }], order));
@@ -68,6 +79,8 @@ test("a mask page, an alpha band and a no-data value leave pixels out, at any de
 describe("what a file says of its numbers", () => {
   test.each([
     [gdal(["UNITTYPE", "degF"]), {}, 100],
+    [gdal(["UNITTYPE", "deg. F"]), {}, 100],
+    [gdal(["UNITTYPE", "Celsius (°C)"]), {}, 212],
     [gdal(["UNITTYPE", "K"], ["SCALE", 0.5], ["OFFSET", 200]), {}, 32.85],
     [gdal(["SCALE", 0.1]), { unit: "celsius" }, 21.2],
     [gdal(["SCALE", 0.1]), { scale: 0.1 }, 21.2],
@@ -81,6 +94,12 @@ describe("what a file says of its numbers", () => {
     const file = tiff([row("UInt16", [212], gdal(["SCALE", 0.5]))]);
     expect(await readFrame(file)).toMatchObject({ unit: "relative", values: { 0: 106 } });
     await expect(readFrame(file, { scale: 0.01 })).rejects.toMatchObject({ code: "settings-not-applicable" });
+  });
+
+  test("a file's own scale is of its palette's indexes, and the user's is of the greys", async () => {
+    const reversed = { 262: 3, 320: grid(256, 3, (index) => 256 * (255 - index)) };
+    expect(await valuesOf(tiff([row("UInt8", [10], { ...reversed, ...gdal(["SCALE", 2]) })]))).toEqual([20]);
+    expect(await valuesOf(tiff([row("UInt8", [10], reversed)]), { scale: 2 })).toEqual([490]);
   });
 
   test("ImageJ's signed integers get their sign back before the user's scale", async () => {
@@ -100,6 +119,11 @@ describe("bands", () => {
     expect(await readFrame(file)).toMatchObject({ unit: "celsius", values: { 0: 21, 1: 22 } });
     for (const band of [1, "red"])
       expect(await readFrame(file, { band })).toMatchObject({ unit: "relative", values: { 0: 1, 1: 2 } });
+  });
+
+  test("a band that the file calls alpha can be chosen", async () => {
+    const file = tiff([row("UInt8", [1, 2, 3, 0, 4, 5, 6, 90], { 262: 2, 338: 2 }, { bands: 4 })]);
+    expect(await valuesOf(file, { band: 4 })).toEqual([0, 90]);
   });
 
   test.each([undefined, 4, "LWIR"])("without names, %s is no choice", async (band) => {

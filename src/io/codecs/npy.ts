@@ -1,6 +1,6 @@
 import type { ByteSource } from "../byte-source.js";
 import { checkByteCount, cutShort, damaged } from "../faults.js";
-import { type Fields, fieldsOf, numbersAt } from "../fields.js";
+import { fieldsOf, NUMBER_READERS } from "../fields.js";
 
 // Written here because npyjs refuses big-endian data, ignores Fortran order and needs the whole file at once.
 
@@ -12,22 +12,6 @@ export interface NpyArray {
   /** Whole rows: `count` numbers from the `first`, in C order whatever the file's. */
   read(first: number, count: number): Promise<ArrayLike<number>>;
 }
-
-type Reader = (fields: Fields, count: number) => ArrayLike<number>;
-
-const READERS: Readonly<Record<string, Reader>> = {
-  u1: (fields, count) => fields.part(0, count),
-  i1: (fields, count) => numbersAt(fields, Int8Array, 0, count),
-  u2: (fields, count) => numbersAt(fields, Uint16Array, 0, count),
-  i2: (fields, count) => numbersAt(fields, Int16Array, 0, count),
-  u4: (fields, count) => numbersAt(fields, Uint32Array, 0, count),
-  i4: (fields, count) => numbersAt(fields, Int32Array, 0, count),
-  u8: (fields, count) => Float64Array.from(numbersAt(fields, BigUint64Array, 0, count), Number),
-  i8: (fields, count) => Float64Array.from(numbersAt(fields, BigInt64Array, 0, count), Number),
-  f2: (fields, count) => Float32Array.from(numbersAt(fields, Uint16Array, 0, count), fromHalf),
-  f4: (fields, count) => numbersAt(fields, Float32Array, 0, count),
-  f8: (fields, count) => numbersAt(fields, Float64Array, 0, count),
-};
 
 export const NPY_MAGIC = "\x93NUMPY";
 export const SAVE_ARRAY = "Save numbers of shape (height, width) or (frames, height, width).";
@@ -41,17 +25,15 @@ export async function openNpy(source: ByteSource): Promise<NpyArray | undefined>
   const shape = /['"]shape['"]: *\(([\d,L ]*)\)/.exec(header)?.[1].match(/\d+/g)?.map(Number) ?? [];
   if (!header.includes("shape")) throw damaged("its header is damaged");
   const [, order, type] = /['"]descr['"]: *['"]([<>|=])([uif]\d)['"]/.exec(header) ?? [];
-  if (!(type in READERS)) return undefined;
+  if (!(type in NUMBER_READERS)) return undefined;
   const size = Number(type[1]);
   const total = shape.reduce((product, length) => product * length, 1);
   const dataAt = textAt + textLength;
   if (!(dataAt + size * total <= source.size)) throw cutShort();
   const stored = async (first: number, count: number) => {
     checkByteCount(size * count);
-    return READERS[type](
-      fieldsOf(await source.read(dataAt + size * first, size * count), order !== ">"),
-      count,
-    );
+    const bytes = await source.read(dataAt + size * first, size * count);
+    return NUMBER_READERS[type](fieldsOf(bytes, order !== ">"), count);
   };
   if (!/['"]fortran_order['"]: *True/.test(header)) return { shape, type, read: stored };
   // In Fortran order every frame is spread over the whole file.
@@ -80,11 +62,4 @@ function fromFortranOrder(all: ArrayLike<number>, shape: readonly number[], firs
     for (let column = 0; column < columns; column++) numbers[done + column] = all[start + column * rows];
   }
   return numbers;
-}
-
-/** IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction. */
-function fromHalf(bits: number): number {
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
-  if (exponent === 31) return Number.NaN;
-  return sign * (exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15));
 }

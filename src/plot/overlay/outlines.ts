@@ -55,9 +55,20 @@ export function drawObjectBorders(
 
 /** A thin line just outside a drawn region. Such regions may overlap, so each is outlined whole. */
 export function drawShapeOutline(canvas: Canvas, runs: Runs, ink: number, size: Size): void {
-  const outside = complement(runs, size);
-  paintRuns(canvas, intersect(outside, grow(runs, 2, size)), PAPER);
-  paintRuns(canvas, intersect(outside, grow(runs, 1, size)), ink);
+  // A map has thousands of regions, so only the pixels near this one are touched: it is painted over, and put back.
+  const { indexes, width } = canvas;
+  const inside = runs.map(({ y, start, end }) => indexes.slice(y * width + start, y * width + end));
+  const paintAround = (reach: number, colour: number) => {
+    for (const { y, start, end } of runs) {
+      const left = Math.max(0, start - reach);
+      const right = Math.min(size.width, end + reach);
+      for (let row = Math.max(0, y - reach); row <= y + reach && row < size.height; row++)
+        for (let at = row * width + left; at < row * width + right; at++) indexes[at] = colour;
+    }
+  };
+  paintAround(2, PAPER);
+  paintAround(1, ink);
+  for (const [i, { y, start }] of runs.entries()) indexes.set(inside[i], y * width + start);
 }
 
 function grow(runs: Runs, pixels: number, size: Size): Runs {

@@ -72,8 +72,9 @@ async function arrayContents(arrays: readonly NpyArray[], options: ReadOptions):
   const axes = channels ? shape.slice(0, -1) : shape;
   const [height, width] = axes.slice(-2);
   const stacked = axes.slice(0, -2).filter((length) => length !== 1);
-  // A stack of frames that are 4 pixels wide is sooner a picture with its channels last.
-  if (axes.length < 2 || stacked.length > 1 || stacked[0] === 0 || (stacked[0] > 16 && width <= 4)) {
+  // Frames that are only a few pixels wide are sooner an array with its channels or its frames last.
+  const isTurned = stacked[0] > 16 && (width <= 4 || (height > 3 * width && stacked[0] < 2 * height));
+  if (axes.length < 2 || stacked.length > 1 || stacked[0] === 0 || isTurned) {
     throw unsupported(`an array of shape (${shape.join(", ")}) is no image`, SAVE_ARRAY);
   }
   checkGrid(width, height);

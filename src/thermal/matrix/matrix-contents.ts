@@ -9,7 +9,7 @@ import { matrixSheet } from "./matrix-sheet.js";
 import { type Matrix, readBlock } from "./read-block.js";
 import { textRows } from "./read-rows.js";
 import type { Row } from "./row.js";
-import { statedSize, statedUnit } from "./titles.js";
+import { statedNoData, statedSize, statedUnit } from "./titles.js";
 
 const MOST_TITLES = 200;
 const LONGEST_TITLE = 300;
@@ -33,7 +33,11 @@ export async function matrixContents(bytes: Uint8Array, options: ReadOptions): P
   const decimals = matrices.some((matrix) => matrix.decimals);
   const numbers = (index: number) => matrices[index].values;
   const frames = matrices.length;
-  return numberContents({ width, height, frames, decimals, stated, first, numbers, warnings }, options);
+  const noData = statedNoData(titles);
+  return numberContents(
+    { width, height, frames, decimals, stated, noData, first, numbers, warnings },
+    options,
+  );
 }
 
 /** The text of the rows outside the matrices, and of any words in the corner of one. */

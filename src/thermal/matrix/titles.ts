@@ -56,3 +56,8 @@ export function statedSize(
   const [, first, second] = /^(\d+) (\d+)$/.exec(titles[0] ?? "") ?? [];
   return Number(first) === width ? { width, height: Number(second) } : undefined;
 }
+
+/** As an ESRI ASCII grid gives it. */
+export function statedNoData(titles: readonly string[]): number {
+  return Number(/^nodata_value +(\S+)/im.exec(titles.join("\n"))?.[1]);
+}

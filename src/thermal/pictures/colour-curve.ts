@@ -6,6 +6,10 @@ export type Colour = readonly [brightness: number, redness: number, blueness: nu
 
 /** JPEG blurs hue and keeps brightness, so an error of hue counts for less. */
 const CHROMA_WEIGHT = 0.45;
+/** Where brightness orders a palette, hue counts for this much less again. It only settles flat stretches. */
+const PALED = 0.25;
+/** In grey levels, over an eighth of a palette. */
+const LEAST_RISE = 8;
 const SLOT_BITS = 16;
 
 /** Rec. 601 brightness from 0 to 255, which is what JPEG keeps at full resolution. */
@@ -32,8 +36,8 @@ export interface ColourCurve {
   match(picture: Colours): { levels: Float32Array; distances: Uint8Array };
 }
 
-/** A curve that serves one picture is `rough`: it passes over two bits of red and blue, and so meets fewer colours. */
-export function colourCurve(colours: readonly Colour[], rough = false): ColourCurve {
+/** Gives the function that finds the nearest of a path's 256 colours. */
+function searchAlong(colours: readonly Colour[]): ColourCurve["nearest"] {
   const points = Float32Array.from(colours.flat());
   // How far along the path each level lies, and for each whole distance the first level that lies as far.
   const along = new Float32Array(256);
@@ -43,7 +47,7 @@ export function colourCurve(colours: readonly Colour[], rough = false): ColourCu
     while (levelAt.length <= along[level]) levelAt.push(level);
   }
 
-  function nearest(colour: Colour, guess = 0) {
+  return (colour, guess = 0) => {
     const distanceAt = (at: number) =>
       Math.sqrt(
         (points[at] - colour[0]) ** 2 + (points[at + 1] - colour[1]) ** 2 + (points[at + 2] - colour[2]) ** 2,
@@ -61,7 +65,21 @@ export function colourCurve(colours: readonly Colour[], rough = false): ColourCu
       level = goal >= levelAt.length ? 256 : Math.max(level + 1, levelAt[Math.max(0, goal)]);
     }
     return { level: best, distance: least };
-  }
+  };
+}
+
+/** Whether brightness alone, apart from noise, orders the colours of a palette. */
+function isBrightening(colours: readonly Colour[]): boolean {
+  const rise = (level: number) => (colours[level + 32]?.[0] ?? Infinity) - colours[level][0];
+  return colours.every((_, level) => rise(level) > LEAST_RISE);
+}
+
+/** A curve that serves one picture is `rough`: it passes over two bits of red and blue, and so meets fewer colours. */
+export function colourCurve(colours: readonly Colour[], rough = false): ColourCurve {
+  const nearest = searchAlong(colours);
+  // At an edge, compression mixes hues: yellow beside purple turns pale, which would read as hotter than either.
+  const paled = ([brightness, red, blue]: Colour): Colour => [brightness, PALED * red, PALED * blue];
+  const byBrightness = isBrightening(colours) ? searchAlong(colours.map(paled)) : undefined;
 
   /** A direct-mapped cache: colour + 1, and distance × 256 + level. */
   let cache: { keys: Int32Array; answers: Uint16Array } | undefined;
@@ -76,7 +94,9 @@ export function colourCurve(colours: readonly Colour[], rough = false): ColourCu
         1 + (((bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2]) & (rough ? 0xfcfffc : 0xffffff));
       const slot = Math.imul(key, 0x9e3779b1) >>> (32 - SLOT_BITS);
       if (keys[slot] !== key) {
-        const { level, distance } = nearest(colourAt(bytes, at), last);
+        const colour = colourAt(bytes, at);
+        const { level: closest, distance } = nearest(colour, last);
+        const level = byBrightness?.(paled(colour), closest).level ?? closest;
         keys[slot] = key;
         answers[slot] = (Math.min(255, distance) << 8) | level;
       }

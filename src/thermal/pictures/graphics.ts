@@ -76,7 +76,31 @@ export function findGraphics(
   markBlack(marks, near, planes);
   const graphics = closed(marks, width, 3 * zoom);
   for (let i = 0; i < graphics.length; i++) if (distances[i] > MEANINGLESS) graphics[i] = 1;
+  for (let round = 0; round < ROUNDS; round++) {
+    const remnants = findRemnants(graphics, planes, zoom);
+    if (remnants.length === 0) break;
+    for (const i of remnants) for (const near of neighbours(i, 1, picture)) graphics[near] = 1;
+  }
   return graphics;
+}
+
+/** What is left of letters: bright pixels beside the graphics, that stand out from most of the scene around them. */
+function findRemnants(graphics: Uint8Array, planes: Planes, zoom: number): number[] {
+  const { width, brightness } = planes;
+  const beside = crowded(graphics, width, SMEAR * zoom, 1);
+  const remnants: number[] = [];
+  for (let i = 0; i < graphics.length; i++) {
+    if (!beside[i] || graphics[i] || brightness[i] < INK_BRIGHTNESS) continue;
+    const scene = neighbours(i, 2 * zoom, planes).filter((near) => !graphics[near]);
+    const darker = scene.filter((near) => brightness[i] - brightness[near] > RIDGE);
+    if (darker.length > 0.6 * scene.length) remnants.push(i);
+  }
+  return remnants;
+}
+
+function neighbours(i: number, reach: number, picture: Colours): number[] {
+  const pixel = { left: i % picture.width, top: Math.floor(i / picture.width), width: 1, height: 1 };
+  return pixelsAround(pixel, reach, picture);
 }
 
 function planesOf(picture: Colours, distances: Uint8Array, palette: readonly Colour[]): Planes {

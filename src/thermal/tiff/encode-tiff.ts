@@ -1,11 +1,4 @@
-import {
-  ASCII,
-  BYTE,
-  encodeTiff as encode,
-  RATIONAL,
-  type TiffField,
-  UNDEFINED,
-} from "../../io/codecs/tiff/encode.js";
+import { ASCII, BYTE, encodeTiff, RATIONAL, type TiffField, UNDEFINED } from "../../io/codecs/tiff/encode.js";
 import type { Frame } from "../frame.js";
 import type { Position, RecordingFacts } from "../recording.js";
 import { unitNote } from "../units.js";
@@ -42,7 +35,7 @@ export function encodeFrameTiff(frame: Frame, facts: Partial<RecordingFacts> = {
       ...(gps && { [GPS_DIRECTORY]: gpsFields(gps) }),
     },
   };
-  return encode(image, values);
+  return encodeTiff(image, values);
 }
 
 function gpsFields({ latitude, longitude, altitude }: Position): TiffField[] {
@@ -65,8 +58,4 @@ function sexagesimal(degrees: number): number[] {
 
 function rational(value: number, denominator: number): number[] {
   return [Math.round(value * denominator), denominator];
-}
-
-export function encodeTiff({ width, height, values }: Frame, description: string): Uint8Array {
-  return encode({ width, height, description }, values);
 }

@@ -76,7 +76,8 @@ function chooseBands(page: TiffPage, wanted: ReadOptions["band"]): number[] {
     wanted === undefined
       ? all.length === 1 || THERMAL_BAND.test(names[band])
       : wanted === band + 1 || String(wanted).toLowerCase() === names[band].toLowerCase();
-  const chosen = all.filter(isChosen);
+  // GDAL calls any fourth band of bytes alpha, so the user may know better.
+  const chosen = (wanted === undefined ? all : [...names.keys()]).filter(isChosen);
   if (chosen.length === 1) return chosen;
   const isColour =
     page.colours === "rgb" ? all.length === 3 || page.depth <= 8 : page.depth === 8 && !names[0];
@@ -87,7 +88,7 @@ function chooseBands(page: TiffPage, wanted: ReadOptions["band"]): number[] {
       wanted === undefined
         ? `it is unclear which of its ${all.length} bands is thermal`
         : `there is no band ${wanted}`,
-    remedy: `Set \`band\` to a number from 1 to ${all.length}${named}.`,
+    remedy: `Set \`band\` to a number from 1 to ${page.bands}${named}.`,
   });
 }
 
@@ -99,14 +100,15 @@ async function readRaster(
   shift?: number,
 ): Promise<Raster<Samples>> {
   const { depth, mask, palette, noData } = page;
+  const ownAlpha = page.alpha === bands[0] ? undefined : page.alpha;
   // With a mask, a band is read once more to make room for it.
-  const alpha = page.alpha ?? (mask && bands[0]);
+  const alpha = ownAlpha ?? (mask && bands[0]);
   const channels = bands.length + Number(alpha !== undefined);
   const stored = await page.window(box, alpha === undefined ? bands : [...bands, alpha]);
   const samples = shift ? new Int32Array(stored).map((sample) => sample + shift) : stored;
   const opaque = await mask?.window(box);
   for (let pixel = 0; opaque && pixel < opaque.length; pixel++) {
-    if (page.alpha === undefined || opaque[pixel] === 0) samples[channels * (pixel + 1) - 1] = opaque[pixel];
+    if (ownAlpha === undefined || opaque[pixel] === 0) samples[channels * (pixel + 1) - 1] = opaque[pixel];
   }
   const isInverted = page.colours === "inverted" && page.type === "unsigned" && depth <= 8;
   const greys = new Uint8Array(isInverted ? 4 << depth : 0).map((_, at) =>

@@ -5,7 +5,7 @@ import { kelvinTimes, type NumberNotes, readUnitNote, type StatedUnit, TO_CELSIU
 
 const [DESCRIPTION, XMP, GDAL_METADATA] = [270, 700, 42_112];
 const UNITS: readonly (readonly [RegExp, StatedUnit])[] = [
-  [/^(c|celsius|centigrade|℃)$/, TO_CELSIUS.celsius],
+  [/^(c|cel|celsius|centigrade|℃)$/, TO_CELSIUS.celsius],
   [/^(f|fahrenheit|℉)$/, TO_CELSIUS.fahrenheit],
   [/^(k|kelvins?)$/, TO_CELSIUS.kelvin],
   [/^(ck|centikelvins?)$/, kelvinTimes(0.01)],
@@ -44,7 +44,7 @@ export function readNotes(page: TiffPage, band: number): TiffNotes {
   const scale = Number(items.get(`${band} scale`) ?? imageJ("c1") ?? 1);
   const offset = Number(items.get(`${band} offset`) ?? imageJ("c0") ?? 0);
   const unit = items.get(`${band} unittype`) ?? items.get(`${band} units`) ?? imageJ("vunit") ?? "";
-  const symbol = unit.toLowerCase().replace(/^(deg(rees?)?|°|º|\\u00b0)[ _]?/, "");
+  const symbol = unit.toLowerCase().replace(/^(deg(rees?|\.)?|°|º|\\u00b0)[ _]?| *\(.*/g, "");
   const stated =
     linearGain(page) ?? UNITS.find(([pattern]) => pattern.test(symbol))?.[1] ?? readUnitNote(description);
   if (scale === 1 && offset === -32_768 && imageJ("cf")) return { stated, shift: offset };

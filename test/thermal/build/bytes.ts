@@ -2,7 +2,17 @@ export const latin1 = (text) => Buffer.from(text, "latin1");
 export const join = (...parts) =>
   Buffer.concat(parts.map((part) => (typeof part === "string" ? latin1(part) : part)));
 
-const SIZES = { UInt8: 1, UInt16: 2, Int16: 2, UInt32: 4, Int32: 4, Float: 4, Double: 8 };
+const SIZES = {
+  UInt8: 1,
+  UInt16: 2,
+  Int16: 2,
+  UInt32: 4,
+  Int32: 4,
+  Float: 4,
+  Double: 8,
+  BigInt64: 8,
+  BigUInt64: 8,
+};
 
 /** Numbers of one of Buffer's types, end to end. */
 export function pack(type, values, order = "LE") {

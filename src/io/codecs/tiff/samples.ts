@@ -1,10 +1,10 @@
-// geotiff reads the directory, and lends its PackBits and its predictors. Its own way through the pixels takes
-// 30 ns a sample, unpacks without a limit, and misreads big-endian files with a predictor or with 12 bits.
-import { BaseDecoder, type GeoTIFFImage, getDecoder } from "geotiff";
+// geotiff reads the directory, and lends its PackBits. Its own way through the pixels takes 30 ns a sample,
+// unpacks without a limit, and misreads big-endian files with a predictor or with 12 bits.
+import { type BaseDecoder, type GeoTIFFImage, getDecoder } from "geotiff";
 import { once } from "../../../core/once.js";
 import type { ByteSource } from "../../byte-source.js";
 import { checkByteCount, checkGrid, cutShort, damaged, unsupported } from "../../faults.js";
-import { fieldsOf, joinBytes, numbersAt, swapBytes } from "../../fields.js";
+import { fieldsOf, joinBytes, NUMBER_READERS, swapBytes } from "../../fields.js";
 import { type Box, type Samples, unpackBits } from "../../raster.js";
 import { jpegLayout } from "../jpeg-segments.js";
 import { inflate } from "../zlib.js";
@@ -37,8 +37,8 @@ const UNPACKERS: Readonly<Record<number, Unpack>> = {
   32946: (packed, { bytes }) => inflate(packed, bytes),
   50000: async (packed, { bytes }) => (await loadZstandard()).decode(packed, bytes),
 };
-const FLOAT = 3;
-const FLOAT_PREDICTOR = 3;
+const [INTEGER_PREDICTOR, FLOAT_PREDICTOR] = [2, 3];
+const WORDS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array, 8: BigUint64Array };
 
 /** The samples of some bands within a box, interleaved. Only the strips or tiles under the box are read. */
 export async function readSamples(
@@ -57,7 +57,7 @@ export async function readSamples(
   ];
   const isPlanar = image.planarConfiguration === 2;
   const step = isPlanar ? 1 : image.getSamplesPerPixel();
-  const samples = image.getArrayForSample(0, box.width * box.height * bands.length);
+  const samples = newSamples(image, box.width * box.height * bands.length);
   const [right, bottom] = [box.left + box.width, box.top + box.height];
   for (let top = box.top - (box.top % blockHeight); top < bottom; top += blockHeight) {
     const [firstRow, endRow] = [Math.max(top, box.top), Math.min(top + blockHeight, bottom)];
@@ -88,13 +88,12 @@ function checkLayout(image: GeoTIFFImage, file: ByteSource): void {
       "Save it uncompressed, or with LZW, deflate or Zstandard.",
     );
   }
-  const [format, depth] = [image.getSampleFormat(), depthOf(image)];
+  const [type, depth] = [typeOf(image), depthOf(image)];
   const depths = Array.from(image.fileDirectory.getValue("BitsPerSample") ?? []);
-  const isKnown =
-    [16, 32].includes(depth) || (format === FLOAT ? depth === 64 : format === 1 ? depth < 16 : depth === 8);
+  const isKnown = depth % 8 === 0 ? type in NUMBER_READERS : type[0] === "u" && depth < 16;
   if (!isKnown || depths.some((other) => other !== depth)) {
     throw unsupported(
-      `this TIFF holds ${[...new Set(depths)].slice(0, 4).join(" and ")}-bit ${format === FLOAT ? "floats" : "integers"}, which cannot be read`,
+      `this TIFF holds ${[...new Set(depths)].slice(0, 4).join(" and ")}-bit ${type[0] === "f" ? "floats" : "integers"}, which cannot be read`,
       "Save it with 16-bit or 32-bit numbers.",
     );
   }
@@ -107,6 +106,16 @@ function checkLayout(image: GeoTIFFImage, file: ByteSource): void {
 
 function depthOf(image: GeoTIFFImage): number {
   return image.getBitsPerSample() || 1;
+}
+
+/** NumPy's code for the type that holds a sample. */
+function typeOf(image: GeoTIFFImage): string {
+  return `${"uif"[image.getSampleFormat() - 1]}${Math.ceil(depthOf(image) / 8)}`;
+}
+
+function newSamples(image: GeoTIFFImage, count: number): Samples {
+  const none = NUMBER_READERS[typeOf(image)](fieldsOf(new Uint8Array()), 0);
+  return new (none.constructor as new (length: number) => Samples)(count);
 }
 
 /** `count` rows of a strip or a tile, from its `first`. */
@@ -124,7 +133,7 @@ async function readRows(image: GeoTIFFImage, file: ByteSource, index: number, fi
   checkByteCount(count * rowBytes);
   // GDAL may leave out the blocks of a map that hold nothing.
   if (offset === 0 && length === 0)
-    return image.getArrayForSample(0, count * width * bands).fill(image.getGDALNoData() ?? 0);
+    return newSamples(image, count * width * bands).fill(image.getGDALNoData() ?? 0);
   if (!(length > 0)) throw damaged("a part of its image is missing");
   if (!(offset + length <= file.size)) throw cutShort();
 
@@ -139,35 +148,45 @@ async function readRows(image: GeoTIFFImage, file: ByteSource, index: number, fi
   return toSamples(image, bytes, { width, height: count, bands, bytes: bytes.length });
 }
 
-async function toSamples(image: GeoTIFFImage, stored: Uint8Array, block: Block): Promise<Samples> {
+function toSamples(image: GeoTIFFImage, stored: Uint8Array, block: Block): Samples {
   const depth = depthOf(image);
   if (depth % 8 !== 0) return unpackBits(stored, block.width * block.bands, block.height, depth);
-  const predictor = (await image.fileDirectory.loadValue("Predictor")) ?? NONE;
-  const isHalf = image.getSampleFormat() === FLOAT && depth === 16;
-  if (predictor === NONE && !isHalf) {
-    const kind = image.getArrayForSample(0, 0).constructor as Float32ArrayConstructor;
-    return numbersAt(fieldsOf(stored, image.littleEndian), kind, 0, (8 * stored.length) / depth);
-  }
+  const size = (depth / 8) as keyof typeof WORDS;
+  const read = (bytes: Uint8Array, littleEndian = true) =>
+    NUMBER_READERS[typeOf(image)](fieldsOf(bytes, littleEndian), bytes.length / size);
+  const predictor = image.fileDirectory.getValue("Predictor" as never);
+  if (predictor !== INTEGER_PREDICTOR && predictor !== FLOAT_PREDICTOR)
+    return read(stored, image.littleEndian);
+  if (predictor === FLOAT_PREDICTOR) return read(undoFloatPredictor(stored, block, size));
   const bytes = new Uint8Array(stored);
-  // The float predictor has one order of bytes, whatever the file's.
-  if (!image.littleEndian && predictor !== FLOAT_PREDICTOR) swapBytes(bytes, depth / 8);
-  const plain = await new PredictorDecoder({
-    tileWidth: block.width,
-    tileHeight: block.height,
-    planarConfiguration: 1,
-    bitsPerSample: Array(block.bands).fill(depth),
-    predictor,
-  }).decode(bytes.buffer);
-  if (!isHalf) return image.getArrayForSample(0, plain as ArrayBuffer);
-  const [view, readHalf] = [new DataView(plain), image.getReaderForSample(0)];
-  return new Float32Array(bytes.length / 2).map((_, i) => readHalf.call(view, 2 * i, true));
+  if (!image.littleEndian) swapBytes(bytes, size);
+  undoDifferences(new WORDS[size](bytes.buffer) as Uint32Array, block);
+  return read(bytes);
 }
 
-/** Undoes the predictor of bytes that are already unpacked. */
-class PredictorDecoder extends BaseDecoder {
-  override decodeBlock(bytes: ArrayBufferLike): ArrayBufferLike {
-    return bytes;
+/** Each sample is stored as its difference from that of the pixel to its left (TIFF 6.0, section 14). */
+function undoDifferences(samples: Uint32Array, { width, bands }: Block): void {
+  for (let row = 0; row < samples.length; row += width * bands) {
+    for (let at = row + bands; at < row + width * bands; at++) samples[at] += samples[at - bands];
   }
+}
+
+/**
+ * A row holds the highest bytes of all its samples, then the next highest, and so on, each as a difference from the
+ * byte of the pixel before (TIFF technical note 3). The result is little-endian.
+ */
+function undoFloatPredictor(stored: Uint8Array, { width, bands }: Block, size: number): Uint8Array {
+  const bytes = new Uint8Array(stored.length);
+  const rowBytes = width * bands * size;
+  for (let row = 0; row < stored.length; row += rowBytes) {
+    for (let band = 0; band < bands; band++) {
+      for (let byte = size - 1, from = row + band, sum = 0; byte >= 0; byte--) {
+        for (let to = row + band * size + byte; to < row + rowBytes; to += bands * size, from += bands)
+          bytes[to] = sum = (sum + stored[from]) & 255;
+      }
+    }
+  }
+  return bytes;
 }
 
 async function unpackPackBits(packed: Uint8Array): Promise<Uint8Array> {
