@@ -5,6 +5,8 @@ import type { Vertex } from "./shapes.js";
 export interface Grid extends Size {
   /** Its file's EXIF orientation, from 1 to 8, by which labelling tools turn the picture before they show it. */
   readonly orientation?: number;
+  /** Its file's format, as a recording gives it. */
+  readonly format?: string;
 }
 
 /** Leads from a place on the picture as EXIF turns it to the same place on the grid, if `shown` is that picture. */

@@ -111,7 +111,9 @@ export function* formatCoco(images: Iterable<CocoImage>, classes: ClassNames): G
   let id = 0;
   for (const { file, outlines } of images) {
     const { width, height } = outlines;
-    const image = listed.push(JSON.stringify({ id: listed.length + 1, file_name: file, width, height }));
+    const image = listed.push(
+      JSON.stringify({ id: listed.length + 1, file_name: file, width, height, storedGrid: true }),
+    );
     const texts = [...objectsOf(outlines.parts)].map((pieces) =>
       JSON.stringify({ id: ++id, image_id: image, ...cocoAnnotation(pieces) }),
     );

@@ -148,6 +148,8 @@ test.each([
   const [image] = labelMe(shapes, orientation < 5 ? [3, 2] : [2, 3]).images;
   const options = { classes: ["background", "a", "b"], grid: { width: 3, height: 2, orientation } };
   expect(rowsOf(drawAnnotations({ ...image, file: "a.jpg" }, options))).toEqual(["210", "000"]);
+  const ofPng = { ...options, grid: { ...options.grid, format: "png" } };
+  expect(rowsOf(drawAnnotations(image, ofPng))).toEqual(["210", "000"]);
   // A converted PNG has no EXIF, and shows the grid as it is.
   if (orientation < 5)
     expect(drawAnnotations(image, options)).toEqual(draw({ images: [image] }, options.classes));

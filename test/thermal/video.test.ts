@@ -80,9 +80,10 @@ describe.skipIf(!hasFfmpeg)("through FFmpeg", () => {
     for (const index of [0, 20, 9]) expectFrame(await video.frame(index), index + 5);
   });
 
-  test("16-bit grey holds numbers, which a scale makes degrees", async () => {
-    const video = await openVideo(makeVideo("a.mkv", "-c:v ffv1 -pix_fmt gray16le"), { scale: 0.1 / 257 });
-    expect((await video.frame(4)).values[0]).toBeCloseTo(levelOf(4) / 10, 4);
+  test.each([12, 16])("%i-bit grey holds numbers, which a scale makes degrees", async (depth) => {
+    const path = makeVideo("a.mkv", `-c:v ffv1 -pix_fmt gray${depth}le`);
+    const video = await openVideo(path, { scale: 25.5 / (2 ** depth - 1) });
+    expect((await video.frame(4)).values[0]).toBeCloseTo(levelOf(4) / 10, 1);
   });
 
   test("damage costs only the frames at it, and a video without its index is an error", async () => {

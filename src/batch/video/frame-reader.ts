@@ -13,10 +13,12 @@ const IDLE_MILLISECONDS = 10_000;
 const STRICT = ["-v", "error", "-xerror", "-threads", "1"];
 /** Frames that wait in a thread or a buffer would be lost when it stops at damage. */
 const AT_ONCE = ["-threads", "1", "-flush_packets", "1"];
+/** FFmpeg's quick way to RGB is a level too dark. */
+const EXACT_COLOURS = ["-sws_flags", "bilinear+accurate_rnd+full_chroma_int"];
 
 /** Gives the function that reads a frame. Frames that are asked for in their order come from one pass of FFmpeg. */
 export function frameReader(track: Track): (index: number) => Promise<Raster> {
-  const { width, height, isDeep, seconds, isSeekable } = track;
+  const { width, height, greyDepth, seconds, isSeekable } = track;
   const queue = inTurn();
   let pass: Pass | undefined;
   /** Without seeking, no pass gets beyond damage. */
@@ -32,15 +34,15 @@ export function frameReader(track: Track): (index: number) => Promise<Raster> {
     clearTimeout(idle);
     if (pass && (index < pass.next || (isSeekable && index > pass.next + MOST_SKIPPED))) end();
     pass ??= new Pass(track, isSeekable ? index : 0);
-    const bytes = new Uint8Array(width * height * (isDeep ? 2 : 3));
+    const bytes = new Uint8Array(width * height * (greyDepth ? 2 : 3));
     let isWhole = true;
     while (isWhole && pass.next <= index) isWhole = await pass.fill(bytes);
     if (!isWhole && !isSeekable) reachable = pass.next;
     if (!isWhole || index === seconds.length - 1) end();
     else idle = setTimeout(end, IDLE_MILLISECONDS).unref();
     if (!isWhole) throw damaged("this frame is damaged or cut off");
-    return isDeep
-      ? { width, height, channels: 1, depth: 16, samples: new Uint16Array(bytes.buffer) }
+    return greyDepth
+      ? { width, height, channels: 1, depth: greyDepth, samples: new Uint16Array(bytes.buffer) }
       : { width, height, channels: 3, depth: 8, samples: bytes };
   }
   return (index) => queue(() => read(index));
@@ -54,10 +56,12 @@ class Pass {
   readonly #pieces: AsyncIterator<Buffer>;
   #rest: Uint8Array = new Uint8Array();
 
-  constructor({ input, width, height, isDeep, seconds, syncOption }: Track, first: number) {
+  constructor({ input, width, height, greyDepth, seconds, syncOption }: Track, first: number) {
     this.next = first;
     const seek = first > 0 ? ["-ss", ((seconds[first - 1] + seconds[first]) / 2).toFixed(6)] : [];
-    const pixels = ["-s", `${width}x${height}`, "-pix_fmt", isDeep ? "gray16le" : "rgb24", "-f", "rawvideo"];
+    // Asked for 16 bits, FFmpeg would stretch numbers of fewer.
+    const format = greyDepth ? `gray${greyDepth}le` : "rgb24";
+    const pixels = ["-s", `${width}x${height}`, ...EXACT_COLOURS, "-pix_fmt", format, "-f", "rawvideo"];
     // Frames are numbered anew, since two with one time would count as an error.
     const everyFrame = ["-map", "0:V:0", syncOption, "passthrough", "-vf", "setpts=N/TB"];
     this.#ffmpeg = startFfmpeg([...STRICT, ...seek, ...input, ...everyFrame, ...pixels, ...AT_ONCE, "-"]);

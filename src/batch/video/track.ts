@@ -9,8 +9,8 @@ export interface Track {
   /** As players show it. */
   readonly width: number;
   readonly height: number;
-  /** Whether it is grey of over 8 bits, which holds a sensor's numbers. */
-  readonly isDeep: boolean;
+  /** The bits of a grey that has over 8, and so holds a sensor's numbers. */
+  readonly greyDepth?: number;
   /** When each frame is shown, by the file's clock. */
   readonly seconds: readonly number[];
   /** False if those times are only the order of decoding, so that a seek might land on another frame. */
@@ -51,7 +51,7 @@ export async function readTrack(input: readonly string[]): Promise<Track> {
   const start = Date.parse(/creation_time *: (\S+Z)/.exec(log)?.[1] ?? "");
   return {
     ...{ input, width, height, isSeekable },
-    isDeep: /Video: .*, gray1[0246]/.test(log),
+    greyDepth: numbersIn(log, /Video: .*, gray(1[0246])/)[0],
     seconds: times.sort((a, b) => a - b),
     start: start > 0 ? start : undefined,
     syncOption: numbersIn(log, /libavutil +(\d+)/)[0] < 58 ? "-vsync" : "-fps_mode",

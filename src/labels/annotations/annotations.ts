@@ -116,8 +116,10 @@ export function objectKey(shape: Roi): string | Roi {
 
 /** An image's shapes on the grid of its frame, which is stored as the sensor saw it, however EXIF turns it. */
 export function shapesOnGrid(image: AnnotatedImage, grid: Grid, name?: string): readonly Roi[] {
-  // The PNGs that `convert` and `segment` write show the grid itself.
-  const isOnGrid = /\.png$/i.test(image.file) && image.width === grid.width && image.height === grid.height;
+  // A PNG that is not the image itself comes from `convert`, and shows the grid as it is stored.
+  const isConverted = /\.png$/i.test(image.file) && grid.format !== "png";
+  const isOnGrid =
+    (image.storedGrid || isConverted) && image.width === grid.width && image.height === grid.height;
   const move = isOnGrid ? undefined : turnedBack(image, grid);
   if (move) return image.shapes.map((shape) => moveShape(shape, move));
   checkSameSize(image, grid, name && image.file ? `${name} (${image.file})` : name);

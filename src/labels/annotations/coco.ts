@@ -2,7 +2,15 @@ import * as v from "valibot";
 import { checkGrid } from "../../io/faults.js";
 import type { Size } from "../label-map.js";
 import { bitmapShape, cornersOf, joinShapes, type Roi, type Shape, upright, type Vertex } from "../shapes.js";
-import { type Annotations, badAnnotations, checkJson, coordinate, identifier, path } from "./format.js";
+import {
+  type Annotations,
+  badAnnotations,
+  checkJson,
+  coordinate,
+  identifier,
+  path,
+  storedGrid,
+} from "./format.js";
 
 const runLengths = v.object({
   counts: v.union([v.string(), v.array(v.pipe(v.number(), v.integer()))]),
@@ -25,6 +33,7 @@ const imageSchema = v.object({
   file_name: path,
   width: v.number(),
   height: v.number(),
+  storedGrid,
   // Roboflow's addition.
   extra: v.fallback(v.optional(v.object({ name: path })), undefined),
 });
@@ -59,12 +68,12 @@ export function readCoco(json: unknown, name?: string): Annotations {
     classes: categories
       .map((category) => ({ name: category.name, id: Number(category.id) }))
       .filter((category) => category.id !== 0 || usesZero),
-    images: images.map(({ id, file_name: file, width, height, extra }) => ({
-      ...{ file, originalName: extra?.name, width, height },
+    images: images.map(({ id, file_name: file, extra, ...picture }) => ({
+      ...{ file, originalName: extra?.name, ...picture },
       get shapes() {
         return (byImage.get(String(id)) ?? []).flatMap(([annotation, className], order): Roi[] => {
           const group = annotation.group_id ?? `annotation ${order}`;
-          return shapesOf(annotation, { width, height }, name).map((shape) => ({
+          return shapesOf(annotation, picture, name).map((shape) => ({
             ...shape,
             name: className,
             group,

@@ -10,6 +10,8 @@ export interface AnnotatedImage extends Size {
   readonly file: string;
   /** Its name before a labelling service renamed it. */
   readonly originalName?: string;
+  /** True in the files that we write, whose shapes are never on a turned picture. */
+  readonly storedGrid?: boolean;
   /** Each is named after its class. In COCO, a faulty shape throws only when its own image's are read. */
   readonly shapes: readonly Roi[];
 }
@@ -25,6 +27,7 @@ export interface Annotations {
 
 export const coordinate = v.pipe(v.number(), v.minValue(-1e7), v.maxValue(1e7));
 export const identifier = v.union([v.number(), v.string()]);
+export const storedGrid = v.fallback(v.optional(v.boolean()), undefined);
 export const path = v.pipe(
   v.string(),
   v.transform((text) => text.replaceAll("\\", "/")),

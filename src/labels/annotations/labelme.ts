@@ -4,7 +4,15 @@ import { quote } from "../../core/wording.js";
 import type { Size } from "../label-map.js";
 import { decodeLabels } from "../label-png.js";
 import { bitmapShape, circle, type Roi, type Shape, shapeBounds, type Vertex } from "../shapes.js";
-import { type Annotations, badAnnotations, checkJson, coordinate, identifier, path } from "./format.js";
+import {
+  type Annotations,
+  badAnnotations,
+  checkJson,
+  coordinate,
+  identifier,
+  path,
+  storedGrid,
+} from "./format.js";
 
 const shapeSchema = v.object({
   label: v.pipe(v.string(), v.trim()),
@@ -19,13 +27,14 @@ const fileSchema = v.object({
   imagePath: v.nullish(path, ""),
   imageWidth: v.number(),
   imageHeight: v.number(),
+  storedGrid,
 });
 
 /** LabelMe's and X-AnyLabeling's names for shapes that are stored as their corners. */
 const POLYGONS = ["polygon", "rectangle", "oriented_rectangle", "rotation", "quadrilateral"];
 
 export function readLabelMe(json: unknown, name?: string): Annotations {
-  const { shapes, imagePath, imageWidth, imageHeight } = checkJson(fileSchema, json, name);
+  const { shapes, imagePath, imageWidth, imageHeight, storedGrid } = checkJson(fileSchema, json, name);
   const drawn = shapes.map(
     (shape): Roi => ({ ...shapeOf(shape, name), name: shape.label, group: shape.group_id ?? undefined }),
   );
@@ -33,7 +42,7 @@ export function readLabelMe(json: unknown, name?: string): Annotations {
     format: "labelme",
     name,
     classes: [...new Set(shapes.map(({ label }) => label))].map((label) => ({ name: label })),
-    images: [{ file: imagePath, width: imageWidth, height: imageHeight, shapes: drawn }],
+    images: [{ file: imagePath, width: imageWidth, height: imageHeight, storedGrid, shapes: drawn }],
   };
 }
 
@@ -67,7 +76,7 @@ export function labelMeFile(
   { width, height }: Size,
   imagePath: string,
 ): string {
-  const picture = { imagePath, imageData: null, imageHeight: height, imageWidth: width };
+  const picture = { imagePath, imageData: null, imageHeight: height, imageWidth: width, storedGrid: true };
   const flagged = shapes.map((shape) => ({ ...shape, flags: {} }));
   return `${JSON.stringify({ version: "5.0.1", flags: {}, shapes: flagged, ...picture })}\n`;
 }

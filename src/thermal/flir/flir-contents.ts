@@ -62,5 +62,7 @@ function readPosition(record: BlockRecord): Position | undefined {
   // Some writers sign the number, and some leave that to the letter.
   const signed = (at: number, letterAt: number, negative: string) =>
     record.text(letterAt, 1) === negative ? -Math.abs(record.f64(at)) : record.f64(at);
-  return checkedPosition(signed(0x10, 0x08, "S"), signed(0x18, 0x0a, "W"), record.f32(0x20));
+  // A FLIR ONE writes −1 for an altitude that it does not know.
+  const altitude = record.f32(0x20) === -1 ? undefined : record.f32(0x20);
+  return checkedPosition(signed(0x10, 0x08, "S"), signed(0x18, 0x0a, "W"), altitude);
 }
