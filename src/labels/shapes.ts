@@ -138,7 +138,7 @@ export function shapeBounds(shape: Shape): Bounds {
 
 function verticesOf(shape: Shape): Path {
   if (shape.kind === "union") return shape.parts.flatMap(verticesOf);
-  return shape.kind === "polygon" && shape.holes ? [shape.points, ...shape.holes].flat() : shape.points;
+  return shape.kind === "polygon" && shape.holes ? shape.points.concat(...shape.holes) : shape.points;
 }
 
 /** Clockwise on the screen, from the top left. */

@@ -103,11 +103,8 @@ export function summaryOf(
   wanted: WantedStatistics,
 ): Summary {
   const { count, sum, min, max, hottest } = totals;
-  // The product is rounded first: 1.1% of 1,000 pixels is 11, though in floating point it is a hair more.
-  const hottestPixels = Math.max(
-    1,
-    Math.ceil(Number(((count * wanted.hottestPercent) / 100).toPrecision(12))),
-  );
+  // 1.1% of 1,000 pixels is 11, though in floating point it is a hair more.
+  const hottestPixels = Math.ceil(((count * wanted.hottestPercent) / 100) * (1 - 1e-12));
   const statistics = {
     mean: sum / count,
     median: percentile(ranking, count, 50),

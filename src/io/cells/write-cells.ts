@@ -22,7 +22,7 @@ export const orEmpty = (cell: Cell) => (cell === undefined || Number.isNaN(cell)
 export function formatCsv(rows: Rows, { delimiter = "," }: CsvOptions = {}): string {
   // Only text can need quoting, and the library's checks cost more than writing a number does.
   const format = (cell: Cell) =>
-    typeof cell === "string" && /\W/.test(cell)
+    typeof cell === "string" && !/^(\w[\w.-]*)?$/.test(cell)
       ? Papa.unparse([[cell]], { delimiter, escapeFormulae: FORMULA })
       : orEmpty(cell);
   return rows.map((row) => `${row.map(format).join(delimiter)}\n`).join("");
