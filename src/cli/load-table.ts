@@ -4,6 +4,7 @@ import { atFile } from "../batch/files/file-errors.js";
 import { type OutputRules, writeOutput } from "../batch/files/output-file.js";
 import { checkTableSize } from "../io/cells/sheets.js";
 import { type Column, formatXlsx, readTable, type Table, type TableOptions } from "../table/index.js";
+import { prepareToRead } from "../table/read/body.js";
 import { csvOfColumns, rowsOf } from "../table/write-columns.js";
 import { warn } from "./terminal.js";
 
@@ -42,7 +43,9 @@ export async function loadTable(path: string, options: TableOptions): Promise<Ta
 
 function readWhole(path: string): Uint8Array {
   return atFile(path, () => {
-    checkTableSize(statSync(path).size, path);
+    const { size } = statSync(path);
+    checkTableSize(size, path);
+    prepareToRead(size);
     return readFileSync(path);
   });
 }

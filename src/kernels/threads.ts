@@ -5,6 +5,7 @@ import { availableThreads, launchThread } from "./thread-launcher.js";
 
 /** Past this, memory bandwidth is the limit and further threads only cost start-up time. */
 const MOST_THREADS = 16;
+const BYTES_A_TASK = 2 ** 22;
 
 let limit = MOST_THREADS;
 let available: number | undefined;
@@ -75,6 +76,16 @@ export function runTasks(
     }
     if (!isSound) throw new WebAssembly.RuntimeError("A kernel trapped.");
   });
+}
+
+/** As `allocateZeros`, on all threads. Most of its time goes to the first use of each page. */
+export function allocateLargeZeros(length: number): Float64Array {
+  const values = allocateArray(Float64Array, length);
+  const { byteOffset, byteLength } = values;
+  runTasks(Math.ceil(byteLength / BYTES_A_TASK), ({ clearBytes }, task) =>
+    clearBytes(byteOffset + task * BYTES_A_TASK, Math.min(BYTES_A_TASK, byteLength - task * BYTES_A_TASK)),
+  );
+  return values;
 }
 
 function createRecorder(): Kernels {

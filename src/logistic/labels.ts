@@ -67,6 +67,11 @@ export function renumber(codes: Int32Array, numbers: Int32Array): void {
   for (let row = 0; row < codes.length; row++) codes[row] = numbers[codes[row]];
 }
 
+export function unknownLabel(y: ArrayLike<Label>, row: number, classes: readonly Label[], remedy: string) {
+  const problem = `the label ${JSON.stringify(y[row])} is not among ${JSON.stringify(classes)}`;
+  return new InputError("unknown-label", { at: { row: row + 1 }, problem, remedy });
+}
+
 function checkLabel(label: Label, first: Label, row: number): void {
   const isUsable = typeof label === "string" || typeof label === "boolean" || Number.isFinite(label);
   if (!isUsable) {

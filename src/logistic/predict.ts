@@ -1,5 +1,5 @@
 import { InputError } from "../core/input-error.js";
-import { allocateArray, allocateCopy, withScratch } from "../kernels/memory.js";
+import { allocateArray, allocateCopy, isInKernelMemory, withScratch } from "../kernels/memory.js";
 import { runTasks } from "../kernels/threads.js";
 import { checkOption } from "./checks.js";
 import { allocateBlockScratch, type Design, describeDesign, splitRows } from "./design/design.js";
@@ -7,7 +7,7 @@ import { allocateEntries, copyRows, loadDesign } from "./design/load.js";
 import { linearScores, prepareThreads, toKernelOrder } from "./design/products.js";
 import { probabilityBetween } from "./likelihoods/ordinal.js";
 import { loadOffsets } from "./load-problem.js";
-import { checkShape, countEntries, explainNonFinite, isSparse, type Matrix } from "./matrix.js";
+import { checkShape, countEntries, explainNonFinite, isNested, isSparse, type Matrix } from "./matrix.js";
 import type { Label, Model } from "./model.js";
 import { addScaled, dot } from "./vectors.js";
 
@@ -15,7 +15,8 @@ type Coefficients = Pick<Model, "coefficients" | "intercepts" | "cutpoints">;
 
 /** Two pieces of this size stay in the cache. */
 const ENTRIES_A_PIECE = 65_536;
-const TASKS_A_PIECE = 4;
+const ENTRIES_A_TASK = ENTRIES_A_PIECE / 4;
+const MOST_TASKS = 32;
 
 export interface ProbabilityOptions {
   /** A known part of each row's log-odds, as in `fit`. */
@@ -50,7 +51,7 @@ export function predictProba(model: Coefficients, X: Matrix, options: Probabilit
     // Only this thread can read X, so it copies the next piece while the others work on the present one.
     for (let from = 0, turn = 0; from < rows; from += design.rows, turn = 1 - turn) {
       const count = Math.min(design.rows, rows - from);
-      const bounds = splitRows(count, design.data.length > ENTRIES_A_PIECE / 2 ? TASKS_A_PIECE : 1);
+      const bounds = splitRows(count, Math.min(Math.round(design.data.length / ENTRIES_A_TASK), MOST_TASKS));
       const pieceOffsets = offsets ? offsets.byteOffset + 8 * from : 0;
       const { pointer } = pieces[turn].design;
       runTasks(
@@ -145,7 +146,8 @@ export function softmax(scores: ArrayLike<number>): number[] {
 
 /** Designs that take turns to hold some rows of X, so that a dense X of any size needs little memory. */
 function inPieces(X: Matrix, rows: number, columns: number): { design: Design; load(from: number): void }[] {
-  if (isSparse(X)) return [{ design: loadDesign(X), load: () => {} }];
+  if (isSparse(X) || (!isNested(X) && isInKernelMemory(X.data)))
+    return [{ design: loadDesign(X), load: () => {} }];
   const pieceRows = Math.min(rows, Math.ceil(ENTRIES_A_PIECE / (columns + 1)));
   return Array.from({ length: pieceRows < rows ? 2 : 1 }, () => {
     const data = allocateEntries(X, pieceRows * columns);

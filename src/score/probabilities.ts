@@ -14,12 +14,14 @@ export function logOddsOf(
 ): Float64Array[] {
   const { slots } = joinBlocks(encodeTerms(model, values));
   return model.coefficients.map((weights, k) => {
-    const sums = offsets.map((offset) => offset + model.intercepts[k]);
+    const sums = offsets.slice();
     for (const { column, shifts, values: entries } of slots) {
       for (let row = 0; row < sums.length; row++)
         sums[row] += weights[shifts ? column + shifts[row] : column] * entries[row];
     }
-    return sums.map((sum) => (Number.isFinite(sum) ? sum : Number.NaN));
+    for (let row = 0; row < sums.length; row++)
+      sums[row] = Number.isFinite(sums[row]) ? sums[row] + model.intercepts[k] : Number.NaN;
+    return sums;
   });
 }
 
@@ -40,9 +42,9 @@ export function probabilitiesOf(
   const softmax = (row: number, k: number) =>
     1 / logOdds.reduce((sum, other) => sum + Math.exp(other[row] - logOdds[k][row]), 0);
   // σ(b − z) − σ(a − z) = σ(b − z) · σ(z − a) · (1 − e^(a − b)), and the right side keeps its digits in the tails.
+  const gaps = classes.map((_, k) => -Math.expm1(cuts[k] - cuts[k + 1]));
   const between = (row: number, k: number) =>
-    -Math.expm1(cuts[k] - cuts[k + 1]) /
-    ((1 + Math.exp(scores[row] - cuts[k + 1])) * (1 + Math.exp(cuts[k] - scores[row])));
+    gaps[k] / ((1 + Math.exp(scores[row] - cuts[k + 1])) * (1 + Math.exp(cuts[k] - scores[row])));
   const probability = logOdds.length > 1 ? softmax : between;
   for (let row = 0; row < scores.length; row++)
     for (let k = 0; k < count; k++) probabilities[row * count + k] = probability(row, k);

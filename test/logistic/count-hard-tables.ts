@@ -1,8 +1,9 @@
-// The long run of fit-hard.test.ts, in about five minutes: npx tsx test/logistic/count-hard-tables.ts
+// The long run of fit-hard.test.ts, in about five minutes: npx tsx test/logistic/count-hard-tables.ts [SEED [TABLES]]
 import { judge } from "./hard-tables.js";
 
+const [firstSeed = 10_000, tables = 5000] = process.argv.slice(2).map(Number);
 const counts = {};
-for (let seed = 10_000; seed < 15_000; seed++) {
+for (let seed = firstSeed; seed < firstSeed + tables; seed++) {
   const { faults, hasOptimum, status } = judge(seed);
   for (const outcome of [`${hasOptimum ? "a" : "no"} finite optimum: ${status}`, ...faults])
     counts[outcome] = (counts[outcome] ?? 0) + 1;

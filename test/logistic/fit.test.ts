@@ -209,9 +209,10 @@ describe("a large table sorted by label, with heavy tails, a rare class and rare
       lent.data.set(dense.data);
       const model = fit(lent, y, { l2 });
       expect(largestDifference(lent.data, dense.data)).toBe(0);
-      return model;
+      return { model, probabilities: predictProba(model, lent) };
     });
-    expect(inPlace).toEqual(fit(dense, y, { l2 }));
+    expect(inPlace.model).toEqual(fit(dense, y, { l2 }));
+    expect(largestDifference(inPlace.probabilities, predictProba(inPlace.model, dense))).toBe(0);
   });
 });
 

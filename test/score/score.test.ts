@@ -82,6 +82,7 @@ test("the built module is under 5 kB gzipped, and runs where no code may be comp
     bundle: true,
     minify: true,
     write: false,
+    logLevel: "error",
     globalName: "library",
   }).outputFiles;
   expect(gzipSync(bundle.contents).length).toBeLessThan(5000);

@@ -27,6 +27,12 @@ export function gramRowCost({ rows, columns, data, indptr }: Design): number {
   return (columns + 4) ** 2 / 2 + fetching;
 }
 
+/** How many rows to sample for a Gram matrix that is to be factored: all, if that adds little to the time. */
+export function rowsToSample(design: Design, wanted: number): number {
+  const isFactoringSlower = (design.columns + 1) ** 3 / 4 > design.rows * gramRowCost(design);
+  return isFactoringSlower || wanted > design.rows / 2 ? design.rows : wanted;
+}
+
 /**
  * Computes several matrices Σᵢ wᵢ·zᵢzᵢᵀ, where zᵢ is a 1 and then the standardised row, and hands each to
  * `use`, which must not keep it. Weights must not be negative.

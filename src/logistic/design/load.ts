@@ -3,10 +3,11 @@ import { kernels } from "../../kernels/instance.js";
 import {
   allocateArray,
   allocateCopy,
-  allocateZeros,
+  copyInto,
   isInKernelMemory,
   withScratch,
 } from "../../kernels/memory.js";
+import { allocateLargeZeros } from "../../kernels/threads.js";
 import { checkOption } from "../checks.js";
 import {
   badEntry,
@@ -40,7 +41,7 @@ const MOST_DENSITY = 0.27;
 export function withMatrix<T>(rows: number, columns: number, work: (X: DenseMatrix) => T): T {
   for (const [name, count] of Object.entries({ rows, columns }))
     checkOption(name, count, Number.isInteger(count) && count >= 0, "a whole number");
-  return withScratch(() => work({ rows, columns, data: allocateZeros(Float64Array, rows * columns) }));
+  return withScratch(() => work({ rows, columns, data: allocateLargeZeros(rows * columns) }));
 }
 
 /** Checks X and copies it into the kernels' memory, unless it is there already. */
@@ -88,7 +89,7 @@ function loadPattern(X: SparseMatrix): Pick<SparseMatrix, "indices" | "indptr"> 
 /** Copies rows `from` up to `to` of a dense X to the start of `target`. */
 export function copyRows(X: Matrix, from: number, to: number, target: Float64Array | Float32Array): void {
   if (!isNested(X)) {
-    target.set(X.data.subarray(from * X.columns, to * X.columns));
+    copyInto(target, X.data.subarray(from * X.columns, to * X.columns));
     return;
   }
   const columns = X[0]?.length;

@@ -8,7 +8,7 @@ import { factorCholesky, MOST_FACTORED, solveCholesky } from "../cholesky.js";
 import { addScaled, zeros } from "../vectors.js";
 import { readColumns, replaceColumns } from "./copies.js";
 import { type Design, describeDesign, type Remainder, withoutColumns } from "./design.js";
-import { weightedGram } from "./gram.js";
+import { rowsToSample, weightedGram } from "./gram.js";
 import { toStoredCoefficients } from "./parameters.js";
 import { linearScores } from "./products.js";
 import { measureNorms } from "./standardize.js";
@@ -86,7 +86,7 @@ function findRemainders(design: Design, weights: Float64Array, l2: number): Meas
 
 /** A column's own part only grows with more rows, so the usual table needs no Gram matrix of them all. */
 function isSoundInSample(design: Design, weights: Float64Array, l2: number): boolean {
-  const wanted = 100 + 5 * design.columns;
+  const wanted = rowsToSample(design, 100 + 5 * design.columns);
   if (wanted > design.rows / 4) return false;
   return withScratch(() => {
     const sampled = allocateCopy(Float64Array, weights);

@@ -1,4 +1,5 @@
 // Which rows a fit of two classes rests on or misses, and which columns repeat each other. All follow R's `glm`.
+import { argsort } from "../../core/argsort.js";
 import { sum } from "../../core/sum.js";
 import { withScratch } from "../../kernels/memory.js";
 import { checkOption, checkOptionNames } from "../checks.js";
@@ -142,7 +143,7 @@ function hosmerLemeshowTest(
   shares: Float64Array,
   cases: Float64Array,
 ): Diagnostics["hosmerLemeshow"] {
-  const order = Int32Array.from(p.keys()).sort((a, b) => p[a] - p[b]);
+  const order = argsort(p);
   const total = sum(cases);
   const groups = Array.from({ length: RISK_GROUPS }, () => ({ size: 0, events: 0, expected: 0 }));
   // A value lies at or below decile g if the first case that has it is no further on than (total − 1)·g/10.

@@ -5,13 +5,12 @@
 // The first two factors are those of two rows of an ordinary logistic regression: "not above cut k" and "above cut
 // k − 1". Its intercept is −ζ₀, and it has a further column for each gap between two cut-points. The third factor
 // depends on that gap alone, and keeps it above 0.
-import { InputError } from "../../core/input-error.js";
 import { sum } from "../../core/sum.js";
 import { withScratch } from "../../kernels/memory.js";
 import { checkOption } from "../checks.js";
 import { takeRows } from "../design/copies.js";
 import { toCoefficients, toParameterGradient } from "../design/parameters.js";
-import { encodeLabels } from "../labels.js";
+import { encodeLabels, unknownLabel } from "../labels.js";
 import { checkShape, type Matrix } from "../matrix.js";
 import type { Label } from "../model.js";
 import type { Likelihood, Problem } from "../problem.js";
@@ -68,11 +67,7 @@ function rankClasses<L extends Label>(y: ArrayLike<L>, order: readonly Label[], 
   for (const [k, label] of found.classes.entries()) {
     if (sums[k] > 0) totals.set(label, sums[k]);
     if (sums[k] === 0 || order.includes(label)) continue;
-    throw new InputError("unknown-label", {
-      at: { row: found.codes.indexOf(k) + 1 },
-      problem: `the label ${JSON.stringify(label)} is not among ${JSON.stringify(order)}`,
-      remedy: "List every class in `ordinal`, from low to high.",
-    });
+    throw unknownLabel(y, found.codes.indexOf(k), order, "List every class in `ordinal`, from low to high.");
   }
   const classes = order.filter((label) => totals.has(label)) as L[];
   const places = found.classes.map((label) => classes.indexOf(label));

@@ -1,9 +1,9 @@
 import { InputError } from "../../core/input-error.js";
 import { checkLengths, checkOption, checkOptionNames, checkProbabilities, checkWeights } from "../checks.js";
-import { encodeLabels } from "../labels.js";
+import { encodeLabels, renumber, unknownLabel } from "../labels.js";
 import type { Label } from "../model.js";
 import { clippedLog } from "../textbook/loss.js";
-import { type CurveOptions, sweepThresholds } from "./ranking.js";
+import { areaUnderRoc, type CurveOptions } from "./ranking.js";
 
 export interface MetricsOptions<L extends Label> extends CurveOptions {
   /** The model's classes. Default: those in y, sorted; so give them if y may lack one. */
@@ -67,12 +67,7 @@ export function classificationMetrics<L extends Label>(
     total += weight;
   }
 
-  const area = (k: number) =>
-    sweepThresholds(
-      actual.map((index) => Number(index === k)),
-      columns[k],
-      weights,
-    );
+  const area = (k: number) => areaUnderRoc(actual, k, columns[k], weights);
   const sharedArea = isBinary ? area(1) : undefined;
   const perClass = classes.map((_, k) => ({ ...countScores(confusion, k), rocAuc: sharedArea ?? area(k) }));
   return {
@@ -100,14 +95,17 @@ function matchLabels<L extends Label>(
     });
   }
   const positions = found.classes.map((label) => classes.indexOf(label));
+  const actual = found.codes;
   // A row of weight 0 is absent, so its label may be one that the model never saw.
-  const row = found.codes.findIndex((code, i) => positions[code] < 0 && weights?.[i] !== 0);
-  if (row < 0) return { classes, actual: found.codes.map((code) => Math.max(positions[code], 0)) };
-  throw new InputError("unknown-label", {
-    at: { row: row + 1 },
-    problem: `the label ${JSON.stringify(y[row])} is not among ${JSON.stringify(classes)}`,
-    remedy: "Use the labels that the model was fitted to.",
-  });
+  const row = positions.includes(-1)
+    ? actual.findIndex((k, i) => positions[k] < 0 && weights?.[i] !== 0)
+    : -1;
+  if (row >= 0) throw unknownLabel(y, row, classes, "Use the labels that the model was fitted to.");
+  renumber(
+    actual,
+    Int32Array.from(positions, (position) => Math.max(position, 0)),
+  );
+  return { classes, actual };
 }
 
 /** Each class's probability in every row. */
@@ -125,7 +123,10 @@ export function probabilityColumns(p: ArrayLike<number>, rows: number, classes: 
     checkProbabilities(column);
     return column;
   });
-  return classes === 2 ? [columns[0].map((second) => 1 - second), columns[0]] : columns;
+  if (classes > 2) return columns;
+  const first = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) first[i] = 1 - p[i];
+  return [first, ...columns];
 }
 
 function countScores(confusion: number[][], k: number): Omit<Scores, "rocAuc"> {

@@ -1,3 +1,4 @@
+import { argsort } from "../../core/argsort.js";
 import { InputError } from "../../core/input-error.js";
 import { sum } from "../../core/sum.js";
 import {
@@ -97,17 +98,16 @@ function traceCurve(y: Outcomes, scores: ArrayLike<number>, { weights }: CurveOp
   checkOutcomes(y, scores.length);
   checkRowValues("the scores", scores, y.length, Number.NEGATIVE_INFINITY);
   checkWeights(weights, y.length);
-  const falsePositiveRates = [0];
-  const truePositiveRates = [0];
+  const counts = [[0], [0]];
   const thresholds = [Number.POSITIVE_INFINITY];
-  const auc = sweepThresholds(y, scores, weights, (falsePositiveRate, truePositiveRate, threshold) => {
-    falsePositiveRates.push(falsePositiveRate);
-    truePositiveRates.push(truePositiveRate);
+  const auc = areaUnderRoc(y, 1, scores, weights, (falsePositives, truePositives, threshold) => {
+    counts[0].push(falsePositives);
+    counts[1].push(truePositives);
     thresholds.push(threshold);
   });
   /** The weight of the non-events, and of the events. */
-  const totals = [0, 0];
-  for (let row = 0; row < y.length; row++) totals[Number(y[row])] += weights?.[row] ?? 1;
+  const totals = counts.map((passed) => passed[passed.length - 1]);
+  const [falsePositiveRates, truePositiveRates] = counts.map((passed, k) => passed.map((n) => n / totals[k]));
   if (auc !== null) return { falsePositiveRates, truePositiveRates, thresholds, auc, totals };
   throw new InputError("one-class", {
     problem: "all the outcomes are the same, so there is nothing to rank",
@@ -164,59 +164,32 @@ function areaVariance(
   return sum(sums.map((total, part) => (total * counts[part]) / (counts[part] - 1)));
 }
 
-/** Lowers the threshold past each score, and returns the area under the curve: `null` with one outcome. */
-export function sweepThresholds(
+/** Lowers the threshold past each score, and sums the trapezoids under the curve. `null` with only one outcome. */
+export function areaUnderRoc(
   y: Outcomes,
-  p: ArrayLike<number>,
+  event: number,
+  scores: ArrayLike<number>,
   weights?: ArrayLike<number>,
-  visit?: (falsePositiveRate: number, truePositiveRate: number, threshold: number) => void,
+  visit?: (falsePositives: number, truePositives: number, threshold: number) => void,
 ): number | null {
-  const [others, events] = [false, true].map((isEvent) => rank(y, p, weights, isEvent));
-  if (others.total === 0 || events.total === 0) return null;
+  const order = argsort(scores);
   let area = 0;
-  let [x, height] = [0, 0];
-  while (others.left > 0 || events.left > 0) {
-    const threshold = Math.max(highestLeft(others), highestLeft(events));
-    const [nextX, nextHeight] = [pass(others, threshold), pass(events, threshold)];
-    area += ((nextX - x) * (height + nextHeight)) / 2;
-    x = nextX;
-    height = nextHeight;
-    visit?.(x, height, threshold);
+  let falsePositives = 0;
+  let truePositives = 0;
+  for (let i = order.length - 1; i >= 0; ) {
+    const threshold = scores[order[i]];
+    let others = 0;
+    let events = 0;
+    for (; i >= 0 && scores[order[i]] === threshold; i--) {
+      const weight = weights ? weights[order[i]] : 1;
+      const isEvent = Number(Number(y[order[i]]) === event);
+      events += weight * isEvent;
+      others += weight * (1 - isEvent);
+    }
+    area += others * (truePositives + events / 2);
+    falsePositives += others;
+    truePositives += events;
+    if (others + events > 0) visit?.(falsePositives, truePositives, threshold);
   }
-  return area;
-}
-
-/** One outcome's scores in ascending order, of which the first `left` are still below the threshold. */
-interface Ranked {
-  readonly values: Float64Array;
-  readonly weights?: Float64Array;
-  readonly total: number;
-  left: number;
-  passed: number;
-}
-
-function rank(
-  y: Outcomes,
-  p: ArrayLike<number>,
-  weights: ArrayLike<number> | undefined,
-  isEvent: boolean,
-): Ranked {
-  const rows: number[] = [];
-  for (let i = 0; i < y.length; i++) if (Boolean(y[i]) === isEvent && weights?.[i] !== 0) rows.push(i);
-  const pick = (source: ArrayLike<number>) => new Float64Array(rows.length).map((_, i) => source[rows[i]]);
-  // Bare numbers sort several times as fast as indexes with a comparison.
-  if (!weights) return { values: pick(p).sort(), total: rows.length, left: rows.length, passed: 0 };
-  rows.sort((a, b) => p[a] - p[b]);
-  const total = rows.reduceRight((sum, row) => sum + weights[row], 0);
-  return { values: pick(p), weights: pick(weights), total, left: rows.length, passed: 0 };
-}
-
-function highestLeft({ values, left }: Ranked): number {
-  return left > 0 ? values[left - 1] : Number.NEGATIVE_INFINITY;
-}
-
-function pass(ranked: Ranked, threshold: number): number {
-  for (; highestLeft(ranked) === threshold; ranked.left--)
-    ranked.passed += ranked.weights?.[ranked.left - 1] ?? 1;
-  return ranked.passed / ranked.total;
+  return falsePositives > 0 && truePositives > 0 ? area / falsePositives / truePositives : null;
 }

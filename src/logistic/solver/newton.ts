@@ -3,7 +3,7 @@
 // that will save more time than it costs. The gradient is always that of all rows, so the minimum is too.
 import { allocateArray } from "../../kernels/memory.js";
 import { factorCholesky, solveCholesky } from "../cholesky.js";
-import { gramRowCost } from "../design/gram.js";
+import { gramRowCost, rowsToSample } from "../design/gram.js";
 import { passCost } from "../design/products.js";
 import { hessianCost, hessianFits, LEAST_SHARE, pairCount } from "../hessian.js";
 import type { HessianRows, Problem } from "../problem.js";
@@ -145,6 +145,8 @@ export function affordableRows(problem: Problem, leastAColumn = LEAST_ROWS_A_COL
   if (hessianCost(problem) <= TRIVIAL_COST || !likelihood.hasIndependentRows) return design.rows;
   const worthAPass = passCost(design, outputs) / (pairCount(problem) * gramRowCost(design));
   const columns = (2 * width) / Math.max(2, outputs);
-  const rows = Math.max(leastAColumn * columns, Math.min(worthAPass, MOST_ROWS_A_COLUMN * columns));
-  return rows > design.rows / 2 ? design.rows : rows;
+  return rowsToSample(
+    design,
+    Math.max(leastAColumn * columns, Math.min(worthAPass, MOST_ROWS_A_COLUMN * columns)),
+  );
 }

@@ -3,6 +3,7 @@
 // moves get probabilities of 0 or 1. If the other rows cannot determine a parameter, that parameter is infinite.
 import { kernels } from "../../kernels/instance.js";
 import { allocateCopy, withScratch } from "../../kernels/memory.js";
+import { rowsToSample } from "../design/gram.js";
 import { columnMoments } from "../design/standardize.js";
 import { factorHessian, heldParameters, hessianFits, lossHessian } from "../hessian.js";
 import type { Problem } from "../problem.js";
@@ -17,7 +18,7 @@ export function isSeparated(problem: Problem, cutoff: number): boolean {
   const lacksRank = (sampleRows?: number) =>
     withScratch(() => factorUncertainRows(problem, cutoff, sampleRows).undetermined.length > 0);
   // More rows only determine more, so a sample settles the usual case.
-  const sampleRows = 200 + 8 * problem.width;
+  const sampleRows = rowsToSample(problem.design, 200 + 8 * problem.width);
   return lacksRank(sampleRows) && (sampleRows >= problem.design.rows || lacksRank());
 }
 

@@ -25,13 +25,15 @@ export interface StoppingTest {
 
 /** A test costs about a pass, so it waits until the predicted decrease is up to this many times below the goal. */
 const MOST_MARGIN = 100;
+/** A tenth of the rows makes the gap ten times too large. The test takes this many times the rows that should do. */
+const SAFETY = 1.5;
 
 export function stoppingTest(objective: PenalisedLoss, tolerance: number): StoppingTest {
   const { problem, penalty, size } = objective;
   const { rows } = problem.design;
   // A ridge makes H invertible however few the rows are.
   let sampleRows = affordableRows(problem, penalty.l2 > 0 ? 0 : undefined);
-  let margin = hessianFits(problem) ? rows / sampleRows / 2 : 1;
+  let margin = hessianFits(problem) ? (SAFETY * rows) / sampleRows / 2 : 1;
   /** The objective at each step, and the decrease predicted at the last. */
   const values: number[] = [];
   let predicted = Number.POSITIVE_INFINITY;
@@ -63,6 +65,7 @@ export function stoppingTest(objective: PenalisedLoss, tolerance: number): Stopp
       predicted = decrease;
       const expected = hessianFits(problem) ? decrease : estimatedGap(point);
       if (!(expected * Math.min(Math.max(margin, 1), MOST_MARGIN) <= goal)) return false;
+      sampleRows = Math.max(sampleRows, (SAFETY * rows * expected) / goal);
       test.gap = measureGap(point, goal);
       sampleRows *= 4;
       margin = test.gap / expected / 4;

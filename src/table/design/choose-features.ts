@@ -108,13 +108,14 @@ export function completeRows(
   const isIncomplete = new Uint8Array(rowCount);
   const missing = new Map<string, number>();
   for (const { name, values } of columns) {
+    if (!values.includes(Number.NaN)) continue;
     let rows = 0;
     for (let row = 0; row < rowCount; row++) {
       if (!Number.isNaN(values[row])) continue;
       isIncomplete[row] = 1;
       rows++;
     }
-    if (rows > 0) missing.set(name, rows);
+    missing.set(name, rows);
   }
   return {
     rows: positionsWhere(rowCount, (row) => !isIncomplete[row]),

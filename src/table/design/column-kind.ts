@@ -36,7 +36,7 @@ export function kindOf(survey: Survey): ColumnKind {
     return "dates";
   if (wordCount > present / 5 && isVaried(words.length, wordCount)) {
     const isMeasured = words.filter(({ text }) => QUANTITY.test(text)).length > words.length / 2;
-    return isMeasured || hasFractions(survey) ? "numbers" : "identifiers";
+    return isMeasured || hasFractions(survey.plain) ? "numbers" : "identifiers";
   }
   if (numberCount >= wordCount) return "numbers";
   // Such as concentrations, most of which read "<LOD".
@@ -48,7 +48,7 @@ export function isHeadedAsIds(survey: Survey): boolean {
   const { table, column } = survey;
   const isUnnamedFirst = table.header && column === table.columns[0] && column.name === "c1";
   const isNamed = IDENTIFIER_NAME.test(column.name) || NUMBERING_NAME.test(column.name);
-  return (isUnnamedFirst || isNamed) && !hasFractions(survey);
+  return (isUnnamedFirst || isNamed) && !hasFractions(survey.plain);
 }
 
 /** Ids may repeat. But a few words under `site_id` are categories, and 0 and 1 under `case` are an answer. */
@@ -89,8 +89,9 @@ export function numbersTheRows(survey: Survey): boolean {
   return distinctValues(survey, table.rows) >= (isShuffledCounter ? 1 : 0.9) * table.rows;
 }
 
-export function hasFractions({ plain }: Survey): boolean {
-  return plain.some((value) => Math.abs(value % 1) > 0);
+export function hasFractions(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (values[i] > Math.floor(values[i])) return true;
+  return false;
 }
 
 function isVaried(distinct: number, cells: number): boolean {

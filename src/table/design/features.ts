@@ -91,7 +91,7 @@ function readMeasurement(survey: Survey, options: CellMeanings, notes: string[])
   return { name: column.name, range, ...(unit && { unit }), ...(decimal && { decimal }), values };
 }
 
-function rangeOf(values: Float64Array): [number, number] {
+export function rangeOf(values: Float64Array): [number, number] {
   let low = Infinity;
   let high = -Infinity;
   for (let row = 0; row < values.length; row++) {

@@ -46,7 +46,7 @@ function repeatsLikeAnId(
 ): RepeatedIds | undefined {
   const { column, wordCount, numberCount } = survey;
   const areNumbers = numberCount >= wordCount;
-  if (areNumbers && !isKey && hasFractions(survey)) return undefined;
+  if (areNumbers && !isKey && hasFractions(survey.plain)) return undefined;
   const isNamed = isKey || isHeadedAsIds(survey);
   const keyAt = keyReader(survey);
   const groups = new Map<unknown, { outcome: number; size: number }>();

@@ -5,7 +5,7 @@ import type { Level } from "../../score/model.js";
 import { type Column, pick, type Table } from "../table.js";
 import { type Categories, categoriesOf, checkNoSynonyms, keepRows, withReference } from "./categories.js";
 import { distinctValues, hasFractions, kindOf } from "./column-kind.js";
-import { type FeatureColumn, measurementsOf } from "./features.js";
+import { type FeatureColumn, measurementsOf, rangeOf } from "./features.js";
 import type { DesignOptions } from "./options.js";
 import { numbersOf, type Survey } from "./survey.js";
 
@@ -90,13 +90,14 @@ export function readTarget(
 }
 
 function areShares(values: Float64Array): boolean {
-  return values.every((value) => !(value < 0 || value > 1)) && values.some((value) => value % 1 > 0);
+  const [low, high] = rangeOf(values);
+  return low >= 0 && high <= 1 && hasFractions(values);
 }
 
 /** Refuses a target that is a measurement or a name, before each of its values becomes a class. */
 function checkHoldsClasses(survey: Survey): void {
   const distinct = distinctValues(survey, MOST_CLASSES + 1);
-  const isMeasured = distinct > 10 && hasFractions(survey);
+  const isMeasured = distinct > 10 && hasFractions(survey.plain);
   const isVaried = distinct > MOST_CLASSES || (distinct >= 10 && distinct > survey.table.rows / 2);
   if (!isMeasured && !isVaried) return;
   throw new InputError("too-many-classes", {

@@ -1,8 +1,9 @@
 import { InputError } from "../../core/input-error.js";
 import { once } from "../../core/once.js";
 import { counted, quote, quoteList } from "../../core/wording.js";
-import { allocateZeros, withScratch } from "../../kernels/memory.js";
-import { bareEstimate, type Inference, type Metrics } from "../../logistic/index.js";
+import { withScratch } from "../../kernels/memory.js";
+import { allocateLargeZeros } from "../../kernels/threads.js";
+import { bareEstimate, type Inference, type Metrics, predictProba } from "../../logistic/index.js";
 import type { TableModel } from "../../score/model.js";
 import { type Design, designOf } from "../design/design.js";
 import { readStudy, type Study } from "../design/study.js";
@@ -40,11 +41,7 @@ export function fitTable(table: TableInput, options: FitTableOptions = {}): Tabl
   const study = readStudy(table, options);
   return withScratch(() => {
     // The solver reads X where it is built. A copy that outlives the scratch is made only if it is asked for.
-    const fit = fitDesign(
-      study,
-      designOf(study, study.sample, options, (length) => allocateZeros(Float64Array, length)),
-      options,
-    );
+    const fit = fitDesign(study, designOf(study, study.sample, options, allocateLargeZeros), options);
     const get = once(() => designOf(study, study.sample, options).X);
     return { ...fit, design: Object.defineProperty({ ...fit.design }, "X", { get }) };
   });
@@ -83,11 +80,10 @@ function familyOf({ strata, cutpoints, classes }: TableModel): Family {
 
 function fittedCases(model: TableModel, study: Study, design: Design, options: FitTableOptions): Cases {
   const { y, rows, weights } = outcomesOf(design);
-  const probabilities = caseProbabilities(
-    probabilitiesIn(model, study, study.sample),
-    rows,
-    model.classes.length,
-  );
+  const probabilities =
+    design.strata || design.trials
+      ? caseProbabilities(probabilitiesIn(model, study, study.sample), rows, model.classes.length)
+      : predictProba(model, design.X, { offsets: design.offsets });
   if (!weights || !hasSamplingWeights(design, options)) return { y, rows, weights, probabilities };
   // Scaled to a mean of 1, sampling weights make a confusion table that adds up to the number of rows.
   const mean = weights.reduce((sum, weight) => sum + weight) / weights.length;

@@ -116,10 +116,12 @@ function withoutStrangers(
   reasons: Map<number, string>,
 ): Float64Array {
   const real = notMissing.map((text) => parseAmount(text, "."));
+  const [low, high] = range ?? [levels ? 0 : -Infinity, Infinity];
   let known = values;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    if (levels ? value !== UNSEEN : !range || !isMissingCode(value, range) || real.includes(value)) continue;
+    if (value >= low && value <= high) continue;
+    if (levels ? value !== UNSEEN : !isMissingCode(value, [low, high]) || real.includes(value)) continue;
     if (!reasons.has(row))
       reasons.set(row, `${name}: ${quote(cellAt(column, row))} ${levels ? NEVER_SEEN : LIKE_A_CODE}`);
     if (known === values) known = values.slice();

@@ -7,9 +7,9 @@ import { type Body, ColumnReader, LINE_BREAK_STAND_IN } from "./column-reader.js
 
 /** Small enough that a piece, its numbers and its words stay in the processor's cache. */
 const PIECE_BYTES = 131_072;
-const PIECES_AT_ONCE = 8;
+const PIECES_AT_ONCE = 40;
 /** Fewer are read before a thread has started. */
-const FEWEST_PIECES_FOR_THREADS = 100;
+const FEWEST_BYTES_FOR_THREADS = 13e6;
 const LINE_FEED = 0x0a;
 /** ASCII's unit separator, which joins cells that a parser has already split. */
 const JOINER = "\x1f";
@@ -26,6 +26,11 @@ export interface BodyOptions {
   readonly notes: string[];
 }
 
+/** Starts the threads if a text of this size repays them. They get ready while the caller fetches it. */
+export function prepareToRead(bytes: number): void {
+  if (bytes > FEWEST_BYTES_FOR_THREADS) startThreads();
+}
+
 /** The columns of delimited text. Once a piece has more than enclosing quotes, the CSV parser splits the rest. */
 export function readTextBody(bytes: Uint8Array, delimiter: string, options: BodyOptions): Body {
   const { width, decimal, name } = options;
@@ -33,7 +38,7 @@ export function readTextBody(bytes: Uint8Array, delimiter: string, options: Body
   for (let at = 0; at < bytes.length; starts.push(at))
     at = bytes.indexOf(LINE_FEED, at + Math.max(PIECE_BYTES, 256 * width)) + 1 || bytes.length;
   const pieces = starts.slice(1).map((end, i) => endedLines(bytes.subarray(starts[i], end)));
-  if (pieces.length > FEWEST_PIECES_FOR_THREADS) startThreads();
+  prepareToRead(bytes.length);
   return readBody(bytes.length, { ...options, delimiter }, (reader) => {
     let read = 0;
     for (let first = 0; first === read && first < pieces.length; first += PIECES_AT_ONCE)

@@ -1,6 +1,6 @@
 import { decodeText } from "../../io/text.js";
 import type { Kernels } from "../../kernels/instance.js";
-import { allocate, allocateArray, allocateCopy, withScratch } from "../../kernels/memory.js";
+import { allocate, allocateArray, copyInto, withScratch } from "../../kernels/memory.js";
 import { runTasks } from "../../kernels/threads.js";
 import type { Column } from "../table.js";
 
@@ -19,6 +19,7 @@ export interface Body {
 /** Stands in for a line feed inside a cell, so that a line is always a row. */
 export const LINE_BREAK_STAND_IN = "\x1e";
 const NO_BYTE = 256;
+const PIECES_A_ROUND = 8;
 
 interface GrowingColumn {
   numbers: Float64Array;
@@ -32,8 +33,10 @@ function allocatePiece(lines: Uint8Array, width: number) {
   // A row takes at least a byte a cell, and a cell that is a new word takes two unless it is empty.
   const capacity = Math.floor(lines.length / width) + 1;
   const mostWords = (lines.length >> 1) + width + 2;
+  const text = allocateArray(Uint8Array, lines.length);
+  copyInto(text, lines);
   return {
-    text: allocateCopy(Uint8Array, lines),
+    text,
     width,
     capacity,
     values: allocateArray(Float64Array, (width + 1) * capacity),
@@ -99,12 +102,17 @@ export class ColumnReader {
   add(texts: readonly Uint8Array[], dialect: Dialect): number {
     return withScratch(() => {
       const pieces = texts.map((lines) => allocatePiece(lines, this.#columns.length));
-      runTasks(pieces.length, (kernel, task) => readPiece(kernel, pieces[task], dialect));
-      for (const [added, piece] of pieces.entries()) {
-        if (piece.totals[0] < 0) return added;
-        this.#addPiece(piece, texts[added]);
+      let added = 0;
+      // While the threads read some pieces, this one adds those before them.
+      for (let first = 0; first < pieces.length + PIECES_A_ROUND; first += PIECES_A_ROUND) {
+        const round = pieces.slice(first, first + PIECES_A_ROUND);
+        const addEarlier = () => {
+          for (; added < Math.min(first, pieces.length) && pieces[added].totals[0] >= 0; added++)
+            this.#addPiece(pieces[added], texts[added]);
+        };
+        runTasks(round.length, (kernel, task) => readPiece(kernel, round[task], dialect), addEarlier);
       }
-      return pieces.length;
+      return added;
     });
   }
 

@@ -33,13 +33,12 @@ export function readDecimal(start: usize, mark: u32, target: usize): usize {
   let exponent = 0;
   if (byteAt(at) == mark) {
     const fraction = ++at;
-    if (mantissa == 0) {
-      while (byteAt(at) == ZERO) at++;
-      digits = i32(fraction - at);
-    }
     for (; byteAt(at) - ZERO < 10; at++) mantissa = mantissa * 10 + (byteAt(at) - ZERO);
     exponent = i32(fraction - at);
     digits -= exponent;
+    // Leading zeros take no room in the mantissa.
+    for (let zero = first; digits > 19 && (byteAt(zero) == ZERO || byteAt(zero) == mark); zero++)
+      digits -= i32(byteAt(zero) == ZERO);
     if (exponent == 0 || digits > 19) return 0;
   } else if (digits > 15) {
     return 0;
