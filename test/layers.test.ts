@@ -8,7 +8,7 @@ const BOTTOM_UP =
     " ",
   );
 const MAY_USE_NODE =
-  /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/thread-launcher|io\/codecs\/zlib|pretrained\/onnx\/)/;
+  /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/thread-launcher|io\/codecs\/compression|pretrained\/onnx\/)/;
 
 const sources = globSync("src/*/**/*.{ts,tsx}", { ignore: "**/generated/**" }).map((path) => ({
   path,

@@ -27,7 +27,7 @@ const WRITERS = {
   csv: ({ cells }: Layout) => formatCsv(cells),
   tsv: ({ cells }: Layout) => formatCsv(cells, { delimiter: "\t" }),
   xlsx: async ({ cells, notes }: Layout) => {
-    const { formatXlsx } = await import("../io/cells/write-workbook.js");
+    const { formatXlsx } = await import("../io/cells/write-cells.js");
     return formatXlsx([...cells, [], ...notes.map((note) => [note])], { sheet: "Odds ratios" });
   },
 };

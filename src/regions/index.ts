@@ -1,15 +1,4 @@
-export {
-  type Box,
-  countPixels,
-  type MaskObject,
-  type Point,
-  paintRuns,
-  type Run,
-  type RunMask,
-  type Runs,
-  runMaskOf,
-  runsByClass,
-} from "../labels/runs.js";
+export { type Box, countPixels, type Point, paintRuns, type Run, type Runs, runsByClass } from "../labels/runs.js";
 export {
   compareTemperatures,
   describeTemperatureErrors,

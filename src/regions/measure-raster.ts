@@ -3,8 +3,8 @@ import type { Size } from "../labels/label-map.js";
 import { boxOf, countPixels, type Run, type RunMask, type Runs } from "../labels/runs.js";
 import type { Frame } from "../thermal/frame.js";
 import { type Area, findAreas } from "./areas.js";
-import { LargeRanking } from "./large-ranking.js";
 import { checkMeasureOptions, type MeasureOptions, wantedStatistics } from "./options.js";
+import { LargeRanking } from "./order-statistics.js";
 import { describeAreas, type Measurement } from "./region.js";
 import {
   gather,
@@ -154,7 +154,7 @@ function largeReader(
     read: (window, piece) => ranking.firstPass(valuesOf(window, piece, totals)),
     finish() {
       if (totals.count === 0) return;
-      summaryOf(totals, ranking.rehearsal(), 0, wanted);
+      summaryOf(totals, ranking.dryRun(), 0, wanted);
       again(second);
     },
   };

@@ -1,8 +1,7 @@
 export { InputError } from "../core/input-error.js";
 export { type DecimalMark, parseNumber } from "../io/cells/numbers.js";
 export { type CellOptions, type Cells, readCells } from "../io/cells/read-cells.js";
-export { type Cell, formatCsv } from "../io/cells/write-cells.js";
-export { formatXlsx } from "../io/cells/write-workbook.js";
+export { type Cell, formatCsv, formatXlsx } from "../io/cells/write-cells.js";
 export type { Feature, Level, TableModel } from "../score/model.js";
 export { type Design, designMatrix } from "./design/design.js";
 export { columnValues } from "./design/features.js";

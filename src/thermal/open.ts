@@ -7,9 +7,15 @@ import type { Box } from "../io/raster.js";
 import type { Contents, Format, FrameData, ThermalFile } from "./format.js";
 import { FORMATS, HEAD_BYTES } from "./formats/index.js";
 import type { Frame } from "./frame.js";
-import { checkReadOptions, type ReadOptions, refuseUnapplied } from "./read-options.js";
+import { checkReadOptions, notApplicable, type ReadOptions } from "./read-options.js";
 import type { Recording } from "./recording.js";
-import { implausibleSettings, pickSettings, roundSettings, type Settings } from "./settings.js";
+import {
+  implausibleSettings,
+  pickSettings,
+  roundSettings,
+  SETTING_NAMES,
+  type Settings,
+} from "./settings.js";
 import { unknownFile } from "./unknown-file.js";
 
 export interface OpenOptions extends ReadOptions {
@@ -97,6 +103,30 @@ export function toRecording(
       }),
     ...(photo && { photo: () => located(0, photo) }),
   };
+}
+
+/** Refuses an option that had no effect, since results would record it as if it had. */
+function refuseUnapplied(options: ReadOptions, contents: Contents): void {
+  const { basis, picture, adjustable, settings = {}, applied = [] } = contents;
+  const isUnapplied = (name: keyof ReadOptions) => options[name] !== undefined && !applied.includes(name);
+  const setting = SETTING_NAMES.find((name) => isUnapplied(name) && !(adjustable && name in settings));
+  if (setting && adjustable) throw notApplicable(setting, "this camera's formula does not use it");
+  if (setting) throw notApplicable(setting, basis ? "its temperatures are final" : "it holds no calibration");
+  if (isUnapplied("band") && options.band !== 1) throw notApplicable("band", "only a TIFF has bands");
+  const ofPictures = (["range", "palette"] as const).find(isUnapplied);
+  if (ofPictures)
+    throw notApplicable(ofPictures, picture ? "its colours give no degrees" : "this is no picture");
+  // To name the unit that the file gives anyway is true, and lets one command read a mixed folder.
+  const isTrue = options.unit === (basis ? "celsius" : "relative");
+  const ofNumbers = (["scale", "offset", "unit"] as const).find(
+    (name) => isUnapplied(name) && !(name === "unit" && isTrue),
+  );
+  if (!ofNumbers) return;
+  if (picture) throw notApplicable(ofNumbers, "this is a picture, whose degrees come only from `range`");
+  throw notApplicable(
+    ofNumbers,
+    basis ? "the camera gives its own degrees" : "no scale makes degrees of its values",
+  );
 }
 
 function checkFrameIndex(index: number, frames: number): void {

@@ -21,15 +21,6 @@ export interface ReadOptions extends Settings {
   readonly band?: number | string;
 }
 
-/** What a file turned out to be, as far as options depend on it. */
-interface Reading {
-  readonly basis?: string;
-  readonly picture?: boolean;
-  readonly adjustable?: boolean;
-  readonly settings?: Settings;
-  readonly applied?: readonly (keyof ReadOptions)[];
-}
-
 export function checkReadOptions(options: ReadOptions): void {
   for (const name of SETTING_NAMES) {
     const value = options[name];
@@ -48,30 +39,6 @@ export function checkReadOptions(options: ReadOptions): void {
   if (!PALETTE_NAMES.includes(palette)) refuse("palette", palette, `one of ${PALETTE_NAMES.join(", ")}`);
   if (!(typeof band === "string" ? band : Number.isInteger(band) && band > 0))
     refuse("band", band, "a number from 1, or a name");
-}
-
-/** Refuses an option that had no effect, since results would record it as if it had. */
-export function refuseUnapplied(options: ReadOptions, reading: Reading): void {
-  const { basis, picture, adjustable, settings = {}, applied = [] } = reading;
-  const isUnapplied = (name: keyof ReadOptions) => options[name] !== undefined && !applied.includes(name);
-  const setting = SETTING_NAMES.find((name) => isUnapplied(name) && !(adjustable && name in settings));
-  if (setting && adjustable) throw notApplicable(setting, "this camera's formula does not use it");
-  if (setting) throw notApplicable(setting, basis ? "its temperatures are final" : "it holds no calibration");
-  if (isUnapplied("band") && options.band !== 1) throw notApplicable("band", "only a TIFF has bands");
-  const ofPictures = (["range", "palette"] as const).find(isUnapplied);
-  if (ofPictures)
-    throw notApplicable(ofPictures, picture ? "its colours give no degrees" : "this is no picture");
-  // To name the unit that the file gives anyway is true, and lets one command read a mixed folder.
-  const isTrue = options.unit === (basis ? "celsius" : "relative");
-  const ofNumbers = (["scale", "offset", "unit"] as const).find(
-    (name) => isUnapplied(name) && !(name === "unit" && isTrue),
-  );
-  if (!ofNumbers) return;
-  if (picture) throw notApplicable(ofNumbers, "this is a picture, whose degrees come only from `range`");
-  throw notApplicable(
-    ofNumbers,
-    basis ? "the camera gives its own degrees" : "no scale makes degrees of its values",
-  );
 }
 
 export function notApplicable(name: keyof ReadOptions, reason: string): InputError {

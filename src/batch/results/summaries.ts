@@ -100,7 +100,7 @@ function surveyEntries(path: string, run: RunRecord) {
 }
 
 async function workbookOf(rows: Iterable<Cell[]>): Promise<Uint8Array> {
-  const { formatXlsx } = await import("../../io/cells/write-workbook.js");
+  const { formatXlsx } = await import("../../io/cells/write-cells.js");
   try {
     return await formatXlsx(rows, { sheet: "regions" });
   } catch (error) {

@@ -1,4 +1,5 @@
 import { InputError } from "../../core/input-error.js";
+import { hasMagic } from "../fields.js";
 import { decodeText } from "../text.js";
 import { checkTableSize, type Sheet } from "./sheets.js";
 
@@ -6,8 +7,6 @@ import { checkTableSize, type Sheet } from "./sheets.js";
 export type TableContents = Uint8Array | ArrayBuffer | string;
 
 const SAMPLE_LENGTH = 65_536;
-
-const startsWith = (bytes: Uint8Array, ...magic: number[]) => magic.every((byte, i) => bytes[i] === byte);
 
 /** The text of a file, gzipped or not, or the sheets of an xlsx workbook. The content decides, not the name. */
 export async function unpack(input: TableContents, file?: string, sheet?: string): Promise<string | Sheet[]> {
@@ -42,11 +41,11 @@ async function unwrap(
   if (typeof input === "string") return input;
   const stored = input instanceof ArrayBuffer ? new Uint8Array(input) : input;
   if (!ArrayBuffer.isView(stored)) throw notContents("neither bytes nor text");
-  const bytes = startsWith(stored, 0x1f, 0x8b) ? await gunzip(stored, file) : stored;
+  const bytes = hasMagic(stored, "\x1f\x8b") ? await gunzip(stored, file) : stored;
   checkTableSize(bytes.length, file);
-  if (startsWith(bytes, 0x50, 0x4b, 3, 4))
+  if (hasMagic(bytes, "PK\x03\x04"))
     return (await import("./workbook.js")).readSheets(bytes, { name: file, sheet });
-  if (startsWith(bytes, 0xd0, 0xcf, 0x11, 0xe0)) {
+  if (hasMagic(bytes, "\xd0\xcf\x11\xe0")) {
     throw new InputError("unsupported-format", {
       at: { file },
       problem: "this is an old .xls workbook, or one with a password",

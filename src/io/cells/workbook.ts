@@ -1,6 +1,6 @@
-import { unzipSync } from "fflate";
 import { type CellValue, readXlsx, type Sheet as StoredSheet, type Workbook } from "hucre/xlsx";
 import { InputError } from "../../core/input-error.js";
+import { unzip } from "../codecs/compression.js";
 import { checkTableSize, type Sheet, type SheetOptions } from "./sheets.js";
 import { UNSAVED_FORMULA } from "./spelling.js";
 
@@ -21,17 +21,10 @@ export async function readSheets(bytes: Uint8Array, { name: file, sheet }: Sheet
 
 async function decodeWorkbook(bytes: Uint8Array, file: string | undefined): Promise<Workbook> {
   try {
-    let unpacked = 0;
-    unzipSync(bytes, {
-      filter({ originalSize }) {
-        unpacked += originalSize;
-        return false;
-      },
-    });
-    checkTableSize(unpacked, file);
+    checkTableSize(unzip(bytes).total, file);
     return await readXlsx(bytes);
   } catch (cause) {
-    if (cause instanceof InputError) throw cause;
+    if (cause instanceof InputError && cause.code === "too-large") throw cause;
     throw new InputError("damaged-file", {
       at: { file },
       problem: "this zip archive is not a readable .xlsx workbook",

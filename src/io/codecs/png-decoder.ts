@@ -4,9 +4,9 @@ import { sum } from "../../core/sum.js";
 import { checkGrid, cutShort, damaged, locateFault } from "../faults.js";
 import { fieldsOf, hasMagic, joinBytes, numbersAt } from "../fields.js";
 import { type Raster, unpackBits } from "../raster.js";
-import { inflate } from "./zlib.js";
+import { inflate } from "./compression.js";
 
-export const PNG_MAGIC = "\x89PNG\r\n\x1a\n";
+const PNG_MAGIC = "\x89PNG\r\n\x1a\n";
 const HEADER_END = 33;
 const INDEXED = 3;
 /** For each colour type, its channels and then its possible depths. */

@@ -1,6 +1,6 @@
-import { unzipSync } from "fflate";
 import { InputError } from "../../core/input-error.js";
 import { quote } from "../../core/wording.js";
+import { unzip } from "../../io/codecs/compression.js";
 import {
   type Bounds,
   circle,
@@ -35,28 +35,17 @@ const TYPES = "polygon box ellipse straight line line none polygon polygon line 
 const SPLINE_FIT = 1;
 const SUB_PIXEL = 128;
 
-/** A ROI of a million points has 12 MB. */
-const MOST_UNZIPPED_BYTES = 2 ** 28;
 const STEPS_A_CURVE = 64;
 
 export function readRoiSet(bytes: Uint8Array, file?: string): Roi[] {
-  let total = 0;
-  const order: string[] = [];
-  let entries: Record<string, Uint8Array>;
+  let entries: [string, Uint8Array][];
   try {
-    entries = unzipSync(bytes, {
-      filter({ name, originalSize }) {
-        if (!/\.roi$/i.test(name) || name.startsWith("__MACOSX/")) return false;
-        total += originalSize;
-        if (total > MOST_UNZIPPED_BYTES) throw new RangeError("Too large.");
-        return order.push(name) > 0;
-      },
-    });
+    entries = Object.entries(unzip(bytes, (name) => /^(?!__MACOSX\/).*\.roi$/i.test(name)).members);
   } catch (error) {
     throw badAnnotations("this zip file is damaged, cut short or too large for a set of ROIs", file, error);
   }
-  if (order.length === 0) throw badAnnotations("this zip file holds no .roi file", file);
-  return order.map((entry) => readImageJRoi(entries[entry], file ? `${file}/${entry}` : entry));
+  if (entries.length === 0) throw badAnnotations("this zip file holds no .roi file", file);
+  return entries.map(([name, roi]) => readImageJRoi(roi, file ? `${file}/${name}` : name));
 }
 
 export function readImageJRoi(bytes: Uint8Array, file = "region 1"): Roi {

@@ -4,8 +4,7 @@ import type { Contents } from "../format.js";
 import type { Position } from "../recording.js";
 import { type BlockRecord, RECORD, recordsOf } from "./block.js";
 import { readCalibration } from "./calibration.js";
-import { gridOf, readCounts } from "./counts.js";
-import { flirPhoto } from "./photo.js";
+import { flirPhoto, gridOf, readCounts } from "./images.js";
 import { countsToCelsius } from "./radiometry.js";
 
 const UNCALIBRATED = "The camera stored no calibration, so the values are its raw counts and not degrees.";

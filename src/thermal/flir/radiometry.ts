@@ -1,5 +1,4 @@
-import type { FrameData } from "../format.js";
-import { mapCounts } from "../map-counts.js";
+import { type FrameData, mapCounts } from "../format.js";
 import { checkStoredSettings, type Settings, unusableSettings, ZERO_CELSIUS_IN_KELVIN } from "../settings.js";
 import type { Calibration } from "./calibration.js";
 

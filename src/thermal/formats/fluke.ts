@@ -1,9 +1,8 @@
 import { once } from "../../core/once.js";
-import { isZip, unzip } from "../../io/codecs/zip.js";
+import { isZip, unzip } from "../../io/codecs/compression.js";
 import { checkGrid, damaged, decoding, unsupported } from "../../io/faults.js";
 import { fieldsOf, numbersAt } from "../../io/fields.js";
-import { type Format, jpegPhoto, relativeCounts } from "../format.js";
-import { mapCounts } from "../map-counts.js";
+import { type Format, jpegPhoto, mapCounts, relativeCounts } from "../format.js";
 import { checkStoredSettings, type Settings, unusableSettings } from "../settings.js";
 
 const loadProtobuf = once(() => import("pbf"));
@@ -26,11 +25,8 @@ export const fluke: Format = {
   recognises: isZip,
   async open(file) {
     const bytes = await file.whole();
-    if (!(await isFluke(bytes))) return undefined;
-    const { members } = await unzip(
-      bytes,
-      (name) => name.startsWith(MAIN) || [CALIBRATION, CAMERA].includes(name),
-    );
+    if (!isFluke(bytes)) return undefined;
+    const { members } = unzip(bytes, (name) => name.startsWith(MAIN) || [CALIBRATION, CAMERA].includes(name));
     if (!members[PIXELS])
       throw unsupported("this is a newer kind of Fluke IS2, which cannot be read", EXPORT);
     if (!members[INFO] || !members[CALIBRATION]) throw damaged("its settings or its calibration are missing");
@@ -69,11 +65,12 @@ export const fluke: Format = {
 };
 
 /** By a look at the names alone. A zip whose directory is lost is judged by its start. */
-async function isFluke(bytes: Uint8Array): Promise<boolean> {
-  return unzip(bytes, () => false).then(
-    ({ names }) => names.some((name) => name.startsWith(MAIN)),
-    () => /Thumbnails\/|\.gpbenc/.test(new TextDecoder().decode(bytes.subarray(0, 512))),
-  );
+function isFluke(bytes: Uint8Array): boolean {
+  try {
+    return unzip(bytes).names.some((name) => name.startsWith(MAIN));
+  } catch {
+    return /Thumbnails\/|\.gpbenc/.test(new TextDecoder().decode(bytes.subarray(0, 512)));
+  }
 }
 
 /** A protocol buffer's fields, by their numbers. An absent number is 0. */

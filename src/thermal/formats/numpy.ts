@@ -1,6 +1,6 @@
 import { toByteSource } from "../../io/byte-source.js";
+import { isZip, unzip } from "../../io/codecs/compression.js";
 import { NPY_MAGIC, type NpyArray, openNpy, SAVE_ARRAY } from "../../io/codecs/npy.js";
-import { isZip, unzip } from "../../io/codecs/zip.js";
 import { checkFrameCount, checkGrid, unsupported } from "../../io/faults.js";
 import { hasMagic } from "../../io/fields.js";
 import type { Contents, Format } from "../format.js";
@@ -31,7 +31,7 @@ export const npz: Format = {
   extensions: [".npz"],
   recognises: isZip,
   async open(file, options) {
-    const { names, members: arrays } = await unzip(await file.whole(), (name) => name.endsWith(".npy"));
+    const { names, members: arrays } = unzip(await file.whole(), (name) => name.endsWith(".npy"));
     if (names.includes("xl/workbook.xml")) return undefined;
     const members: Member[] = [];
     for (const [name, bytes] of Object.entries(arrays)) {

@@ -1,14 +1,13 @@
 import { InputError } from "../../core/input-error.js";
+import { quote, quoteList } from "../../core/wording.js";
+import type { Sheet } from "../../io/cells/sheets.js";
 import { unpack } from "../../io/cells/unpack.js";
 import { checkFrameCount, damaged } from "../../io/faults.js";
 import type { Contents } from "../format.js";
 import { numberContents } from "../number-grid.js";
 import type { ReadOptions } from "../read-options.js";
-import { findBlocks } from "./find-blocks.js";
-import { matrixSheet } from "./matrix-sheet.js";
-import { type Matrix, readBlock } from "./read-block.js";
-import { textRows } from "./read-rows.js";
-import type { Row } from "./row.js";
+import { findBlocks, type Matrix, readBlock } from "./blocks.js";
+import { type Row, sheetRows, textRows } from "./rows.js";
 import { statedNoData, statedSize, statedUnit } from "./titles.js";
 
 const MOST_TITLES = 200;
@@ -63,4 +62,29 @@ function checkSizes(matrices: readonly Matrix[], blocks: readonly Row[][], title
   if (stated && (stated.width !== width || stated.height !== height)) {
     throw damaged(`it has ${width} × ${height} values where it announces ${stated.width} × ${stated.height}`);
   }
+}
+
+/** A sheet with fewer cells than this share of the largest is a cover, or a list of settings. */
+const COVER_SHARE = 0.25;
+
+const cellCount = ({ rows }: Sheet) => rows.length * rows[0].length;
+
+/** The first large sheet. Later ones are not taken for frames, since they may hold the same image in other units. */
+function matrixSheet(sheets: readonly Sheet[]) {
+  const largest = Math.max(...sheets.map(cellCount));
+  const isCover = (sheet: Sheet) => cellCount(sheet) < COVER_SHARE * largest;
+  const [chosen, ...others] = sheets.filter((sheet) => !isCover(sheet));
+  const covers = sheets
+    .filter(isCover)
+    .flatMap(({ rows }) => rows.map((cells) => cells.filter(Boolean).join(" ")));
+  const leftOut = `Only the sheet ${quote(chosen.name)} is read, and not ${quoteList(
+    others.map(({ name }) => name),
+    3,
+  )}.`;
+  return {
+    rows: sheetRows(chosen.rows),
+    // Text from elsewhere in the file may name the unit. A sheet named F is sooner the sixth than in °F.
+    captions: chosen.name.length > 1 ? [chosen.name, ...covers] : covers,
+    warnings: others.length > 0 ? [leftOut] : [],
+  };
 }

@@ -30,6 +30,8 @@ export function distanceBetween(a: Colour, b: Colour): number {
 /** A palette as a path of 256 colours from cold to hot, which remembers the colours that it was asked about. */
 export interface ColourCurve {
   readonly colours: readonly Colour[];
+  /** True if it grows brighter all the way, so that brightness alone orders its colours. */
+  readonly isBrightening: boolean;
   /** The nearest level, and its distance. A `guess` that is near saves time. */
   nearest(colour: Colour, guess?: number): { level: number; distance: number };
   /** The same for every pixel, with distances cut to whole numbers up to 255. */
@@ -68,18 +70,13 @@ function searchAlong(colours: readonly Colour[]): ColourCurve["nearest"] {
   };
 }
 
-/** Whether brightness alone, apart from noise, orders the colours of a palette. */
-function isBrightening(colours: readonly Colour[]): boolean {
-  const rise = (level: number) => (colours[level + 32]?.[0] ?? Infinity) - colours[level][0];
-  return colours.every((_, level) => rise(level) > LEAST_RISE);
-}
-
 /** A curve that serves one picture is `rough`: it passes over two bits of red and blue, and so meets fewer colours. */
 export function colourCurve(colours: readonly Colour[], rough = false): ColourCurve {
   const nearest = searchAlong(colours);
+  const isBrightening = colours.slice(32).every(([brightness], i) => brightness - colours[i][0] > LEAST_RISE);
   // At an edge, compression mixes hues: yellow beside purple turns pale, which would read as hotter than either.
   const paled = ([brightness, red, blue]: Colour): Colour => [brightness, PALED * red, PALED * blue];
-  const byBrightness = isBrightening(colours) ? searchAlong(colours.map(paled)) : undefined;
+  const byBrightness = isBrightening ? searchAlong(colours.map(paled)) : undefined;
 
   /** A direct-mapped cache: colour + 1, and distance × 256 + level. */
   let cache: { keys: Int32Array; answers: Uint16Array } | undefined;
@@ -106,7 +103,7 @@ export function colourCurve(colours: readonly Colour[], rough = false): ColourCu
     }
     return { levels, distances };
   }
-  return { colours, nearest, match };
+  return { colours, isBrightening, nearest, match };
 }
 
 const namedCurves = new Map<PaletteName, ColourCurve>();

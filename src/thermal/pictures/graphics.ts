@@ -1,7 +1,7 @@
 // What a camera draws over its scene: the colour bar, text, the boxes behind text, and crosshairs.
 import type { Box, Colours } from "../../io/raster.js";
 import { type Colour, colourAt, luma } from "./colour-curve.js";
-import { type Blot, blotsOf, closed, crowded } from "./masks.js";
+import { type Component, closed, connectedComponents, crowded } from "./masks.js";
 
 // These are in grey levels.
 /** How far from the palette JPEG may leave a colour. */
@@ -59,11 +59,13 @@ export function findGraphics(
     ...pixelsAround({ left: x, top: y - reach, width: 0, height: 2 * reach }, 2 * zoom, picture),
   ];
   for (const i of hairlines) if (isRidge(planes, i)) planes.ink[i] = 1;
-  const blots = blotsOf(planes.ink, width);
-  for (const blot of blots) if (isDrawn(blot, planes)) mark(blot.pixels);
+  const components = connectedComponents(planes.ink, width);
+  for (const component of components) if (isDrawn(component, planes)) mark(component.pixels);
 
   // Dots, icons and black boxes could be a part of the scene, were they not beside other graphics.
-  const doubtful = blots.filter((blot) => isInMargin(blot, picture) && isShort(blot, picture));
+  const doubtful = components.filter(
+    (component) => isInMargin(component, picture) && isShort(component, picture),
+  );
   let near = crowded(marks, width, 6 * zoom, 4);
   for (let round = 0; round < ROUNDS; round++) {
     const beside = doubtful.filter(
@@ -180,12 +182,12 @@ function isRidge({ width, brightness }: Planes, i: number): boolean {
 }
 
 /** Letters and lines are thin and sharp. A hot spot is round, or cools gradually through the palette's colours. */
-function isDrawn(blot: Blot, planes: Planes): boolean {
+function isDrawn(component: Component, planes: Planes): boolean {
   const { width, ink, brightness, distances } = planes;
-  const { pixels } = blot;
+  const { pixels } = component;
   // The paper around a figure.
   if (pixels[0] === 0 && brightness[0] > PAPER && pixels.includes(ink.length - 1)) return true;
-  const inMargin = isInMargin(blot, planes);
+  const inMargin = isInMargin(component, planes);
   const steps = [-1, 1, -width, width];
   let [rim, sharp, foreign] = [0, 0, 0];
   for (const i of pixels) {
@@ -200,19 +202,20 @@ function isDrawn(blot: Blot, planes: Planes): boolean {
   const isForeign = foreign > rim / 2;
   // By this measure a disc is 0.39 times as thick as it is long, and a bold letter 0.3 times.
   const thickness = (2 * pixels.length) / rim;
-  const isThin = extentOf(blot) >= 5 && thickness <= extentOf(blot) / (inMargin && isForeign ? 3 : 4);
-  return isThin && sharp >= 0.6 * rim && (isForeign || isShort(blot, planes));
+  const isThin =
+    extentOf(component) >= 5 && thickness <= extentOf(component) / (inMargin && isForeign ? 3 : 4);
+  return isThin && sharp >= 0.6 * rim && (isForeign || isShort(component, planes));
 }
 
-function extentOf({ left, top, right, bottom }: Blot): number {
+function extentOf({ left, top, right, bottom }: Component): number {
   return 1 + Math.max(right - left, bottom - top);
 }
 
-function isShort(blot: Blot, { width, height }: Colours): boolean {
-  return extentOf(blot) < LONGEST_WORD * Math.max(width, height);
+function isShort(component: Component, { width, height }: Colours): boolean {
+  return extentOf(component) < LONGEST_WORD * Math.max(width, height);
 }
 
-function isInMargin({ left, top, right, bottom }: Blot, { width, height }: Colours): boolean {
+function isInMargin({ left, top, right, bottom }: Component, { width, height }: Colours): boolean {
   return Math.min(right / width, bottom / height, 1 - left / width, 1 - top / height) < MARGIN;
 }
 

@@ -1,5 +1,5 @@
 /** A connected part of a mask. */
-export interface Blot {
+export interface Component {
   readonly pixels: readonly number[];
   readonly left: number;
   readonly top: number;
@@ -7,29 +7,29 @@ export interface Blot {
   readonly bottom: number;
 }
 
-export function blotsOf(mask: Uint8Array, width: number): Blot[] {
-  const blots: Blot[] = [];
+export function connectedComponents(mask: Uint8Array, width: number): Component[] {
+  const components: Component[] = [];
   const unseen = mask.slice();
   for (let start = unseen.indexOf(1); start >= 0; start = unseen.indexOf(1, start)) {
-    const blot = { pixels: [start], left: width, top: Math.floor(start / width), right: 0, bottom: 0 };
+    const component = { pixels: [start], left: width, top: Math.floor(start / width), right: 0, bottom: 0 };
     unseen[start] = 0;
-    for (const pixel of blot.pixels) {
+    for (const pixel of component.pixels) {
       const x = pixel % width;
       const y = (pixel - x) / width;
-      blot.left = Math.min(blot.left, x);
-      blot.right = Math.max(blot.right, x);
-      blot.bottom = Math.max(blot.bottom, y);
+      component.left = Math.min(component.left, x);
+      component.right = Math.max(component.right, x);
+      component.bottom = Math.max(component.bottom, y);
       const end = Math.min(mask.length, (y + 2) * width);
       for (let column = Math.max(0, x - 1); column <= Math.min(width - 1, x + 1); column++) {
         for (let next = Math.max(0, y - 1) * width + column; next < end; next += width) {
-          if (unseen[next]) blot.pixels.push(next);
+          if (unseen[next]) component.pixels.push(next);
           unseen[next] = 0;
         }
       }
     }
-    blots.push(blot);
+    components.push(component);
   }
-  return blots;
+  return components;
 }
 
 /** 1 where at least `least` pixels of a mask lie within `radius` pixels, across and down. */

@@ -26,11 +26,6 @@ interface Scale {
 
 /** Every maker has a version of these. */
 const IRONS: readonly PaletteName[] = ["iron", "iron-muted", "ironbow", "inferno"];
-/**
- * These grow brighter all the way, so brightness orders their colours. Reading it, and not the place in the
- * palette, gives every frame of a series the same levels, even if a dim one fits another of them better.
- */
-const BRIGHTENING: readonly PaletteName[] = [...IRONS, "white-hot", "magma", "plasma", "viridis", "hot"];
 
 // Distances from a palette, in grey levels. JPEG noise is about 3, and makers' versions of iron differ by 10.
 // A part of one rainbow can lie within 7 of another that runs the other way, so those have to fit exactly.
@@ -96,7 +91,8 @@ function isWithin({ left, top, width, height }: Box, x: number, y: number): bool
 
 function scaleOf(raster: Raster<Samples>, bar: Scale["bar"], { palette, range }: ReadOptions): Scale {
   const named = (name: PaletteName): Scale => {
-    const byBrightness = name === "white-hot" || (BRIGHTENING.includes(name) && !range);
+    // Brightness gives every frame of a series the same levels, even if a dim one fits another such palette better.
+    const byBrightness = name === "white-hot" || (namedCurve(name).isBrightening && !range);
     return { name, curve: byBrightness ? undefined : namedCurve(name), bar };
   };
   if (palette) return named(palette);
@@ -106,7 +102,7 @@ function scaleOf(raster: Raster<Samples>, bar: Scale["bar"], { palette, range }:
   const picture = coloursOf(raster);
   const sample = colouredSample(picture);
   const { name, misfit } = findPalette(picture, sample);
-  if (misfit <= (BRIGHTENING.includes(name) ? CLOSE_FIT : EXACT_FIT)) return named(name);
+  if (misfit <= (namedCurve(name).isBrightening ? CLOSE_FIT : EXACT_FIT)) return named(name);
   // Before the picture is refused, it is judged without the colours that JPEG mixes at edges.
   const colours = smoothColours(picture, sample);
   if (misfitOf(namedCurve(name), colours) <= EXACT_FIT) return named(name);

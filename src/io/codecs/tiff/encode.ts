@@ -1,6 +1,6 @@
 // Written here because geotiff's writer neither compresses nor takes an image in parts, and utif2's takes only 8 bits.
 import { joinBytes } from "../../fields.js";
-import { deflate } from "../zlib.js";
+import { deflate } from "../compression.js";
 import { type Georeference, shifted } from "./georeference.js";
 
 /** By the numbers that TIFF gives them. A rational is two whole numbers. */

@@ -6,8 +6,8 @@ import type { ByteSource } from "../../byte-source.js";
 import { checkByteCount, checkGrid, cutShort, damaged, unsupported } from "../../faults.js";
 import { fieldsOf, joinBytes, NUMBER_READERS, swapBytes } from "../../fields.js";
 import { type Box, type Samples, unpackBits } from "../../raster.js";
+import { inflate } from "../compression.js";
 import { jpegLayout } from "../jpeg-segments.js";
-import { inflate } from "../zlib.js";
 import { unpackLzw } from "./lzw.js";
 
 /** The rows of a strip or a tile. */

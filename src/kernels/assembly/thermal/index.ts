@@ -1,2 +1,0 @@
-export * from "./counts";
-export * from "./matrix-line";
