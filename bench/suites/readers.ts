@@ -1,5 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { transformSync } from "esbuild";
 import { openThermalFile } from "thermologit/batch";
 import { openThermal } from "thermologit/thermal";
@@ -14,13 +15,17 @@ const VIDEO_FRAMES = 300;
 
 /**
  * Words: `formats` (every reader), `video`, `pictures` (how well colour bars are read) and `exiftool` (FLIR JPEG
- * against ExifTool and NumPy). Default: all.
+ * against ExifTool and NumPy). Default: all. The path of another build's `dist/thermal.js` adds its times to `formats`.
  */
 export async function run(words: string[]): Promise<void> {
   const data = dataFolder();
   if (!data) return;
   const wants = (word: string) => words.length === 0 || words.includes(word);
-  if (wants("formats")) await timeFormats(data);
+  if (wants("formats"))
+    await timeFormats(
+      data,
+      words.find((word) => word.endsWith(".js")),
+    );
   if (wants("video")) await timeVideo();
   if (wants("pictures")) await scorePictures(join(data, "cameras", "flir-jpeg"));
   const python = wants("exiftool") && peerPython();
@@ -31,14 +36,15 @@ function filesIn(folder: string): string[] {
   return readdirSync(folder).map((name) => join(folder, name));
 }
 
-async function timeFormats(data: string): Promise<void> {
+async function timeFormats(data: string, otherBuild?: string): Promise<void> {
+  const other = otherBuild && (await import(pathToFileURL(otherBuild).href)).openThermal;
   const cameras = readdirSync(join(data, "cameras"), { withFileTypes: true }).filter((entry) =>
     entry.isDirectory(),
   );
   const groups = cameras.flatMap(({ name }): [string, Uint8Array[]][] => {
     const paths = filesIn(join(data, "cameras", name));
     // Where the files of a folder are packed in different ways, each gets its own row.
-    return ["dji-rjpeg", "flir-seq", "tiff"].includes(name)
+    return ["dji-rjpeg", "flir-seq", "not-radiometric", "tiff"].includes(name)
       ? paths.map((path) => [basename(path), [readFileSync(path)]])
       : [[name, paths.map((path) => readFileSync(path))]];
   });
@@ -59,31 +65,32 @@ async function timeFormats(data: string): Promise<void> {
     "Pixels a frame",
     "ms, first call",
     "ms a frame",
-    "Million pixels a second",
+    "The other build, ms a frame",
   );
   for (const [name, files] of groups) {
     const start = performance.now();
     await readAll(files.slice(0, 1));
     const first = performance.now() - start;
     const { formats, frames, pixels } = await readAll(files);
-    const milliseconds = await medianMilliseconds(() => readAll(files), 7);
+    const timeOf = async (open: typeof openThermal) =>
+      ((await medianMilliseconds(() => readAll(files, open), 7)) / frames).toFixed(2);
     printRow(
       name,
       formats,
       frames,
       Math.round(pixels / frames),
       first.toFixed(1),
-      (milliseconds / frames).toFixed(2),
-      (pixels / milliseconds / 1000).toFixed(0),
+      await timeOf(openThermal),
+      other ? await timeOf(other).catch(() => "not read") : "",
     );
   }
 }
 
-async function readAll(files: readonly Uint8Array[]) {
+async function readAll(files: readonly Uint8Array[], open = openThermal) {
   const formats = new Set<string>();
   let [frames, pixels] = [0, 0];
   for (const bytes of files) {
-    const recording = await openThermal(bytes);
+    const recording = await open(bytes);
     formats.add(recording.format);
     for (let index = 0; index < recording.frames; index++)
       pixels += (await recording.frame(index)).values.length;
@@ -106,7 +113,11 @@ async function timeVideo(): Promise<void> {
     for (let index = 0; index < video.frames; index++) await video.frame(index);
     const printRow = startTable(`H.264, ${VIDEO_FRAMES} frames of 640 × 512`, "ms a frame");
     printRow("thermologit", ((performance.now() - start) / VIDEO_FRAMES).toFixed(2));
-    const { seconds } = ffmpeg("-threads 1 -i", path, ..."-pix_fmt rgb24 -f null -".split(" "));
+    const { seconds } = ffmpeg(
+      "-threads 1 -i",
+      path,
+      ..."-sws_flags bilinear+accurate_rnd+full_chroma_int -pix_fmt rgb24 -f null -".split(" "),
+    );
     printRow("FFmpeg alone", ((1000 * seconds) / VIDEO_FRAMES).toFixed(2));
   });
 }

@@ -1,4 +1,12 @@
-export { type Box, countPixels, type Point, paintRuns, type Run, type Runs, runsByClass } from "../labels/runs.js";
+export {
+  type Box,
+  countPixels,
+  type Point,
+  paintRuns,
+  type Run,
+  type Runs,
+  runsByClass,
+} from "../labels/runs.js";
 export {
   compareTemperatures,
   describeTemperatureErrors,

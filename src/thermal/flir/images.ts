@@ -24,7 +24,8 @@ export async function readCounts(record: BlockRecord): Promise<Uint16Array> {
   const pixels = record.bytes.subarray(PIXELS_AT);
   if (hasMagic(pixels, "\x89PNG\r\n")) return pngCounts(pixels, record);
   const plain = fieldsOf(pixels, record.subtype === PLAIN_LITTLE_ENDIAN);
-  if (plain.littleEndian || record.subtype === PLAIN_BIG_ENDIAN) return numbersAt(plain, Uint16Array, 0, width * height);
+  if (plain.littleEndian || record.subtype === PLAIN_BIG_ENDIAN)
+    return numbersAt(plain, Uint16Array, 0, width * height);
   if (hasMagic(pixels, "\xff\xd8\xff")) return (await loadJpegLs()).decodeJpegLs(pixels, width, height);
   throw damaged("its pixels are packed in an unknown way");
 }
