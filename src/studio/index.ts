@@ -3,7 +3,7 @@ import { openOutputFolder } from "../batch/files/output-folder.js";
 import { simulateScenes } from "../segment/index.js";
 import { DEMO_SCENES } from "./demo.js";
 import type { FolderDetails } from "./protocol.js";
-import { reportFile } from "./server/results.js";
+import { resultFile } from "./server/results.js";
 import { routesOf } from "./server/routes.js";
 import { serve } from "./server/serve.js";
 import { openSession, type SessionOptions } from "./server/session.js";
@@ -27,7 +27,7 @@ export async function startStudio(
   const session = await openSession(directory, options);
   const site = {
     routes: routesOf(session),
-    reportFile: (name: string) => reportFile(session.runs.path, name),
+    resultFile: (name: string) => resultFile(session, name),
   };
   return {
     address: await serve(site, options.port),

@@ -1,4 +1,5 @@
 // What the page and its server say to each other. The routes are in server/routes.ts.
+import type { Changes as FolderChanges } from "../batch/index.js";
 import type { ClassNames, Roi, Vertex } from "../labels/index.js";
 import type { MeasureOptions, Region } from "../regions/index.js";
 import type { ReadOptions, Recording, Unit } from "../thermal/index.js";
@@ -105,6 +106,8 @@ export interface Status {
   /** Rows and images that the field log does not pair, and other faults of the study's own files. */
   readonly settingProblems: readonly string[];
   readonly hasRois: boolean;
+  /** The images that have drawn regions of their own. */
+  readonly drawnOn: readonly string[];
   /** The backbone is absent if the studio was started without it. */
   readonly weights: Partial<Record<NetworkName, WeightsState>>;
   readonly features?: FeatureState;
@@ -176,7 +179,7 @@ export interface MaskDetails {
   /** With `split`: the class and the middle of each object. */
   readonly objects?: readonly Pick<Region, "classIndex" | "part" | "centroid">[];
   readonly confidence?: number;
-  /** Why the model has nothing to say of this frame. */
+  /** Why the model has nothing to say of this frame, or why a measured mask may not fit it. */
   readonly problem?: string;
 }
 
@@ -222,7 +225,7 @@ export interface ResultRow
   readonly seconds?: number;
   readonly confidence?: number;
   readonly doubtful?: boolean;
-  readonly corrected: boolean;
+  readonly corrected?: boolean;
   /** The field log's own columns. */
   readonly fields?: Readonly<Record<string, string>>;
 }
@@ -245,18 +248,9 @@ export interface Results {
 }
 
 /** How the models and the results differ from the folder as it is now. */
-export interface Changes {
+export interface Changes extends FolderChanges {
   /** The labelled images are no longer those that these models were trained on. */
   readonly outdatedModels: readonly ("full" | "run")[];
-  /** Every row is out of date, since the settings, the class names or the model are others. */
-  readonly everything: boolean;
-  readonly changed: readonly string[];
-  readonly added: readonly string[];
-  readonly removed: readonly string[];
-}
-
-export function isOutOfDate({ everything, changed, added, removed }: Changes): boolean {
-  return everything || changed.length + added.length + removed.length > 0;
 }
 
 /** JSON with pixels attached. On the wire: the JSON's length in four bytes, the JSON, then the pixels. */

@@ -11,7 +11,7 @@ const READING =
     " ",
   );
 const WRITING =
-  "edit classes/add setting roi attach detach outline doubtful download-weights measure cancel listen".split(
+  "edit classes/add setting roi share-rois attach detach outline doubtful download-weights measure cancel listen".split(
     " ",
   );
 

@@ -10,7 +10,7 @@ import { flirJpeg } from "../thermal/build/flir.js";
 import { segment } from "../thermal/build/jpeg.js";
 import { boxes, discScene, folderWith, HEIGHT, STROKES, startStudio, THREE_DISCS, WIDTH } from "./support.js";
 
-const CURRENT = { outdatedModels: [], everything: false, changed: [], added: [], removed: [] };
+const CURRENT = { current: true, outdatedModels: [] };
 const bytesOf = async (studio, file) =>
   Buffer.from(await (await studio.get("download", { file })).arrayBuffer());
 const rowsOf = (bytes) => Papa.parse(String(bytes), { header: true, skipEmptyLines: true }).data;
@@ -78,7 +78,7 @@ test("a model depends on what the labels hold: not on names, on undone strokes o
   await studio.paint("a.csv", boxes(), { patch: [0, 5, 255, 1] });
   expect((await studio.json("changes")).outdatedModels).toEqual(["run"]);
   await studio.paint("a.csv", boxes(), { patch: [0, 5, 1, 255] });
-  expect(await studio.json("changes")).toEqual(CURRENT);
+  expect(await studio.json("changes")).toMatchObject(CURRENT);
 
   for (const [index, name] of [
     [1, "disc"],
@@ -86,7 +86,7 @@ test("a model depends on what the labels hold: not on names, on undone strokes o
     [1, "region 2"],
   ])
     await studio.post("classes/rename", { index, name });
-  expect(await studio.json("changes")).toMatchObject({ everything: true, outdatedModels: [] });
+  expect(await studio.json("changes")).toMatchObject({ model: true, outdatedModels: [] });
   await studio.paint("c.csv", boxes([0, 0, WIDTH, HEIGHT, 0], [40, 25, 50, 35, 1]));
   await studio.measure("run");
   const found = (await studio.json("results")).rows.filter(({ pixels }) => pixels > 0);
@@ -104,7 +104,7 @@ test("results that a command has written are shown as such, with the masks that 
   await studio.paint("a.csv", STROKES);
   await studio.measure("quick");
   thermologit(["segment", folder, "--below", "25", "--out", join(folder, "thermologit-results")]);
-  expect((await studio.json("changes")).everything).toBe(true);
+  expect((await studio.json("changes")).current).toBe(false);
   const { model, downloads } = await studio.json("results");
   expect([model, downloads.includes("model.json")]).toEqual([undefined, false]);
   const { details } = await studio.packet("mask", "b.csv", { measured: true });

@@ -2,6 +2,9 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { drawStroke, screenPoints } from "../../bench/studio/drive.js";
+import { seededRandom } from "../../src/core/random.js";
+import { encodePng } from "../../src/io/codecs/index.js";
+import { thermologit } from "../support/command.js";
 import { flirBlock, flirVideo } from "../thermal/build/flir.js";
 import { GREY_JPEG } from "../thermal/build/jpeg.js";
 import {
@@ -22,6 +25,12 @@ import { boxes, discScene, folderWith, HEIGHT, STROKES, startStudio, THREE_DISCS
 const unfold = (page, title) => page.locator("summary").getByText(title).click();
 const attach = (page, label, name, contents) =>
   page.getByLabel(label).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });
+
+async function openReport(page) {
+  const opening = page.context().waitForEvent("page");
+  await page.getByRole("link", { name: "Open the report" }).click();
+  return opening;
+}
 
 /** Two blocks of 40 °C, of 100 and 60 pixels, and a speck of 4, before a wall of 20 °C. All in °F, and unsaid. */
 const BLOCKS = Array.from({ length: HEIGHT }, (_, y) =>
@@ -65,6 +74,13 @@ describePage("a whole study in Chromium", () => {
       "c.csv",
     ]);
     expect((await downloadTable(page)).name).toBe("regions (out of date).csv");
+    const report = await openReport(page);
+    await shows(report, "These are not the results of the folder as it is now");
+    expect((await downloadTable(report, "regions.csv")).name).toBe("regions (out of date).csv");
+    await page.bringToFront();
+    await page.getByRole("cell", { name: "b.csv" }).click();
+    await shows(page, "this file was changed or copied after its mask was measured");
+    await press(page, "Back to the results");
 
     await page.getByRole("button", { name: "Measure 3 images" }).dblclick();
     await shows(page, "Up to date");
@@ -72,10 +88,50 @@ describePage("a whole study in Chromium", () => {
     expect((await downloadTable(page)).name).toBe("regions.csv");
   });
 
+  test("results that a command wrote are marked, and its °F stay °F", async () => {
+    const folder = folderWith(THREE_DISCS);
+    const page = await openTab(await startStudio([folder]));
+    await press(page, "Measure 3 images…");
+    const out = join(folder, "thermologit-results");
+    thermologit(["segment", folder, "--above", "30", "--fahrenheit", "--out", out]);
+    await shows(page, "A command wrote these results");
+    await shows(page, "Mean by image, °F");
+    expect([(await column(page, "mean"))[0], (await column(page, "unit"))[0]]).toEqual(["95.00", "°F"]);
+  });
+
+  test("a picture that cannot be read opens once its palette is named", async () => {
+    const random = seededRandom(1);
+    const samples = Uint8Array.from({ length: WIDTH * HEIGHT * 3 }, () => 256 * random());
+    const picture = encodePng({ width: WIDTH, height: HEIGHT, channels: 3, samples });
+    const page = await (await newWindow()).newPage();
+    await page.goto((await startStudio([folderWith({ "a.png": picture })])).address);
+    await shows(page, "name its palette");
+    await unfold(page, "Temperatures");
+    await page.getByLabel("Its palette").selectOption("white-hot");
+    await shows(page, "80 × 60");
+  });
+
+  test("an image says why the regions drawn on another keep it from being measured", async () => {
+    const small = THREE_DISCS["a.csv"].split("\n").slice(0, 31).join("\n");
+    const studio = await startStudio([folderWith({ "a.csv": THREE_DISCS["a.csv"], "b.csv": small })]);
+    await studio.set("above", 30);
+    const page = await openTab(studio);
+    await press(page, "Spot");
+    await drawStroke(page, [[5.5, 5.5]]);
+    await page.getByTitle("Has drawn regions").waitFor();
+    await page.keyboard.press("ArrowDown");
+    await shows(page, "Other images have drawn regions");
+    await page.keyboard.press("ArrowUp");
+    await page.getByLabel("Name of spot 1").waitFor();
+    await page.getByLabel("The same on every image").click();
+    await page.keyboard.press("ArrowDown");
+    await shows(page, "made on an image of another size");
+  });
+
   test("a unit, a threshold, a count and a field log reach the table and the report", async () => {
     const page = await openTab(await startStudio([folderWith({ "a.csv": BLOCKS })]));
     await unfold(page, "Temperatures");
-    await page.getByLabel("Numbers are in").selectOption("fahrenheit");
+    await page.getByLabel("Unit", { exact: true }).selectOption("fahrenheit");
     await unfold(page, "Threshold");
     await type(page, "Only above, °C", "30");
     await shows(page, "40.0 to 40.0 · 164 pixels");
@@ -96,9 +152,7 @@ describePage("a whole study in Chromium", () => {
       { animal: "Daisy", count: 2, pixels: 60, mean: 40, unit: "celsius" },
     ]);
 
-    const opening = page.context().waitForEvent("page");
-    await page.getByRole("link", { name: "Open the report" }).click();
-    const overlay = (await opening).locator('img[src*="overlays/"]').first();
+    const overlay = (await openReport(page)).locator('img[src*="overlays/"]').first();
     await overlay.scrollIntoViewIfNeeded();
     await expect.poll(() => overlay.evaluate((image) => image.naturalWidth), PATIENT).toBeGreaterThan(0);
   });

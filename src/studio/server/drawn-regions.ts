@@ -1,8 +1,11 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../batch/files/atomic-file.js";
+import { errorCode } from "../../batch/files/file-errors.js";
+import { readBytes } from "../../batch/files/read-file.js";
 import { fileVersion } from "../../batch/files/stamps.js";
 import { listFiles, readRois } from "../../batch/labels/index.js";
+import { InputError } from "../../core/input-error.js";
 import { formatRois, type Roi } from "../../labels/index.js";
 import type { RoiChange } from "../protocol.js";
 import { checkName } from "./class-changes.js";
@@ -15,6 +18,7 @@ import type { Study } from "./study.js";
 export class DrawnRegions {
   /** The file or the folder that is in use, if it has any regions. */
   place?: string;
+  drawnOn: readonly string[] = [];
   #filesVersion = "";
 
   constructor(
@@ -25,19 +29,28 @@ export class DrawnRegions {
 
   /** Takes in the files as they are now. */
   look(): void {
-    const place = join(this.study.path, this.study.settings.sharedRois ? "rois.json" : "rois");
-    const inUse = () =>
-      this.study.settings.sharedRois ? [place] : listFiles(place, /\.json$/).map(({ path }) => path);
-    const files = existsSync(place) ? inUse() : [];
-    const version = files.map((path) => path + fileVersion(path)).join();
+    const { sharedRois } = this.study.settings;
+    const place = join(this.study.path, sharedRois ? "rois.json" : "rois");
+    const own = !sharedRois && existsSync(place) ? listFiles(place, /\.json$/) : [];
+    const names = new Set(own.map(({ file }) => file));
+    this.drawnOn = this.images.inputs.flatMap(({ file, stem }) => (names.has(`${stem}.json`) ? [file] : []));
+    // The regions of an image that has been removed do not count.
+    this.place = (sharedRois ? existsSync(place) : this.drawnOn.length > 0) ? place : undefined;
+    const version = [place, ...own.map(({ path }) => path)].map(fileVersion).join();
     if (version !== this.#filesVersion) this.clock.revise();
     this.#filesVersion = version;
-    this.place = files.length > 0 ? place : undefined;
   }
 
   async of(image: string): Promise<readonly Roi[]> {
     const path = this.#pathOf(image);
-    return existsSync(path) ? readRois({ path }, await this.images.recording(image)) : [];
+    if (!existsSync(path)) return [];
+    return readRois({ path }, await this.images.recording(image)).catch((error) => {
+      if (errorCode(error) !== "label-size" || !this.study.settings.sharedRois) throw error;
+      throw new InputError("label-size", {
+        problem: "the drawn regions were made on an image of another size, so this one is not measured",
+        remedy: "With Box, Spot or Line chosen, untick “The same on every image”.",
+      });
+    });
   }
 
   async change({ image, name, roi }: RoiChange, classes: readonly string[]): Promise<void> {
@@ -51,9 +64,15 @@ export class DrawnRegions {
     else rmSync(path, { force: true });
   }
 
-  #pathOf(image: string): string {
-    const { stem } = this.images.input(image);
-    const name = this.study.settings.sharedRois ? "rois.json" : `rois/${stem}.json`;
+  /** Makes this image's regions those of all. Each image's own stay on disk, for when that is switched off. */
+  share(image: string): void {
+    const own = this.#pathOf(image, false);
+    if (existsSync(own)) writeAtomically(this.#pathOf(image, true), readBytes(own));
+    this.study.change("sharedRois", true);
+  }
+
+  #pathOf(image: string, shared = this.study.settings.sharedRois): string {
+    const name = shared ? "rois.json" : `rois/${this.images.input(image).stem}.json`;
     return confined(join(this.study.path, name), this.images.root);
   }
 }

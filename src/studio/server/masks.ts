@@ -24,6 +24,7 @@ export interface MeasuredMask {
   /** Those of a command's results need not be the labels' classes. */
   readonly foreignClasses?: readonly string[];
   readonly acceptable: boolean;
+  readonly problem?: string;
 }
 
 /**
@@ -44,7 +45,7 @@ export class Masks {
   ) {}
 
   async find(request: MaskRequest, measured?: MeasuredMask): Promise<Packet<MaskDetails>> {
-    const { foreignClasses, acceptable = true } = measured ?? {};
+    const { foreignClasses, acceptable = true, problem } = measured ?? {};
     const task = measured ? { frame: await this.images.frame(request) } : await this.#segmentTask(request);
     const takesLabels = measured ? !!measured.mask && !foreignClasses : this.study.settings.model !== "none";
     const labels =
@@ -59,7 +60,10 @@ export class Masks {
       options,
       probabilityOf,
     });
-    return { details: { ...details, takesLabels, acceptable: details.acceptable && acceptable }, bytes };
+    return {
+      details: { problem, ...details, takesLabels, acceptable: details.acceptable && acceptable },
+      bytes,
+    };
   }
 
   /** Waits for the features, so that one model judges all frames. Undefined if it cannot judge this one. */

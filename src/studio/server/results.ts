@@ -1,31 +1,29 @@
 // The folder of results, as the page gets it: rows, downloads and the report.
 import { existsSync } from "node:fs";
-import { extname, join } from "node:path";
-import { Zip, ZipPassThrough } from "fflate";
-import { readBytes, readPieces } from "../../batch/files/read-file.js";
+import { basename, extname, join } from "node:path";
+import { zipSync } from "fflate";
+import { readBytes } from "../../batch/files/read-file.js";
 import { type FrameResult, type Problem, readProblems, readResults } from "../../batch/index.js";
 import { MASK_CLASSES, RESULT_FILES } from "../../batch/results/result-layout.js";
 import { InputError } from "../../core/input-error.js";
-import { describeTraining, isDoubtful } from "../../segment/index.js";
-import { DOWNLOADS, type Download, isOutOfDate, type ResultRow, type Results } from "../protocol.js";
+import { decodeText } from "../../io/text.js";
+import { describeTraining } from "../../segment/index.js";
+import { DOWNLOADS, type ResultRow, type Results } from "../protocol.js";
 import { confined } from "./files.js";
-import type { Images } from "./images.js";
-import type { Runs } from "./runs.js";
 import { Refusal, type Reply } from "./serve.js";
+import type { Session } from "./session.js";
 
 /** Without its 64-bit extension, a zip file counts its members in 16 bits. */
 const MOST_ZIP_MEMBERS = 0xffff - 1;
 
-/** What the report shows or links to. */
-const REPORT_TYPES = new Map([
+const FILE_TYPES = new Map([
   [".html", "text/html; charset=utf-8"],
   [".png", "image/png"],
   [".jpg", "image/jpeg"],
-  [".csv", "text/csv; charset=utf-8"],
-  [".xlsx", "application/octet-stream"],
+  ...[".csv", ".xlsx", ".json", ".zip"].map((ending) => [ending, "application/octet-stream"] as const),
 ]);
 
-export function describeResults(runs: Runs, images: Images): Results {
+export function describeResults({ runs, images }: Session): Results {
   const run = runs.ownRun();
   const problems = [...readProblems(runs.path)];
   const inside = new Set(images.inside());
@@ -49,24 +47,13 @@ export function describeResults(runs: Runs, images: Images): Results {
 }
 
 /** Only the part of `regions.csv` that the page shows, since a video has many rows. */
-function rowsOf({
-  file,
-  frame,
-  frames = 1,
-  seconds,
-  regions,
-  confidence,
-  corrected,
-  fields,
-}: FrameResult): ResultRow[] {
+function rowsOf(result: FrameResult): ResultRow[] {
+  const { file, frame, frames = 1, seconds, fields, confidence, doubtful, corrected } = result;
   const ofFrame = { image: file, frame, inVideo: frames > 1, seconds, fields };
-  return regions.map((region) => {
-    const { classIndex, part, count, drawn, time, pixels, unit, mean, median, sd, min, max, clipped } =
-      region;
-    const figures = { count, pixels, unit, mean, median, sd, min, max, clipped };
-    const ofMask = drawn
-      ? { corrected: false }
-      : { confidence, doubtful: confidence !== undefined && isDoubtful(confidence), corrected };
+  return result.regions.map((region) => {
+    const { classIndex, part, count, drawn, time, pixels, unit, mean, median, sd, min, max } = region;
+    const figures = { count, pixels, unit, mean, median, sd, min, max, clipped: region.clipped };
+    const ofMask = drawn ? {} : { confidence, doubtful, corrected };
     return { ...ofFrame, class: region.class, classIndex, part, drawn, time, ...figures, ...ofMask };
   });
 }
@@ -75,58 +62,38 @@ function describe({ file, frames, reason }: Problem): string {
   return `${file}${frames ? `, frames ${frames.join(" to ")}` : ""}: ${reason}`;
 }
 
-/** Figures that are out of date say so in their file's name, which is all that is seen of them later. */
-export async function download(runs: Runs, file: Download): Promise<Reply> {
-  runs.ownRun();
-  const isStale = file !== "model.json" && isOutOfDate(await runs.changes());
-  const pathOf = (name: string) => confined(join(runs.path, name), runs.path);
-  return {
-    type: "application/octet-stream",
-    headers: {
-      "Content-Disposition": `attachment; filename="${isStale ? file.replace(".", " (out of date).") : file}"`,
-    },
-    body: file === "masks.zip" ? zipPieces(maskFiles(runs.path, pathOf)) : readBytes(pathOf(file)),
-  };
+/** What a report that is out of date shows above its title, also in print. */
+const OUTDATED_NOTE = `<p role="alert" style="padding: 1em; border: 2px solid #b3261e"><b>Out of date.</b>
+These are not the results of the folder as it is now. Measure it again in the studio.</p>`;
+
+/** The report, a picture in it, or a download. What is out of date says so, if only in its file's name. */
+export async function resultFile({ runs, images, look }: Session, name: string): Promise<Reply> {
+  const results = confined(runs.path, images.root);
+  const read = (file: string) => readBytes(confined(join(results, file), results));
+  const type = FILE_TYPES.get(extname(name));
+  if (!type || !existsSync(join(runs.path, name === "masks.zip" ? MASK_CLASSES : name)))
+    throw new Refusal(404, "The results have no such file.");
+  const body = name === "masks.zip" ? zipMasks(runs.path, read) : read(name);
+  if (type.startsWith("image/")) return { type, body };
+
+  await look();
+  const isOutdated = name !== "model.json" && !(await runs.changes()).current;
+  if (type.startsWith("text/html"))
+    return { type, body: isOutdated ? decodeText(body).replace("<body>", `<body>${OUTDATED_NOTE}`) : body };
+  const shownName = isOutdated ? basename(name).replace(".", " (out of date).") : basename(name);
+  const disposition = `attachment; filename*=UTF-8''${encodeURIComponent(shownName)}`;
+  return { type, body, headers: { "Content-Disposition": disposition } };
 }
 
-/** The report, or a file that it refers to. */
-export function reportFile(results: string, name: string): Reply {
-  const type = REPORT_TYPES.get(extname(name));
-  const path = join(results, name);
-  if (!type || !existsSync(path)) throw new Refusal(404, "The results have no such file.");
-  return { type, body: readBytes(confined(path, results)) };
-}
-
-type ZipMember = readonly [name: string, pieces: Iterable<Uint8Array>];
-
-function maskFiles(results: string, pathOf: (name: string) => string): ZipMember[] {
+function zipMasks(results: string, read: (name: string) => Uint8Array): Uint8Array {
   const written = [...readResults(results)].flatMap(({ outputs }) => Object.keys(outputs));
-  const names = [...new Set([...written.filter((name) => name.startsWith("masks/")), MASK_CLASSES])];
-  if (names.length > MOST_ZIP_MEMBERS) {
+  const names = new Set([...written.filter((name) => name.startsWith("masks/")), MASK_CLASSES]);
+  if (names.size > MOST_ZIP_MEMBERS) {
     throw new InputError("too-large", {
       problem: `a zip file holds at most ${MOST_ZIP_MEMBERS} files`,
       remedy: `Take the masks from ${join(results, "masks")}.`,
     });
   }
-  return names.map((name) => [name, readPieces(pathOf(name))]);
-}
-
-/** A zip file in pieces, made as its members are read. They are stored as they are: PNGs are packed already. */
-function* zipPieces(members: Iterable<ZipMember>): Generator<Uint8Array<ArrayBuffer>> {
-  const ready: Uint8Array<ArrayBuffer>[] = [];
-  const archive = new Zip((error, piece) => {
-    if (error) throw error;
-    ready.push(piece);
-  });
-  for (const [name, pieces] of members) {
-    const member = new ZipPassThrough(name);
-    archive.add(member);
-    for (const piece of pieces) {
-      member.push(piece);
-      yield* ready.splice(0);
-    }
-    member.push(new Uint8Array(), true);
-  }
-  archive.end();
-  yield* ready;
+  // PNGs are packed already.
+  return zipSync(Object.fromEntries([...names].map((name) => [name, read(name)])), { level: 0 });
 }

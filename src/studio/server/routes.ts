@@ -17,7 +17,7 @@ import {
   type Packet,
 } from "../protocol.js";
 import { withClassesOfModel, withClassRenamed, withNewClass, withoutClass } from "./class-changes.js";
-import { describeResults, download } from "./results.js";
+import { describeResults, resultFile } from "./results.js";
 import { checked, json, Refusal, type Reply, type Route } from "./serve.js";
 import type { Session } from "./session.js";
 import type { OutlineTask } from "./studio-outlines.worker.js";
@@ -170,6 +170,7 @@ function changeRoutes(session: Session): Record<string, Route> {
       v.object({ ...Image.entries, name: v.string(), roi: v.optional(Roi) }),
       (request) => rois.change(request, labels.classes),
     ),
+    "POST /api/share-rois": changeFiles(Image, ({ image }) => rois.share(image)),
     "POST /api/attach": changeFiles(Attachment, ({ kind, name, base64 }) =>
       study.attach(kind, name, Buffer.from(base64, "base64"), accepting[kind]),
     ),
@@ -189,12 +190,12 @@ function changeRoutes(session: Session): Record<string, Route> {
   };
 }
 
-function resultRoutes({ images, runs, look }: Session): Record<string, Route> {
+function resultRoutes(session: Session): Record<string, Route> {
   return {
-    "GET /api/results": () => json(describeResults(runs, images)),
-    "GET /api/changes": async () => json(await look().then(() => runs.changes())),
+    "GET /api/results": () => json(describeResults(session)),
+    "GET /api/changes": async () => json(await session.look().then(() => session.runs.changes())),
     "GET /api/download": checked(v.object({ file: v.picklist(DOWNLOADS) }), ({ file }) =>
-      look().then(() => download(runs, file)),
+      resultFile(session, file),
     ),
   };
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkWritable, writeAtomically } from "../../batch/files/atomic-file.js";
 import { explainFileError } from "../../batch/files/file-errors.js";
@@ -6,13 +6,20 @@ import { statePath } from "../../batch/files/journal.js";
 import { openOutputFolder, writeInto } from "../../batch/files/output-folder.js";
 import { readBytes } from "../../batch/files/read-file.js";
 import { fileVersion, type Stamp, stampOf } from "../../batch/files/stamps.js";
-import { DEFAULT_OUTPUTS, findChanges, readRunRecord, segmentFolder } from "../../batch/index.js";
-import { frameName } from "../../batch/inputs/input-names.js";
+import {
+  DEFAULT_OUTPUTS,
+  type FrameResult,
+  findChanges,
+  readResults,
+  readRunRecord,
+  segmentFolder,
+} from "../../batch/index.js";
 import { findLabels, readLabels } from "../../batch/labels/index.js";
 import { RESULT_FILES } from "../../batch/results/result-layout.js";
 import { type Service, withPool } from "../../batch/workers/pool.js";
 import { counted } from "../../core/wording.js";
 import { availableThreads } from "../../kernels/thread-launcher.js";
+import { recent } from "../../pretrained/recent.js";
 import { hasThreshold } from "../../regions/index.js";
 import { parseSegmenter, renameClasses, type Segmenter } from "../../segment/index.js";
 import {
@@ -63,6 +70,9 @@ const TRAINING: Service<undefined, TrainingTask, Segmenter, JobProgress> = {
   script: new URL("./studio-training.worker.js", import.meta.url),
 };
 
+/** Of results that a command wrote, with settings that are not the page's. */
+const ALL_CHANGED = { current: false, settings: true, model: true, changed: [], added: [], removed: [] };
+
 /**
  * The long work: training the full model and measuring the folder. One job runs at a time. The results are those on
  * disk, which a run replaces only when it has all its frames.
@@ -74,6 +84,7 @@ export class Runs {
   #resultsStamp?: Stamp;
   #job?: { progress: JobProgress; readonly stop: AbortController };
   #failure?: string;
+  readonly #results = recent<FrameResult[]>(1);
 
   constructor(private readonly sources: Sources) {
     this.path = join(sources.images.root, "thermologit-results");
@@ -124,29 +135,31 @@ export class Runs {
     const outdatedModels = (["full", "run"] as const).filter(
       (name) => (models[name]?.learnedFrom ?? stamp) !== stamp,
     );
-    if (!run) return { outdatedModels, everything: true, changed: [], added: [], removed: [] };
-    const { settings, model, changed, added, removed } = await findChanges(
-      this.sources.images.inside(),
-      this.#options(run),
-    );
-    return { outdatedModels, everything: settings || model, changed, added, removed };
+    const changes = run ? await findChanges(this.sources.images.inside(), this.#options(run)) : ALL_CHANGED;
+    return { ...changes, outdatedModels };
   }
 
-  async measuredMask({ image, frame }: FrameAddress): Promise<MeasuredMask> {
+  async measuredMask(address: FrameAddress): Promise<MeasuredMask> {
     const { images } = this.sources;
     const isOwn = !!this.ownRun()?.model;
-    const record = readRunRecord(this.path);
-    const input = images.input(image);
-    const recording = await images.recording(image);
-    const name = join(this.path, "masks", frameName(input.stem, frame, recording.frames));
-    const path = [`${name}.png`, `${name}.tif`].find(existsSync);
-    if (!path) return { acceptable: false };
-    const { legend } = await findLabels([input], confined(path, images.root));
-    const isCut = hasThreshold(record.measure) || !!record.measure.minPixels;
+    const results = await this.#results(this.#filesVersion, async () => [...readResults(this.path)]);
+    const result = results.find(({ file, frame }) => file === address.image && frame === address.frame);
+    const name = Object.keys(result?.outputs ?? {}).find((output) => output.startsWith("masks/"));
+    if (!name) return { acceptable: false };
+
+    const input = images.input(address.image);
+    const path = confined(join(this.path, name), images.root);
+    const { legend } = await findLabels([input], path);
+    const { classes, measure } = readRunRecord(this.path);
+    const isSameFile = result?.origin?.sources[0][1] === fileVersion(input.path);
     return {
-      mask: await readLabels({ path }, legend, recording),
-      foreignClasses: isOwn ? undefined : record.classes,
-      acceptable: isOwn && !isCut && statSync(input.path).ctimeMs <= statSync(this.#recordPath).ctimeMs,
+      mask: await readLabels({ path }, legend, await images.recording(address.image)),
+      foreignClasses: isOwn ? undefined : classes,
+      // What a threshold has cut from a mask is still part of the class.
+      acceptable: isOwn && isSameFile && !hasThreshold(measure) && !measure.minPixels,
+      problem: isSameFile
+        ? undefined
+        : "Out of date: this file was changed or copied after its mask was measured.",
     };
   }
 

@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { pipeline } from "node:stream/promises";
 import * as v from "valibot";
 import { errorCode, explainFileError } from "../../batch/files/file-errors.js";
 import { InputError } from "../../core/input-error.js";
@@ -25,6 +24,7 @@ export class Refusal extends Error {
 const GUARD_HEADERS = {
   "Content-Security-Policy":
     "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  "Cache-Control": "no-store",
   "Cross-Origin-Resource-Policy": "same-origin",
   "Referrer-Policy": "same-origin",
   "X-Content-Type-Options": "nosniff",
@@ -63,7 +63,7 @@ async function readJsonBody(request: IncomingMessage): Promise<unknown> {
 
 export interface Reply {
   readonly type: string;
-  readonly body: string | Uint8Array | Iterable<Uint8Array>;
+  readonly body: string | Uint8Array;
   /** Default 200. */
   readonly status?: number;
   readonly headers?: Readonly<Record<string, string>>;
@@ -87,7 +87,7 @@ export interface Site {
   /** By method and path, such as `GET /api/status`. */
   readonly routes: Readonly<Record<string, Route>>;
   /** By its path below the folder of results. */
-  reportFile(name: string): Reply;
+  resultFile(name: string): Promise<Reply>;
 }
 
 /** The same from run to run where it can be, since a browser keeps unsaved edits by port. */
@@ -147,7 +147,8 @@ export async function serve(site: Site, port?: number): Promise<string> {
     const [, key, result] = /^GET \/results\/([^/]*)\/(.+)$/.exec(name) ?? [];
     if (result) {
       checkToken(key, reportKey);
-      return { ...site.reportFile(decodeURIComponent(result)), headers: REPORT_HEADERS };
+      const reply = await site.resultFile(decodeURIComponent(result));
+      return { ...reply, headers: { ...reply.headers, ...REPORT_HEADERS } };
     }
 
     const route = routes.get(name);
@@ -161,8 +162,10 @@ export async function serve(site: Site, port?: number): Promise<string> {
   async function open(candidates: number[], remedy: string): Promise<number> {
     const server = createServer((request, response) => {
       answer(request, response)
-        .then((reply) => send(response, reply))
-        .catch((error) => sendFailure(response, explainFileError(error)));
+        .catch((error) => failure(explainFileError(error)))
+        .then(({ status = 200, type, body, headers }) =>
+          response.writeHead(status, { ...GUARD_HEADERS, "Content-Type": type, ...headers }).end(body),
+        );
     });
     await listen(server, candidates, remedy);
     const opened = (server.address() as AddressInfo).port;
@@ -194,26 +197,8 @@ async function listen(server: Server, [port, ...others]: number[], remedy: strin
   }
 }
 
-async function send(response: ServerResponse, { status = 200, type, body, headers }: Reply): Promise<void> {
-  response.writeHead(status, {
-    ...GUARD_HEADERS,
-    "Cache-Control": "no-store",
-    "Content-Type": type,
-    ...headers,
-  });
-  if (typeof body === "string" || body instanceof Uint8Array) response.end(body);
-  else await pipeline(body, response);
-}
-
-async function sendFailure(response: ServerResponse, error: unknown): Promise<void> {
-  // A download that broke off must not look complete.
-  if (response.headersSent) response.destroy();
-  else
-    await send(response, {
-      status: statusOf(error),
-      type: "text/plain; charset=utf-8",
-      body: messageOf(error),
-    });
+function failure(error: unknown): Reply {
+  return { status: statusOf(error), type: "text/plain; charset=utf-8", body: messageOf(error) };
 }
 
 function statusOf(error: unknown): number {

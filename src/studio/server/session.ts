@@ -92,6 +92,7 @@ export async function openSession(directory: string, options: SessionOptions) {
       imagesStamp: images.stamp,
       settingProblems: [...settingProblems, ...images.notes],
       hasRois: rois.place !== undefined,
+      drawnOn: rois.drawnOn,
       weights: weights.states,
       features: features.status(),
     };

@@ -99,7 +99,7 @@ function findMask(task: MaskTask): FoundMask {
   const levels = plane && new Uint8Array(plane.map((probability) => 255 * probability + 0.5));
   const planes = [cut?.indexes, uncut?.indexes, levels].flatMap((it) => (it ? [it] : []));
   return {
-    details: { acceptable: !!uncut, regions, objects, confidence, problem },
+    details: { acceptable: !!uncut, regions, objects, confidence, ...(problem && { problem }) },
     bytes: Buffer.concat(planes),
   };
 }

@@ -17,14 +17,14 @@ import { type Attachment, MODEL_KINDS, type RegionOptions, type Settings, type S
 import type { Clock } from "./clock.js";
 import { confined, passInputError, staysInside } from "./files.js";
 
-const NUMBERS = [...SETTING_NAMES, "scale", "offset", "above", "below", "minPixels"];
+const NUMBERS = [...SETTING_NAMES, "scale", "offset", "band", "above", "below", "minPixels"];
 
 /** The types of what the page may set. The layers below judge the values. */
 const StoredSettings = v.partial(
   v.strictObject({
     ...v.entriesFromList(NUMBERS, v.number()),
     ...v.entriesFromList(["split", "sharedRois"], v.boolean()),
-    unit: v.string(),
+    ...v.entriesFromList(["unit", "palette"], v.string()),
     range: v.strictTuple([v.number(), v.number()]),
     model: v.picklist(MODEL_KINDS),
   }),

@@ -10,11 +10,14 @@ import { Icon } from "../widgets/icon.js";
 import { LongList } from "../widgets/long-list.js";
 
 const ROW_HEIGHT = 112;
+const BADGES = { check: "Has a whole mask", brush: "Has strokes", box: "Has drawn regions" };
 
 const onlyLabelled = remembered("only-labelled", false);
 const labelsByImage = computed(() => new Map(status.value.labelled.map((it) => [it.image, it])));
+/** Drawn regions count as labels here, or they could not be found again among thousands of images. */
+const marked = computed(() => new Set([...labelsByImage.value.keys(), ...status.value.drawnOn]));
 const listed = computed(() =>
-  onlyLabelled.value ? images.value.filter((it) => labelsByImage.value.has(it)) : images.value,
+  onlyLabelled.value ? images.value.filter((it) => marked.value.has(it)) : images.value,
 );
 
 /** A video opens at a frame that has labels, if one has. */
@@ -31,7 +34,7 @@ export function Filmstrip() {
   const shown = listed.value;
   const choices = [
     { value: false, label: `All ${images.value.length}` },
-    { value: true, label: `Labelled ${labelsByImage.value.size}` },
+    { value: true, label: `Labelled ${marked.value.size}` },
   ];
   return (
     <aside class="filmstrip" aria-label="Images" style={{ "--row-height": `${ROW_HEIGHT}px` }}>
@@ -51,6 +54,11 @@ export function Thumbnail({ image, frame }: { image: string; frame?: number }) {
     frame === undefined
       ? labelsByImage.value.get(image)
       : labelsByFrame.value.get(frameKey({ image, frame }));
+  const badge = labelled
+    ? labelled.complete
+      ? "check"
+      : "brush"
+    : status.value.drawnOn.includes(image) && "box";
   return (
     <button
       type="button"
@@ -62,9 +70,9 @@ export function Thumbnail({ image, frame }: { image: string; frame?: number }) {
       <span class="picture">
         {source && <img src={source} alt="" />}
         {failure && <small class="bad">Cannot be read</small>}
-        {labelled && (
-          <span class="badge" title={labelled.complete ? "Has a whole mask" : "Has strokes"}>
-            <Icon name={labelled.complete ? "check" : "brush"} />
+        {badge && (
+          <span class="badge" title={BADGES[badge]}>
+            <Icon name={badge} />
           </span>
         )}
       </span>

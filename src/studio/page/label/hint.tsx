@@ -8,6 +8,7 @@ import {
   changeSetting,
   classes,
   hasBackground,
+  hasThreshold,
   labelsByFrame,
   paintedClasses,
   settings,
@@ -41,6 +42,11 @@ export function Hint() {
   return (
     <div class={`hint ${tone}`} role="status">
       {frame.value && (problem ? <p title={problem}>{problem}</p> : advice())}
+      {reviewing.value && !prompt.value && (
+        <button type="button" onClick={() => goToStep("measure")}>
+          Back to the results
+        </button>
+      )}
     </div>
   );
 }
@@ -55,7 +61,14 @@ function missingClass(): number {
 
 function advice(): ComponentChild {
   if (tool.value === "object" && (prompt.value || !reviewing.value)) return <ObjectAdvice />;
-  if (reviewing.value) return <Review />;
+  if (reviewing.value) return <p>{describeMeasuredMask()}</p>;
+  if (hasThreshold.value && status.value.hasRois && mask.value?.regions.length === 0)
+    return (
+      <p>
+        Other images have drawn regions, so the threshold holds only inside such. Draw one here, or remove
+        those.
+      </p>
+    );
   if (isDrawingTool(tool.value)) return <p>{DRAWING_ADVICE[tool.value]}</p>;
   if (settings.value.model === "none") return <NoModel />;
   if (missingClass() >= 0) return <MissingClass index={missingClass()} />;
@@ -136,15 +149,4 @@ function describeMeasuredMask(): string | undefined {
   return labelsAreComplete.value
     ? "Corrected: this mask replaces the predicted one in the results."
     : "This is the mask that was measured. Paint on it to correct it.";
-}
-
-function Review() {
-  return (
-    <>
-      <p>{describeMeasuredMask()}</p>
-      <button type="button" onClick={() => goToStep("measure")}>
-        Back to the results
-      </button>
-    </>
-  );
 }

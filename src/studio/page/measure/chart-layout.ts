@@ -21,9 +21,9 @@ export function seriesOf(row: ResultRow): string {
 }
 
 /** Degrees and relative values cannot share an axis, so degrees win where there are both. */
-export function chartedUnit(rows: readonly ResultRow[], quantity: Quantity): string | undefined {
+export function chartedUnit(rows: readonly ResultRow[], quantity: Quantity): ResultRow["unit"] | undefined {
   if (!["mean", "max", "min"].includes(quantity)) return undefined;
-  return rows.some(({ unit }) => unit === "celsius") ? "celsius" : "relative";
+  return rows.find(({ unit }) => unit !== "relative")?.unit ?? "relative";
 }
 
 /** Where along the chart each row of one series lies, and what that means. */

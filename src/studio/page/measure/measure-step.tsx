@@ -1,5 +1,5 @@
 import { counted } from "../../../core/wording.js";
-import { type Changes, isOutOfDate } from "../../protocol.js";
+import type { Changes } from "../../protocol.js";
 import { status } from "../state/folder.js";
 import { changes, results, resultsAreBeingChecked, resultsFailure, updateResults } from "../state/results.js";
 import { ResultChart } from "./result-chart.js";
@@ -30,7 +30,7 @@ export function MeasureStep() {
 function Currency() {
   const byCommand = !results.value?.model;
   const known = changes.value;
-  if (known && isOutOfDate(known)) {
+  if (known && !known.current) {
     return (
       <div class="currency outdated" role="status">
         <p>
@@ -55,15 +55,16 @@ function Currency() {
   );
 }
 
-function describeChanges({ everything, changed, added, removed }: Changes, byCommand: boolean): string {
+function describeChanges({ settings, model, changed, added, removed }: Changes, byCommand: boolean): string {
+  const everything = settings || model;
   const general = byCommand
     ? "A command wrote these results, with its own model and settings."
-    : "The settings, the class names or the version of thermologit have changed.";
+    : "The settings, the class names, the model or the version of thermologit have changed.";
   const sentences = [
     everything && general,
     !everything &&
       changed.length > 0 &&
-      `Changed since, or in their labels: ${counted(changed.length, "image")}.`,
+      `Changed since (the file, its labels or its regions): ${counted(changed.length, "image")}.`,
     added.length > 0 && `Not measured yet: ${counted(added.length, "new image")}.`,
     removed.length > 0 && `Removed since: ${counted(removed.length, "image")}.`,
   ];

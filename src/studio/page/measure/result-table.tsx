@@ -62,7 +62,7 @@ const changedImages = computed(
 );
 
 export function isOutdated({ image }: ResultRow): boolean {
-  return !!changes.value?.everything || changedImages.value.has(image);
+  return !!(changes.value?.settings || changes.value?.model) || changedImages.value.has(image);
 }
 
 export function openRow(row: FrameAddress): void {

@@ -2,8 +2,9 @@ import { scaleLinear } from "d3-scale";
 import { useEffect, useRef } from "preact/hooks";
 import type { RegionFigures } from "../../protocol.js";
 import { isDrawingTool, tool } from "../state/choices.js";
-import { changeSetting, hasThreshold, settings } from "../state/folder.js";
+import { changeSetting, command, hasThreshold, settings } from "../state/folder.js";
 import { mask } from "../state/mask.js";
+import { address } from "../state/place.js";
 import { changeRoi, type DrawnRegion, draft, rois } from "../state/rois.js";
 import { Checkbox, TextField } from "../widgets/controls.js";
 import { formatValue, percent, unitLabel } from "../widgets/format.js";
@@ -26,11 +27,8 @@ export function DrawnRegions() {
   );
 }
 
-/** Each image's own regions stay on disk, and are back when this is switched off. */
-async function shareRois(shared: boolean): Promise<void> {
-  const shown = rois.value;
-  if (!(await changeSetting("sharedRois", shared || undefined)) || !shared) return;
-  for (const roi of shown) await changeRoi(roi.name, roi);
+function shareRois(shared: boolean): Promise<boolean> {
+  return shared ? command("share-rois", address.value) : changeSetting("sharedRois");
 }
 
 function RegionRow({ roi }: { roi: DrawnRegion }) {

@@ -2,18 +2,16 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { StoredUnit } from "../../../thermal/read-options.js";
+import { PALETTE_NAMES } from "../../../thermal/palettes.js";
 import type { Attachment, Settings } from "../../protocol.js";
 import { remembered } from "../state/choices.js";
 import { changeSetting, command, hasThreshold, notice, settings, status } from "../state/folder.js";
 import { frame, frameFailure, imageDetails } from "../state/frame.js";
-import { Checkbox, NumberField, Problems } from "../widgets/controls.js";
+import { Checkbox, type Choices, NumberField, Problems, Select } from "../widgets/controls.js";
 import { unitLabel } from "../widgets/format.js";
 import { IconButton } from "../widgets/icon.js";
 
-type NumberSetting = {
-  [Name in keyof Settings]-?: Settings[Name] extends number | undefined ? Name : never;
-}[keyof Settings];
+type NumberSetting = Exclude<keyof Settings, "unit" | "palette" | "range" | "split" | "model" | "sharedRois">;
 
 const CAMERA_SETTINGS = [
   ["emissivity", "Emissivity"],
@@ -26,6 +24,7 @@ const CAMERA_SETTINGS = [
 ] as const;
 
 const UNITS = { "": "not stated", celsius: "°C", fahrenheit: "°F", kelvin: "kelvin", relative: "no unit" };
+const PALETTES: Choices = [["", "best fit"], ...PALETTE_NAMES];
 
 /** A request holds 64 MiB, and base64 adds a third. */
 const LARGEST_ATTACHMENT_BYTES = 45e6;
@@ -71,16 +70,18 @@ function Fold(props: { title: string; open: Signal<boolean>; state?: string; chi
   );
 }
 
-function describeReading(): string {
-  const { emissivity, unit } = settings.value;
-  if (frame.value?.unit === "relative" && !unit) return "no unit yet";
+function describeReading(): string | undefined {
+  const { emissivity, unit } = { ...settings.value, ...imageDetails.value?.logged };
+  if (!frame.value) return undefined;
+  if (frame.value.unit === "relative" && !unit) return "no unit yet";
   return emissivity === undefined ? UNITS[unit ?? "celsius"] : `emissivity ${emissivity}`;
 }
 
 function Setting({ name, label, fallback }: { name: NumberSetting; label: string; fallback?: number }) {
+  const logged = imageDetails.value?.logged[name];
   return (
     <div class="field">
-      {label}
+      {logged === undefined ? label : `${label} (here ${logged}, by the log)`}
       <NumberField
         label={label}
         value={settings.value[name]}
@@ -91,51 +92,52 @@ function Setting({ name, label, fallback }: { name: NumberSetting; label: string
   );
 }
 
-/** Shows what can apply to the open image, and whatever is set already, so that it can be taken back. */
+function Choice({ name, label, choices }: { name: "unit" | "palette"; label: string; choices: Choices }) {
+  const choose = (value: string) => changeSetting(name, (value || undefined) as Settings[typeof name]);
+  return (
+    <div class="field">
+      {label}
+      <Select label={label} value={settings.value[name] ?? ""} choices={choices} onChange={choose} />
+    </div>
+  );
+}
+
+/**
+ * Shows what can apply to the open image, and whatever is set already, so that it can be taken back. For a file that
+ * cannot be opened, it shows all that its message may ask for, under the names that the message uses.
+ */
 function Temperatures() {
   const details = imageDetails.value;
   const given = settings.value;
   const own = details?.settings ?? {};
+  const isUnread = !details && !!frameFailure.value;
+  const isPicture = isUnread || details?.picture;
+  const isBare = details
+    ? !details.picture && (!details.basis || "unit" in given) && details.basis !== "measured"
+    : isUnread;
   const camera = CAMERA_SETTINGS.filter(
     ([name]) => name in given || (details?.adjustable && name in own && !name.startsWith("window")),
   );
-  const isBare = details
-    ? !details.picture && (!details.basis || "unit" in given) && details.basis !== "measured"
-    : !!frameFailure.value;
-  const isFinished = details?.basis && !details.adjustable && !isBare && !details.picture;
+  const isFinished = details?.basis && !details.adjustable && !isBare && !isPicture;
   return (
     <>
       {camera.map(([name, label]) => (
         <Setting key={name} name={name} label={label} fallback={name in given ? undefined : own[name]} />
       ))}
-      {(details?.picture || given.range) && <ColourBarEnds />}
-      {(isBare || given.range || given.unit) && <UnitChoice />}
-      {(isBare || "scale" in given) && <Setting name="scale" label="Multiply by" fallback={1} />}
-      {(isBare || "offset" in given) && <Setting name="offset" label="Then add" fallback={0} />}
+      {(isPicture || given.palette) && <Choice name="palette" label="Its palette" choices={PALETTES} />}
+      {(isPicture || given.range) && <ColourBarEnds />}
+      {(isBare || given.range || given.unit) && (
+        <Choice name="unit" label="Unit" choices={Object.entries(UNITS)} />
+      )}
+      {(isBare || "scale" in given) && <Setting name="scale" label="Scale: multiply by" fallback={1} />}
+      {(isBare || "offset" in given) && <Setting name="offset" label="Offset: then add" fallback={0} />}
+      {(isUnread || "band" in given) && <Setting name="band" label="Band of a TIFF" />}
       <small class="muted">
         {isFinished
           ? "This file holds finished temperatures, so there is nothing to set."
           : "These hold for all images. An empty box leaves each file its own value."}
       </small>
     </>
-  );
-}
-
-function UnitChoice() {
-  return (
-    <label class="field">
-      Numbers are in
-      <select
-        value={settings.value.unit ?? ""}
-        onChange={(event) => changeSetting("unit", (event.currentTarget.value || undefined) as StoredUnit)}
-      >
-        {Object.entries(UNITS).map(([unit, name]) => (
-          <option key={unit} value={unit}>
-            {name}
-          </option>
-        ))}
-      </select>
-    </label>
   );
 }
 
@@ -150,7 +152,7 @@ function ColourBarEnds() {
     await changeSetting("range", low === undefined || high === undefined ? undefined : [low, high]);
     return true;
   }
-  return ["Colour bar from", "Colour bar to"].map((label, end) => (
+  return ["Colour bar’s range from", "Colour bar’s range to"].map((label, end) => (
     <div key={label} class="field">
       {label}
       <NumberField label={label} value={typed[end]} onChange={(value) => change(end, value)} />
@@ -174,7 +176,7 @@ function Threshold() {
         <Setting name="minPixels" label="Smallest, pixels" fallback={1} />
       )}
       <small class="muted">
-        A threshold holds inside each region. With no region, it holds in the whole image.
+        A threshold holds inside each region. If no image has a region, it holds in the whole frame.
       </small>
     </>
   );
@@ -182,7 +184,7 @@ function Threshold() {
 
 function FieldLog() {
   const isAttached = status.value.attached.fieldLog !== undefined;
-  const logged = Object.entries(imageDetails.value?.logged ?? {});
+  const logged = Object.entries(imageDetails.value?.logged ?? {}).filter(([, value]) => value !== "");
   return (
     <>
       <Attach kind="fieldLog" label="Attach a table…" accept=".csv,.tsv,.txt,.xlsx" />

@@ -72,6 +72,31 @@ export function Checkbox(props: { label: string; checked: boolean; onChange(chec
   );
 }
 
+/** Each is a value, or a value and the text that stands for it. */
+export type Choices = readonly (string | readonly [value: string, text: string])[];
+
+export function Select(props: {
+  label: string;
+  value: string;
+  choices: Choices;
+  onChange(value: string): unknown;
+}) {
+  const pairs = props.choices.map((choice) => (typeof choice === "string" ? [choice, choice] : choice));
+  return (
+    <select
+      aria-label={props.label}
+      value={props.value}
+      onChange={(event) => props.onChange(event.currentTarget.value)}
+    >
+      {pairs.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 interface FieldProps<Value> {
   readonly label: string;
   readonly value: Value;
@@ -104,7 +129,11 @@ export function TextField({ label, value, placeholder, onChange }: FieldProps<st
 }
 
 /** A browser's own number field drops the comma of "1,5" and reads 15. */
-export function NumberField({ value, onChange, ...rest }: FieldProps<number | undefined>) {
+export function NumberField({
+  value,
+  onChange,
+  ...rest
+}: Omit<FieldProps<number | undefined>, "value"> & { value?: number | string }) {
   function change(text: string) {
     const number = Number(text.replace(",", ".").replace("−", "-"));
     return Number.isFinite(number) && onChange(text === "" ? undefined : number);

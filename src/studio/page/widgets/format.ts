@@ -1,4 +1,6 @@
 import { classRgb, hexColor, type Rgb } from "../../../labels/class-colors.js";
+import { UNIT_NAMES } from "../../../plot/format-regions.js";
+import type { Region } from "../../../regions/index.js";
 
 export function percent(fraction: number): string {
   return `${Math.round(fraction * 100)}%`;
@@ -7,13 +9,11 @@ export function percent(fraction: number): string {
 /** Relative values have no scale: they may be grey levels, sensor counts or fractions of one. */
 export function formatValue(value: number | undefined, unit: string, decimals = 1): string {
   if (value === undefined || !Number.isFinite(value)) return "–";
-  const isFraction = unit !== "celsius" && value !== 0 && Math.abs(value) < 1;
+  const isFraction = unit === "relative" && value !== 0 && Math.abs(value) < 1;
   return isFraction ? value.toPrecision(3) : value.toFixed(decimals);
 }
 
-export function unitLabel(unit: string): string {
-  return unit === "celsius" ? "°C" : "relative";
-}
+export const unitLabel = (unit: Region["unit"]) => UNIT_NAMES[unit];
 
 /** In a mask class 0 is black, which would not show on this page. */
 const CLASS_ZERO: Rgb = [203, 213, 225];
