@@ -70,18 +70,3 @@ export interface RasterSource extends NumberNotes {
   readonly raster?: (index: number) => Promise<Raster<Samples>>;
   readonly part?: (box: Box) => Promise<Raster<Samples>>;
 }
-
-/** `convert(count)` for every pixel. A frame has far fewer different counts than pixels, so a table is made first. */
-export function mapCounts(counts: Uint16Array, convert: (count: number) => number): Float32Array {
-  let least = counts[0];
-  let most = counts[0];
-  for (let i = 0; i < counts.length; i++) {
-    if (counts[i] < least) least = counts[i];
-    if (counts[i] > most) most = counts[i];
-  }
-  const table = new Float32Array(most - least + 1);
-  for (let i = 0; i < table.length; i++) table[i] = convert(least + i);
-  const values = new Float32Array(counts.length);
-  for (let i = 0; i < counts.length; i++) values[i] = table[counts[i] - least];
-  return values;
-}

@@ -4,4 +4,5 @@ export * from "./image/index";
 export * from "./logistic/index";
 export * from "./network/index";
 export * from "./table/index";
+export * from "./thermal/counts";
 export * from "./thermal/matrix-line";

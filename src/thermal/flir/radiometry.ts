@@ -1,4 +1,5 @@
-import { type FrameData, mapCounts } from "../format.js";
+import type { FrameData } from "../format.js";
+import { mapCounts } from "../map-counts.js";
 import { checkStoredSettings, type Settings, unusableSettings, ZERO_CELSIUS_IN_KELVIN } from "../settings.js";
 import type { Calibration } from "./calibration.js";
 

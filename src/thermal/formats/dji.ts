@@ -4,7 +4,8 @@ import { fieldsOf, hasMagic, numbersAt } from "../../io/fields.js";
 import { readAirTable, transmissionAt } from "../dji/air-table.js";
 import { airTableCurve, h20tCurve, readSettings } from "../dji/radiometry.js";
 import { jpegProvenance } from "../exif.js";
-import { type Format, mapCounts, type Radiometry, relativeCounts } from "../format.js";
+import { type Format, type Radiometry, relativeCounts } from "../format.js";
+import { mapCounts } from "../map-counts.js";
 import type { Settings } from "../settings.js";
 
 const [SIGNED, IIRP, H20T] = ["\xff\xd2\xd1\xff", "\xff\xd2\xd1\xffiirp", "\xaa\x55\x12\x06"];

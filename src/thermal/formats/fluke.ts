@@ -2,7 +2,8 @@ import { once } from "../../core/once.js";
 import { isZip, unzip } from "../../io/codecs/compression.js";
 import { checkGrid, damaged, decoding, unsupported } from "../../io/faults.js";
 import { fieldsOf, numbersAt } from "../../io/fields.js";
-import { type Format, jpegPhoto, mapCounts, relativeCounts } from "../format.js";
+import { type Format, jpegPhoto, relativeCounts } from "../format.js";
+import { mapCounts } from "../map-counts.js";
 import { checkStoredSettings, type Settings, unusableSettings } from "../settings.js";
 
 const loadProtobuf = once(() => import("pbf"));

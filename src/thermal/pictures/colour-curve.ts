@@ -10,6 +10,8 @@ const CHROMA_WEIGHT = 0.45;
 const PALED = 0.25;
 /** In grey levels, over an eighth of a palette. */
 const LEAST_RISE = 8;
+/** In grey levels. A colour this near to the palette has not been mixed with another. */
+const ON_PALETTE = 3;
 const SLOT_BITS = 16;
 
 /** Rec. 601 brightness from 0 to 255, which is what JPEG keeps at full resolution. */
@@ -93,7 +95,8 @@ export function colourCurve(colours: readonly Colour[], rough = false): ColourCu
       if (keys[slot] !== key) {
         const colour = colourAt(bytes, at);
         const { level: closest, distance } = nearest(colour, last);
-        const level = byBrightness?.(paled(colour), closest).level ?? closest;
+        const level =
+          byBrightness && distance > ON_PALETTE ? byBrightness(paled(colour), closest).level : closest;
         keys[slot] = key;
         answers[slot] = (Math.min(255, distance) << 8) | level;
       }
