@@ -161,8 +161,10 @@ export function intersect(a: Runs, b: Runs, rowsDown = 0): Runs {
       stride = isBefore ? 2 * stride : stride >> 1;
     }
     for (let j = next; j < b.length && b[j].y === row && b[j].start < end; j++) {
-      const isCovered = b[j].start <= start && b[j].end >= end;
-      shared.push(isCovered ? run : { y, start: Math.max(start, b[j].start), end: Math.min(end, b[j].end) });
+      // A run that lies within the other is shared and not copied, since a map has millions.
+      if (b[j].start <= start && b[j].end >= end) shared.push(run);
+      else if (rowsDown === 0 && b[j].start >= start && b[j].end <= end) shared.push(b[j]);
+      else shared.push({ y, start: Math.max(start, b[j].start), end: Math.min(end, b[j].end) });
     }
   }
   return shared;

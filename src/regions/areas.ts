@@ -134,8 +134,10 @@ function standInMask(size: Size, options: MeasureOptions, past: PastThreshold): 
   if (options.rois) return [{ classes: [] }, []];
   const classes = thresholdClasses(options);
   const found = past({ class: classes[1], classIndex: 1 });
-  if (found) return [{ classes: [complement(found, size), complement([], size)] }, classes];
-  return refuse("there is nothing to measure", "Give a mask, `rois`, `above` or `below`.");
+  if (!found) return refuse("there is nothing to measure", "Give a mask, `rois`, `above` or `below`.");
+  // The background has as many runs again, and is measured only as a reference.
+  const background = options.reference === undefined ? [] : complement(found, size);
+  return [{ classes: [background, complement([], size)] }, classes];
 }
 
 /** Drawn regions that share a name are told apart by their order in the file. */

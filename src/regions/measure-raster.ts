@@ -14,6 +14,7 @@ import {
   squaredDeviations,
   summarize,
   summaryOf,
+  type Totals,
   type WantedStatistics,
   type Window,
 } from "./statistics.js";
@@ -24,8 +25,8 @@ export interface WindowedImage extends Size, Pick<Frame, "unit" | "time"> {
   window(box: Size & { readonly left: number; readonly top: number }): Promise<Pick<Frame, "values">>;
 }
 
-/** A multiple of the usual heights of tiles, so that none is decoded twice. */
-const BAND_ROWS = 512;
+/** 512 is a multiple of the usual heights of tiles, so none is decoded twice. A very wide map saves memory instead. */
+const bandRows = ({ width }: Size) => (width > 16_384 ? 256 : 512);
 /** A larger region's values are not kept, and its rows are read twice. */
 const MOST_KEPT_VALUES = 2 ** 21;
 
@@ -52,7 +53,7 @@ export async function measureRaster(
     else readers.push(largeReader(area.core, wanted, done, (again) => rereaders.push(again)));
     if (area.line) readers.push(profileReader(area.line, (profile) => profiles.set(area, profile)));
   }
-  await readBands(image, readers);
+  await readBands(image, readers.splice(0));
   await readBands(image, rereaders);
   const read = (area: Area) => ({
     pixels: 0,
@@ -65,8 +66,9 @@ export async function measureRaster(
 
 async function rasterPastThreshold(image: WindowedImage, options: MeasureOptions): Promise<Runs> {
   const bands: Runs[] = [];
-  for (let y = 0; y < image.height; y += BAND_ROWS)
-    bands.push(pastThreshold(await readWindow(image, 0, y, image.width, y + BAND_ROWS), options));
+  const rows = bandRows(image);
+  for (let y = 0; y < image.height; y += rows)
+    bands.push(pastThreshold(await readWindow(image, 0, y, image.width, y + rows), options));
   return bands.flat();
 }
 
@@ -78,21 +80,22 @@ interface Reader {
 }
 
 async function readBands(image: WindowedImage, readers: readonly Reader[]): Promise<void> {
-  const bands: [Reader, Runs][][] = Array.from({ length: Math.ceil(image.height / BAND_ROWS) }, () => []);
-  for (const reader of readers) {
-    const { runs } = reader;
-    for (let first = 0, end = 0; first < runs.length; first = end) {
-      const band = Math.floor(runs[first].y / BAND_ROWS);
-      end = firstRunFrom(runs, (band + 1) * BAND_ROWS, first);
-      bands[band].push([reader, runs.slice(first, end)]);
-    }
-  }
-  for (const [band, pieces] of bands.entries()) {
-    if (pieces.length === 0) continue;
+  const rows = bandRows(image);
+  // Each reader waits at the band of its next run.
+  const waiting: Reader[][] = Array.from({ length: Math.ceil(image.height / rows) }, () => []);
+  const queue = (reader: Reader, next?: Run) => next && waiting[Math.floor(next.y / rows)].push(reader);
+  for (const reader of readers) queue(reader, reader.runs[0]);
+  for (const [band, due] of waiting.entries()) {
+    if (due.length === 0) continue;
+    const pieces = due.splice(0).map((reader): [Reader, Runs] => {
+      const [first, end] = [band, band + 1].map((edge) => firstRunFrom(reader.runs, edge * rows));
+      queue(reader, reader.runs[end]);
+      return [reader, reader.runs.slice(first, end)];
+    });
     const boxes = pieces.map(([, runs]) => boxOf(runs));
     const left = boxes.reduce((least, { x }) => Math.min(least, x), image.width);
     const right = boxes.reduce((most, { x, width }) => Math.max(most, x + width), 0);
-    const window = await readWindow(image, left, band * BAND_ROWS, right, (band + 1) * BAND_ROWS);
+    const window = await readWindow(image, left, band * rows, right, (band + 1) * rows);
     for (const [reader, runs] of pieces) {
       reader.read(window, runs);
       if (runs.at(-1) === reader.runs.at(-1)) reader.finish();
@@ -113,16 +116,17 @@ async function readWindow(
 }
 
 function keepingReader(runs: Runs, wanted: WantedStatistics, done: (summary: Summary) => void): Reader {
-  const totals = noTotals();
-  let kept: Float32Array | undefined;
+  let kept: { values: Float32Array; totals: Totals } | undefined;
   return {
     runs,
     read(window, piece) {
-      kept ??= piece.length === runs.length ? scratchFor(runs) : new Float32Array(countPixels(runs));
-      gather(window, piece, totals, kept, totals.count);
+      const room = () =>
+        piece.length === runs.length ? scratchFor(runs) : new Float32Array(countPixels(runs));
+      kept ??= { values: room(), totals: noTotals() };
+      gather(window, piece, kept.totals, kept.values, kept.totals.count);
     },
     finish() {
-      if (kept) done(summarize(kept.subarray(0, totals.count), totals, wanted));
+      if (kept) done(summarize(kept.values.subarray(0, kept.totals.count), kept.totals, wanted));
       kept = undefined;
     },
   };

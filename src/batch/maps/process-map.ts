@@ -1,3 +1,5 @@
+import { setFlagsFromString } from "node:v8";
+import { LIMITS } from "../../io/faults.js";
 import { BACKGROUND, complement, type LabelMap, type RunMask, runMaskOf } from "../../labels/index.js";
 import {
   type Blackbody,
@@ -39,6 +41,8 @@ export interface MapResult {
 
 /** Segments and measures a map of any size, and makes its files. */
 export async function processMap(stored: Recording, options: MapOptions): Promise<MapResult> {
+  // A large map's regions are most of the heap, and V8 would let garbage pile up to several times their size.
+  if (stored.width * stored.height > LIMITS.pixels) setFlagsFromString("--heap-growing-percent=10");
   const offset = await offsetOf(stored, options);
   const corrected = offset === undefined ? stored : warmer(stored, offset);
   const overview = options.outputs.includes("overlays") ? startOverview(corrected) : undefined;
