@@ -58,14 +58,17 @@ async function timePolygons(folder: string): Promise<void> {
     "exactextract",
     "rasterstats",
     "Ratio",
+    "thermologit, table alone",
     "exactextract, mean alone",
   );
   let runs = 0;
   for (const [layout, options] of Object.entries(LAYOUTS)) {
     runProgram("gdal_translate", ["-q", ...options, source, map]);
-    const ours = typical(() =>
-      runCommand("measure", map, "--rois", plots, "--out", join(folder, `out-${runs++}`)),
-    );
+    const measure = (...words: string[]) =>
+      typical(() =>
+        runCommand("measure", map, "--rois", plots, ...words, "--out", join(folder, `out-${runs++}`)),
+      );
+    const ours = measure();
     const peer = (name: string, statistics: string, repeats = REPEATS) =>
       python
         ? typical(
@@ -74,7 +77,13 @@ async function timePolygons(folder: string): Promise<void> {
           )
         : Number.NaN;
     const peers = [peer("exactextract", "all"), peer("rasterstats", "all", 1)];
-    const cells = [ours, ...peers, Math.min(...peers) / ours, peer("exactextract", "mean")];
+    const cells = [
+      ours,
+      ...peers,
+      Math.min(...peers) / ours,
+      measure("--only", "table"),
+      peer("exactextract", "mean"),
+    ];
     printRow(layout, ...cells.map((cell) => cell.toFixed(2)));
   }
 }

@@ -17,6 +17,8 @@ const EXIF_TAGS = [272, 34_665, 34_853];
 const MOST_BYTES_AT_ONCE = 16 * 2 ** 20;
 /** Of a larger page, only rows from the middle are read to see what it holds. */
 const MOST_PIXELS_TO_OPEN = 2 ** 22;
+/** The usual height of a tile. */
+const ROWS_TO_OPEN = 256;
 const THERMAL_BAND = /lwir|mwir|therm|temp|(?<![a-z])(tir|lst)(?![a-z])/i;
 /** The capture time in the description that `convert` writes. */
 const CONVERTED_TIME = /^\{"time":"(\d{4}-\d\d-\d\dT[\d:.+-]{8,24})"/m;
@@ -34,10 +36,12 @@ export async function tiffContents(file: ThermalFile, options: ReadOptions): Pro
   const bands = chooseBands(page, options.band);
   const { shift, ...notes } = readNotes(page, bands[0]);
   const part = (box: Box) => readRaster(page, bands, box, shift);
-  const rows = Math.min(height, Math.ceil(MOST_PIXELS_TO_OPEN / width));
+  const isLarge = width * height > MOST_PIXELS_TO_OPEN;
+  const rows = isLarge ? Math.min(height, ROWS_TO_OPEN, Math.ceil(MOST_PIXELS_TO_OPEN / width)) : height;
+  const top = ROWS_TO_OPEN * Math.floor((height - rows) / 2 / ROWS_TO_OPEN);
   const source = {
     ...{ width, height, frames, part, ...notes },
-    first: await part({ left: 0, top: (height - rows) >> 1, width, height: rows }),
+    first: await part({ left: 0, top, width, height: rows }),
     async raster(index: number) {
       const later = await pages.page(index);
       if (kindOf(later) !== kindOf(page))
