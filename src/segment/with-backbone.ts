@@ -15,6 +15,8 @@ import { type Survey, surveyOf } from "./training/training-set.js";
 
 /** In patches at the usual size. A narrower class is shown larger, and one under the least is beyond the backbone. */
 const NARROW_BREADTH = 1.5;
+/** Broad classes lose nothing at a smaller size, which takes half the time. */
+const BROAD = { least: 2, size: 336 };
 const LEAST_BREADTH = 0.4;
 const PATCHES_ACROSS = 32;
 /** With few classes, the last two blocks add nothing to these. */
@@ -83,7 +85,12 @@ function embeddingSettingsFor(
   const hasFewClasses = settings.seenClasses.length <= FEW_CLASSES.most;
   if (settings.scale.extremes && hasFewClasses && patches < LEAST_BREADTH) return undefined;
   return {
-    size: patches < NARROW_BREADTH ? effort.largerSize : USUAL_EMBEDDING.size,
+    size:
+      patches < NARROW_BREADTH
+        ? effort.largerSize
+        : patches < BROAD.least
+          ? USUAL_EMBEDDING.size
+          : BROAD.size,
     blocks: hasFewClasses ? FEW_CLASSES.blocks : USUAL_EMBEDDING.blocks,
   };
 }

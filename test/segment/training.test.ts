@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
+import { UNLABELLED } from "../../src/labels/index.js";
 import { matchObjects, scoreObjects } from "../../src/regions/index.js";
 import {
   describeTraining,
@@ -38,6 +39,17 @@ describe("a model of hands at 160 × 120", () => {
     const renamed = parseSegmenter(JSON.stringify(renameClasses(model, ["background", "palm", "mug"])));
     expect([renamed.classes[1], renamed.unseenClasses]).toEqual(["palm", ["mug"]]);
   });
+});
+
+test("from one stroke, a warm disc's mask ends at its edge and has no halo of wall", () => {
+  const { frame, labels } = paintScene(80, 60, 1, (x, y) =>
+    Math.hypot(x - 40, y - 30) < 14 ? [15, 1] : [0, 0],
+  );
+  const stroke = (x, y) =>
+    Math.abs(y - 30) < 2 && Math.abs(x - 40) < 10 ? 1 : Math.abs(y - 6) < 2 ? 0 : UNLABELLED;
+  const strokes = paintScene(80, 60, 1, (x, y) => [0, stroke(x, y)]).labels;
+  const model = trainSegmenter([{ frame, labels: strokes }], { live: true });
+  expect(iouOn(model, [{ frame, labels }])).toBeGreaterThan(0.95);
 });
 
 describe("degrees", () => {

@@ -3,28 +3,30 @@ import { sum } from "../../core/sum.js";
 import { withScratch } from "../../kernels/memory.js";
 import { scoreMasks } from "../../labels/index.js";
 import { compareTemperatures, type TemperatureErrors, temperatureErrors } from "../../regions/index.js";
-import type { Source } from "../classifier.js";
+import type { Classifier } from "../classifier.js";
 import { evenlySpaced } from "../evenly-spaced.js";
-import type { Network } from "../network/u-net.js";
 import { hasOnlyStrokes, type Segmenter } from "../segmenter.js";
 import { networkSource } from "../sources/network.js";
-import type { Candidate, TrainingPlan } from "./candidates.js";
-import { type Choice, chooseByMasks, chooseByStrokes, type HeldOut } from "./choose.js";
+import type { TrainingPlan } from "./candidates.js";
+import { type Choice, choose, masksOf, uses } from "./choose.js";
+import type { CrossFitted } from "./fit-regression.js";
 import { splitForTeaching, withPseudoLabels } from "./pseudo-labels.js";
 import { newNetworks, trainNetwork } from "./train-network.js";
-import { modelFor, type TrainingImage } from "./training-image.js";
-import { hasGroups, type TrainingSet } from "./training-set.js";
-import { type Voted, votedMask, voteOf, votersOf, withProbabilities } from "./validation.js";
+import type { TrainingImage } from "./training-image.js";
+import { type ExampleImage, hasGroups, type TrainingSet } from "./training-set.js";
 import { type Augmentation, MIRRORED, UPRIGHT } from "./views.js";
+import { voteOf } from "./vote.js";
 
 /** The networks learn in two rounds of equal length, with these peak rates. */
 const PEAK_RATES = [0.02, 0.012];
 /** Enough to judge by, and a bound on the time that judging takes. */
 const MOST_HELD_OUT_PIXELS = 10e6;
-/** Networks whose masks have this IoU with their teacher's can do without it. */
-const ENOUGH_AGREEMENT = 0.9;
+/** Networks whose masks have this IoU with the whole vote's can do without the backbone. At 0.9 it still adds 0.02. */
+const ENOUGH_AGREEMENT = 0.93;
+/** From this held-out IoU on, the mean of several networks gains too little over one to be worth their time. */
+const NEARLY_PERFECT = 0.95;
 
-type Learned = Pick<Segmenter, "sources" | "regression" | "postprocessing" | "heldOutIoU" | "training">;
+type Learned = Pick<Segmenter, "sources" | "regression" | "heldOutIoU" | "training">;
 
 /**
  * Trains the networks, and chooses which cascade to keep beside them.
@@ -34,14 +36,14 @@ type Learned = Pick<Segmenter, "sources" | "regression" | "postprocessing" | "he
  */
 export function addNetworks(
   set: TrainingSet,
-  candidates: readonly Candidate[],
+  cascades: readonly CrossFitted<Classifier>[],
   augmentation: Augmentation,
   { effort, teacherOnly }: TrainingPlan,
   random: Random,
   onProgress: (fraction: number) => void,
 ): Learned {
   const strokes = hasOnlyStrokes(set.settings);
-  const { backbone } = candidates[0];
+  const backbone = uses({ cascade: cascades[0] }, "backbone");
   const split = splitForTeaching(set, backbone);
   const { networks, steps } = newNetworks(set, effort, random);
   // Mirrored views keep their x, so a network can still tell left from right. A regression could not.
@@ -58,83 +60,62 @@ export function addNetworks(
       );
     }
   }
-  const labelledBy = (teacher: Choice) =>
-    withPseudoLabels(split, (images) => withVotes(images, teacher, networks, set), teacher.vote, set);
+  // A teacher labels a rim as a class of its own.
+  const labelledBy = (cascade?: CrossFitted<Classifier>, isAlone = false) =>
+    withPseudoLabels(
+      split,
+      voteOf(cascade?.whole, isAlone ? undefined : networkSource(networks), set, []),
+      set,
+    );
 
   // Strokes alone would leave the networks to guess where outlines run.
-  withScratch(() =>
-    trainRound(0, strokes ? labelledBy({ candidate: candidates[0], vote: voteOf(1, set) }) : set.images),
-  );
-  const heldOut = heldOutOf(set, networks, backbone);
-  const judged = !strokes && heldOut.length > 0;
-  const { teacher, best, withoutBackbone } = (judged ? chooseByMasks : chooseByStrokes)(
-    heldOut,
-    candidates,
-    set,
-  );
-  trainRound(1, labelledBy(teacher));
+  withScratch(() => trainRound(0, strokes ? labelledBy(cascades[0], true) : set.images));
+  const heldOut = heldOutOf(set, networks.length, backbone);
+  const isJudged = !strokes && heldOut.length > 0;
+  const byFold = networks.map((network) => networkSource([network]));
+  const { teacher, best, withoutBackbone } = choose(heldOut, cascades, byFold, set);
+  const taught = labelledBy(teacher.cascade);
+  if (isJudged && withoutBackbone.iou >= NEARLY_PERFECT) networks.length = 1;
+  trainRound(1, taught);
 
-  const masksOf = (choice: Choice) =>
-    withVotes(split.unseen, choice, networks, set).map((image) => votedMask(image, choice.vote, set));
-  const [reference, imitations] = best.candidate?.backbone ? [best, withoutBackbone].map(masksOf) : [[], []];
+  const trained = networkSource(networks);
+  const classifierOf = ({ cascade }: Choice) => voteOf(cascade?.whole, trained, set);
+  const [reference, imitations] = [best, withoutBackbone].map((choice) =>
+    masksOf(uses(best, "backbone") ? split.unseen : [], () => classifierOf(choice), set),
+  );
   const agreement = scoreMasks(imitations.map((mask, i) => ({ mask, labels: reference[i] }))).iou;
   const kept = teacherOnly || (agreement ?? 0) >= ENOUGH_AGREEMENT ? withoutBackbone : best;
-  const { voters, regression } = votersOf(
-    kept.vote,
-    kept.candidate?.whole as Source,
-    networkSource(networks),
-    set,
-  );
+  const iouOf = ({ iou }: Choice) => (isJudged ? iou : null);
   return {
-    sources: voters,
-    regression,
-    postprocessing: kept.vote.postprocessing,
-    heldOutIoU: kept.iou ?? null,
+    ...classifierOf(kept),
+    heldOutIoU: iouOf(kept),
     training: {
-      heldOut: judged ? heldOut.length : 0,
+      heldOut: isJudged ? heldOut.length : 0,
       byGroup: hasGroups(set.images),
       isQuick: effort.mostNetworks === 1,
       unlabelled: split.unlabelled.length,
-      backbone: backbone
-        ? { iouWith: teacher.iou ?? null, iouWithout: withoutBackbone.iou ?? null, agreement }
-        : null,
-      errors: errorsInDegrees(kept, set),
+      backbone: backbone ? { iouWith: iouOf(teacher), iouWithout: iouOf(withoutBackbone), agreement } : null,
+      errors: isJudged ? errorsInDegrees(heldOut, kept, set) : [],
     },
   };
 }
 
-/** The images with the probabilities of the voters that have a say. */
-function withVotes(
-  images: readonly Voted[],
-  { candidate, vote }: Choice,
-  networks: readonly Network[],
-  set: TrainingSet,
-): Voted[] {
-  const source = networkSource(networks);
-  const voted = vote.share < 1 ? withProbabilities(images, "network", () => source, set) : [...images];
-  return candidate ? withProbabilities(voted, "cascade", () => candidate.whole, set) : voted;
-}
-
-/** The images that every candidate can score, each with the probabilities of the network that has not seen it. */
-function heldOutOf(set: TrainingSet, networks: readonly Network[], needEmbeddings: boolean): HeldOut {
+/** The images that every cascade can score, and that some network has not seen. */
+function heldOutOf(set: TrainingSet, networks: number, needEmbeddings: boolean): ExampleImage[] {
   const images = set.images.filter(
-    ({ fold, embedding }) => fold in networks && (embedding || !needEmbeddings),
+    ({ fold, embedding }) => fold >= 0 && fold < networks && (embedding || !needEmbeddings),
   );
   const share = MOST_HELD_OUT_PIXELS / sum([1, ...images.map(({ frame }) => frame.values.length)]);
-  const sources = networks.map((network) => networkSource([network]));
-  return withProbabilities(
-    evenlySpaced(images, Math.ceil(share * images.length)),
-    "network",
-    (image) => modelFor(sources, image),
-    set,
-  );
+  return evenlySpaced(images, Math.ceil(share * images.length));
 }
 
-function errorsInDegrees({ heldOut = [], vote }: Choice, set: TrainingSet): TemperatureErrors[] {
+function errorsInDegrees(
+  heldOut: readonly ExampleImage[],
+  { masks }: Choice,
+  set: TrainingSet,
+): TemperatureErrors[] {
   const { unit, classes, seenClasses } = set.settings;
   if (unit !== "celsius") return [];
-  const differences = heldOut.flatMap((image) =>
-    compareTemperatures({ ...image, mask: votedMask(image, vote, set) }),
-  );
+  const differences = heldOut.flatMap((image, i) => compareTemperatures({ ...image, mask: masks[i] }));
   return temperatureErrors(differences, { classes: seenClasses.map((index) => classes[index]) });
 }

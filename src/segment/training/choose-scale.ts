@@ -4,8 +4,8 @@ import type { Frame } from "../../thermal/index.js";
 import { spanOf, tailOf } from "../image/span.js";
 import type { WorkingScale } from "../image/working-scale.js";
 
-/** Frames shrink by this times √breadth: a class 5 pixels across keeps 3, and one 40 across keeps 8, with room to see what lies around it. */
-const SHRINK_PER_ROOT = 0.8;
+/** A class that is b pixels across keeps b^⅔ of them, and at most these, which leaves room to see what lies around it. */
+const MOST_BREADTH = 10;
 /** Fewer pixels than these cost too little to be worth a coarser outline. */
 const FEWEST_PIXELS = 128 * 96;
 /** Resampling blurs, so shrinking by less than this is not worth it. */
@@ -24,7 +24,8 @@ export function chooseScale(
 ): WorkingScale {
   const bySize = frames.toSorted((a, b) => a.values.length - b.values.length);
   const { width, height } = bySize[frames.length >> 1];
-  const shrink = Math.min(SHRINK_PER_ROOT * Math.sqrt(breadth), Math.sqrt((width * height) / FEWEST_PIXELS));
+  const allowed = Math.max(Math.cbrt(breadth), breadth / MOST_BREADTH);
+  const shrink = Math.min(allowed, Math.sqrt((width * height) / FEWEST_PIXELS));
   const [smallest, biggest] = [bySize[0], bySize[frames.length - 1]].map(({ values }) => values.length);
   const slack = smallest < biggest ? MIXED_SIZES_SLACK : 1;
   // Frames that are not shrunk keep their pixels, within the range of sizes that training saw.

@@ -1,17 +1,24 @@
-import type { Candidate } from "./candidates.js";
+import { greatest } from "d3-array";
+import { kernels } from "../../kernels/instance.js";
+import { withScratch } from "../../kernels/memory.js";
+import { type LabelMap, scoreMasks } from "../../labels/index.js";
+import { type Classifier, findSource } from "../classifier.js";
+import { canvasOf } from "../image/canvas.js";
+import { enlargeToFrame } from "../image/resample.js";
+import { shrinkFor } from "../image/working-scale.js";
+import { adjustScores, maskOf } from "../postprocess.js";
+import { hasOnlyStrokes } from "../segmenter.js";
+import type { NetworkSource } from "../sources/network.js";
+import type { CrossFitted } from "./fit-regression.js";
 import { modelFor } from "./training-image.js";
-import type { ExampleImage, TrainingSet } from "./training-set.js";
-import { iouOf, type Vote, type Voted, voteOf, withBestThreshold, withProbabilities } from "./validation.js";
+import type { ExampleImage, FrameImage, TrainingSet } from "./training-set.js";
+import { scoreImages, voteOf } from "./vote.js";
 
-export type HeldOut = readonly (ExampleImage & Voted)[];
-
-/** A cascade, or none, and how it votes with the networks. */
+/** A cascade to vote beside the networks, or none, with the masks and IoU of that vote on held-out images. */
 export interface Choice {
-  readonly candidate?: Candidate;
-  readonly vote: Vote;
-  /** Where held-out images have whole masks: those images with the voters' probabilities, and their IoU. */
-  readonly heldOut?: HeldOut;
-  readonly iou?: number;
+  readonly cascade?: CrossFitted<Classifier>;
+  readonly masks: readonly LabelMap[];
+  readonly iou: number;
 }
 
 export interface Choices {
@@ -23,84 +30,67 @@ export interface Choices {
 }
 
 /**
- * The held-out IoU that a cascade must add in order to be kept, by its costliest source. Filters cost some time.
- * The backbone costs much more, and a download.
+ * The held-out IoU that a cascade must add in order to be kept. Filters alone seldom help a network, so a small
+ * gain is chance. Degrees must add theirs on top: they make a model fail on a warmer day, and refuse plain pictures.
  */
-const LEAST_GAINS = { filters: 0.005, backbone: 0.01 };
-/** And what degrees must add to that: they make a model fail on a warmer day, and refuse plain pictures. */
-const LEAST_GAIN_OF_DEGREES = 0.06;
-/** The cascade's shares of the vote, with what each must gain over an equal share: few images cannot vouch for less. */
-const SHARES = [
-  { share: 0.5, leastGain: 0 },
-  { share: 0.25, leastGain: 0.003 },
-  { share: 0.8, leastGain: 0.01 },
-];
+const LEAST_GAINS = { backbone: 0.01, filters: 0.02, degrees: 0.06 };
 
-function leastGainOf({ backbone, degrees }: Candidate): number {
-  return LEAST_GAINS[backbone ? "backbone" : "filters"] + (degrees ? LEAST_GAIN_OF_DEGREES : 0);
+export function uses({ cascade }: Pick<Choice, "cascade">, source: "backbone" | "temperature"): boolean {
+  return cascade !== undefined && findSource(cascade.whole, source) !== undefined;
 }
 
-function withCascade(heldOut: HeldOut, { byFold }: Candidate, set: TrainingSet): HeldOut {
-  return withProbabilities(heldOut, "cascade", (image) => modelFor(byFold, image), set);
+function meritOf(choice: Choice): number {
+  if (!choice.cascade) return choice.iou;
+  const leastGain = uses(choice, "backbone") ? LEAST_GAINS.backbone : LEAST_GAINS.filters;
+  return choice.iou - leastGain - (uses(choice, "temperature") ? LEAST_GAINS.degrees : 0);
 }
 
-function bestOf<T extends { readonly merit: number }>(options: readonly T[]): T {
-  return options.reduce((best, option) => (option.merit > best.merit ? option : best));
-}
-
-/** By the IoU on held-out images. */
-export function chooseByMasks(images: HeldOut, candidates: readonly Candidate[], set: TrainingSet): Choices {
-  function tried(heldOut: HeldOut, share: number, leastGain: number, candidate?: Candidate) {
-    const { vote, iou } = withBestThreshold(heldOut, voteOf(share, set), set);
-    return { heldOut, candidate, vote, iou, merit: iou - leastGain };
-  }
-  const options = [
-    tried(images, 0, 0),
-    ...candidates.map((candidate) => {
-      const heldOut = withCascade(images, candidate, set);
-      return bestOf(
-        SHARES.map(({ share, leastGain }) =>
-          tried(heldOut, share, leastGain + leastGainOf(candidate), candidate),
-        ),
-      );
-    }),
-  ];
-  const bestWith = (backbone: boolean) =>
-    bestOf(options.filter(({ candidate }) => Boolean(candidate?.backbone) === backbone));
-  return {
-    teacher: bestWith(candidates[0].backbone),
-    best: bestOf(options),
-    withoutBackbone: bestWith(false),
-  };
-}
-
-/** Strokes do not show where an outline runs, so they settle only whether degrees are needed. */
-export function chooseByStrokes(
-  images: HeldOut,
-  candidates: readonly Candidate[],
+/** Scores each vote on the held-out images. `networks[f]` has not seen fold f. */
+export function choose(
+  heldOut: readonly ExampleImage[],
+  cascades: readonly CrossFitted<Classifier>[],
+  networks: readonly NetworkSource[],
   set: TrainingSet,
 ): Choices {
-  const { backbone } = candidates[0];
-  // Only a cascade sees degrees, so with them it must be able to outvote the networks.
-  const choiceOf = (candidate: Candidate) => ({
-    candidate,
-    vote: voteOf(candidate.degrees ? 0.8 : 0.5, set),
-  });
-  const cascades = candidates.filter(({ whole }) => whole.name === "context");
-  const teacher = bestOf(
-    cascades
-      .filter((candidate) => candidate.backbone === backbone)
-      .map(choiceOf)
-      .map(({ candidate, vote }) => ({
-        candidate,
-        vote,
-        merit: iouOf(withCascade(images, candidate, set), vote, set) - leastGainOf(candidate),
-      })),
+  // Strokes do not show where an outline runs, so they settle only whether a cascade needs degrees.
+  const isJudged = !hasOnlyStrokes(set.settings) && heldOut.length > 0;
+  function tried(cascade?: CrossFitted<Classifier>): Choice {
+    const voteFor = (image: ExampleImage) =>
+      voteOf(
+        cascade && modelFor(cascade.byFold, image),
+        isJudged ? modelFor(networks, image) : undefined,
+        set,
+      );
+    const masks = isJudged || cascade ? masksOf(heldOut, voteFor, set) : [];
+    const { iou } = scoreMasks(masks.map((mask, i) => ({ mask, labels: heldOut[i].labels })));
+    return { cascade, masks, iou: iou ?? 0 };
+  }
+  const choices = [undefined, ...cascades].map(tried);
+  const bestOf = (wanted: (choice: Choice) => boolean) => greatest(choices.filter(wanted), meritOf);
+  const withBackbone = bestOf((choice) => uses(choice, "backbone"));
+  const plain = bestOf((choice) => !uses(choice, "backbone") && (isJudged || !!choice.cascade)) as Choice;
+  const teacher = withBackbone ?? plain;
+  if (isJudged) return { teacher, best: bestOf(() => true) as Choice, withoutBackbone: plain };
+  // Networks that the backbone has taught know more than the filters do, but they cannot see degrees.
+  const withoutBackbone = withBackbone && !uses(plain, "temperature") ? choices[0] : plain;
+  return { teacher, best: teacher, withoutBackbone };
+}
+
+/** At the frames' full size. */
+export function masksOf<T extends FrameImage>(
+  images: readonly T[],
+  classifierFor: (image: T) => Classifier,
+  set: TrainingSet,
+): LabelMap[] {
+  const { seenClasses, scale, postprocessing } = set.settings;
+  return withScratch(() =>
+    scoreImages(images, classifierFor, set).map((scores, i) =>
+      withScratch(() => {
+        const { frame, level } = images[i];
+        const adjusted = adjustScores(canvasOf(kernels(), images[i]), scores, level, postprocessing);
+        const enlarged = enlargeToFrame(adjusted, seenClasses.length, frame, shrinkFor(scale, frame));
+        return maskOf(enlarged, frame, postprocessing);
+      }),
+    ),
   );
-  const probe = candidates.find((candidate) => !cascades.includes(candidate));
-  if (!probe) return { teacher, best: teacher, withoutBackbone: teacher };
-  if (!teacher.candidate.degrees)
-    return { teacher, best: choiceOf(probe), withoutBackbone: { vote: voteOf(0, set) } };
-  const [plain] = cascades.filter((candidate) => candidate.degrees && !candidate.backbone);
-  return { teacher, best: teacher, withoutBackbone: choiceOf(plain) };
 }

@@ -17,6 +17,8 @@ export interface RegressionPlan {
   readonly rows: number;
   /** The L2 penalty, as a share of the labels' entropy, so that it weighs alike on rare and common regions. */
   readonly penalty: number;
+  /** Each class's weights are divided by its area to this power: 0 leaves them, and 1 makes all classes weigh alike. */
+  readonly balance?: number;
 }
 
 /** The label, weight and fold of each row of a design matrix. */
@@ -70,11 +72,14 @@ export function fitFolds(
   matrix: DenseMatrix,
   targets: Targets,
   standardisation: Standardisation,
-  { classes, folds, penalty }: Omit<RegressionPlan, "rows">,
+  { classes, folds, penalty, balance = 0 }: Omit<RegressionPlan, "rows">,
 ): LinearModel[] {
   const labels = [...targets.labels, ...Array(classes).keys()];
-  const allWeights = labels.map((_, row) => targets.weights[row] ?? SPARE_ROW_WEIGHT);
-  const l2 = penalty * entropy(labels, allWeights, classes);
+  const areas = new Array<number>(classes).fill(SPARE_ROW_WEIGHT);
+  for (const [row, label] of targets.labels.entries()) areas[label] += targets.weights[row];
+  const factors = areas.map((area) => area ** -balance);
+  const allWeights = labels.map((label, row) => factors[label] * (targets.weights[row] ?? SPARE_ROW_WEIGHT));
+  const l2 = penalty * entropy(areas.map((area, k) => factors[k] * area));
   const models: Model[] = [];
   for (let fold = 0; fold < folds; fold++) {
     const weights = allWeights.map((weight, row) =>
@@ -170,9 +175,7 @@ function moments(values: Float32Array, least: number): { mean: number; deviation
   return { mean, deviation: Math.sqrt(Math.max(0, squares / values.length - mean * mean)) };
 }
 
-function entropy(labels: readonly number[], weights: readonly number[], classes: number): number {
-  const areas = new Array<number>(classes).fill(0);
-  for (let row = 0; row < labels.length; row++) areas[labels[row]] += weights[row];
+function entropy(areas: readonly number[]): number {
   const total = sum(areas);
   return -sum(areas.map((area) => (area / total) * Math.log(area / total)));
 }

@@ -59,7 +59,6 @@ export function trainWithEffort(
     const learned = isLive
       ? {
           heldOutIoU: null,
-          postprocessing: { biases: new Array(set.classes).fill(0) },
           ...trainLive(set, augmentation, plan, random),
         }
       : addNetworks(

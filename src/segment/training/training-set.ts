@@ -12,7 +12,7 @@ import { checkExample, checkSeenClasses, type Example, type Unlabelled } from ".
 import { sharesOf } from "../image/resample.js";
 import { type WorkingImage, workingImageOf } from "../image/working-image.js";
 import { shrinkFor } from "../image/working-scale.js";
-import type { Segmenter } from "../segmenter.js";
+import { hasOnlyStrokes, type Segmenter } from "../segmenter.js";
 import { isFeatureless } from "../unsupervised/featureless.js";
 import { chooseScale, narrowestBreadth } from "./choose-scale.js";
 import { withRims } from "./rims.js";
@@ -21,7 +21,15 @@ import { NEVER_HELD_OUT, type TrainingImage, withAnchors } from "./training-imag
 /** The fields of a model that are settled before anything is learned. */
 export type ModelSettings = Pick<
   Segmenter,
-  "classes" | "seenClasses" | "unseenClasses" | "unit" | "pictures" | "labelledShare" | "scale" | "objects"
+  | "classes"
+  | "seenClasses"
+  | "unseenClasses"
+  | "unit"
+  | "pictures"
+  | "labelledShare"
+  | "scale"
+  | "postprocessing"
+  | "objects"
 >;
 
 /** What the labels alone say. */
@@ -33,6 +41,9 @@ export interface Survey {
   readonly breadth: number;
 }
 
+/** A frame with its working image. */
+export type FrameImage = WorkingImage & Unlabelled;
+
 /** An example at the working scale. `targets` are its labels with any rims as further classes. */
 export type ExampleImage = TrainingImage & Example & { readonly targets: LabelMap };
 
@@ -40,7 +51,7 @@ export interface TrainingSet extends Omit<Survey, "examples"> {
   /** How many planes of scores there are: the classes that have labels, and then any rims. */
   readonly classes: number;
   readonly images: readonly ExampleImage[];
-  readonly unlabelled: readonly (WorkingImage & Unlabelled)[];
+  readonly unlabelled: readonly FrameImage[];
   /** With one fold, nothing is held out. */
   readonly folds: number;
 }
@@ -51,8 +62,14 @@ export const TINY_SHARE = 0.005;
 const RIM_DEPTH = 0.2;
 const LEAST_CORE_SIDE = 0.3;
 
+/**
+ * Added to the background's log-odds. IoU is best with a threshold a little under one half. But people paint a
+ * region more densely than its background, which makes it seem commoner than it is.
+ */
+const BACKGROUND_BIASES = { masks: -0.6, strokes: 0.7 };
+
 /** Whether the first plane of scores is the background's. */
-export function hasBackground({ classes, seenClasses }: ModelSettings): boolean {
+function hasBackground({ classes, seenClasses }: Pick<ModelSettings, "classes" | "seenClasses">): boolean {
   return classes[seenClasses[0]] === BACKGROUND;
 }
 
@@ -77,13 +94,21 @@ export function surveyOf(
   const classAreas = seenClasses.map((index) => sum(areas.map((area) => area[index] ?? 0)));
   const extremes = Math.min(...classAreas) < TINY_SHARE * sum(classAreas);
   const breadth = narrowestBreadth(examples.map(({ labels }) => labels));
+  const labelledShare = sum(classAreas) / sum(frames.map(({ values }) => values.length));
+  const strokes = hasOnlyStrokes({ labelledShare });
+  const bias = hasBackground({ classes, seenClasses }) ? BACKGROUND_BIASES[strokes ? "strokes" : "masks"] : 0;
   const settings: ModelSettings = {
     classes,
     seenClasses,
     unseenClasses: classes.filter((_, index) => !seenClasses.includes(index)),
     unit: frames.every(({ unit }) => unit === "celsius") ? "celsius" : "relative",
     pictures: frames.some(({ picture }) => picture),
-    labelledShare: sum(classAreas) / sum(frames.map(({ values }) => values.length)),
+    labelledShare,
+    postprocessing: {
+      biases: seenClasses.map((_, k) => (k === 0 ? bias : 0)),
+      // Strokes say little of outlines, so the image's edges draw them.
+      snap: strokes,
+    },
     scale: chooseScale(frames, { breadth, extremes, mostPixels }),
   };
   return { settings, examples, breadth };

@@ -1,26 +1,16 @@
 // Steps that version 1 tried on every model. Each earned under 0.01 IoU, so training no longer chooses them.
 import { countPixels, type LabelMap, paintRuns, runsByClass } from "../../labels/index.js";
 import { connectedParts, holesOf } from "../../regions/index.js";
-import type { Canvas, Plane } from "../image/canvas.js";
-import { guided } from "../image/filters.js";
 
-export interface Version1Steps {
-  /** Whether log-odds are first averaged among nearby pixels that are equally warm, which draws outlines to edges. */
-  readonly snap?: boolean;
+export interface CleanUp {
   /** A part of a class that is smaller than this share of its largest part becomes background. */
   readonly leastPart?: number;
   /** A hole in a class that is smaller than this share of its largest part is filled. */
   readonly largestHole?: number;
 }
 
-const SNAP_REACH = 0.1;
-
-export function snapToEdges(canvas: Canvas, scores: Plane, level: Plane): Plane {
-  return guided(canvas, scores, level, SNAP_REACH, 1, 2, 4, 8);
-}
-
 /** In place. */
-export function cleanUp(mask: LabelMap, { leastPart = 0, largestHole = 0 }: Version1Steps): void {
+export function cleanUp(mask: LabelMap, { leastPart = 0, largestHole = 0 }: CleanUp): void {
   if (leastPart === 0 && largestHole === 0) return;
   for (const [index, runs] of runsByClass(mask).entries()) {
     if (index === 0) continue;
