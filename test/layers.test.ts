@@ -8,7 +8,7 @@ const BOTTOM_UP =
     " ",
   );
 const MAY_USE_NODE =
-  /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/thread-launcher|io\/codecs\/compression|pretrained\/onnx\/)/;
+  /^src\/(cli\/|batch\/|studio\/(?!page\/)|kernels\/(thread-launcher|copy)|io\/codecs\/compression|pretrained\/onnx\/)/;
 
 const sources = globSync("src/*/**/*.{ts,tsx}", { ignore: "**/generated/**" }).map((path) => ({
   path,
@@ -50,7 +50,7 @@ test("no imports run in a circle", () => {
   expect(circles).toEqual([]);
 });
 
-test("below the batch layer, only threads, zlib and the networks' runtime look for Node", () => {
+test("below the batch layer, only threads, copies, zlib and the networks' runtime look for Node", () => {
   const users = sources.filter(({ text }) => text.includes('"node:')).map(({ path }) => path);
   expect(users.filter((path) => !MAY_USE_NODE.test(path))).toEqual([]);
 });

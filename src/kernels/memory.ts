@@ -8,9 +8,6 @@ const CACHE_LINE_BYTES = 64;
 /** A vector load may run this far past the end of the last block. */
 const OVERRUN_BYTES = 256;
 const SPARE_PAGES = 64;
-/** Fewer are copied before a `Buffer` is made. */
-const FEWEST_BYTES_FOR_BUFFER = 16_384;
-const NodeBuffer = globalThis.process?.getBuiltinModule?.("node:buffer").Buffer;
 
 let top = 0;
 let holds = 0;
@@ -109,21 +106,4 @@ export function allocateCopy<T extends { set(values: ArrayLike<number>): void }>
   const array = allocateArray(kind, values.length);
   array.set(values);
   return array;
-}
-
-type ArrayOfNumbers = Float64Array | Float32Array | Uint8Array;
-
-/** `target.set(source)`. V8 copies into shared memory a word at a time, and Node's `fill` is twice as fast. */
-export function copyInto(target: ArrayOfNumbers, source: ArrayOfNumbers): void {
-  const { byteLength } = source;
-  if (
-    !NodeBuffer ||
-    byteLength < FEWEST_BYTES_FOR_BUFFER ||
-    target[Symbol.toStringTag] !== source[Symbol.toStringTag]
-  ) {
-    target.set(source);
-    return;
-  }
-  const bytesOf = ({ buffer, byteOffset }: ArrayOfNumbers) => NodeBuffer.from(buffer, byteOffset, byteLength);
-  bytesOf(target).fill(bytesOf(source));
 }

@@ -14,17 +14,15 @@ export { assignFolds, type FoldOptions } from "./folds.js";
 export { type DiagnosticOptions, type Diagnostics, diagnostics } from "./inference/diagnostics.js";
 export { chiSquareP, criticalZ, twoSidedP } from "./inference/distributions.js";
 export { infer } from "./inference/infer.js";
-export type { ColumnGroup, InferOptions } from "./inference/options.js";
 export {
   type ColumnValues,
-  doseAt,
   type Effect,
   type MarginalEffect,
   marginalEffects,
-  type PredictionIntervals,
-  predictIntervals,
-  type UncertainModel,
-} from "./inference/predictions.js";
+} from "./inference/marginal-effects.js";
+export type { ColumnGroup, InferOptions } from "./inference/options.js";
+export { doseAt, type PredictionIntervals, predictIntervals } from "./inference/prediction-intervals.js";
+export type { UncertainModel } from "./inference/predictors.js";
 export type {
   ChiSquareTest,
   Inference,

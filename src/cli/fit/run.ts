@@ -20,6 +20,9 @@ import { extraSections } from "./extras.js";
 import { formatFit } from "./format-fit.js";
 import { describeDropped, describeMethod, describeModel, describeReferences, remarksOn } from "./remarks.js";
 
+const BESIDE_INTERACTIONS =
+  "The odds ratio of a variable that is also in an interaction holds where the others in it are at their reference, or 0.";
+
 export async function runFit(path: string, flags: FitFlags): Promise<void> {
   const { out, report, table: manuscript, json, diagnostics, case: letterCase, join, ...rest } = flags;
   const { delimiter, decimal, header, skip, sheet, ...options } = rest;
@@ -102,6 +105,7 @@ function manuscriptTable(fit: TableFit, summary: FitSummary, file: string) {
           `Each odds ratio is adjusted for all other terms. Intervals are ${intervals}, and p-values are Wald's.`,
         ]
       : []),
+    ...(fit.model.terms?.some((term) => term.length > 1) ? [BESIDE_INTERACTIONS] : []),
     ...remarksOn(summary, fit).filter(
       (_, i) => !/^(wald-intervals|extras-on-request)$/.test(summary.notes[i]?.code),
     ),

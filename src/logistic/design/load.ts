@@ -1,12 +1,7 @@
 // From the caller's matrix to a copy in the kernels' memory.
+import { copyInto } from "../../kernels/copy.js";
 import { kernels } from "../../kernels/instance.js";
-import {
-  allocateArray,
-  allocateCopy,
-  copyInto,
-  isInKernelMemory,
-  withScratch,
-} from "../../kernels/memory.js";
+import { allocateArray, allocateCopy, isInKernelMemory, withScratch } from "../../kernels/memory.js";
 import { allocateLargeZeros } from "../../kernels/threads.js";
 import { checkOption } from "../checks.js";
 import {

@@ -6,7 +6,7 @@ import { type Encoding, type Feature, type FormulaTerm, POOLED, type Variable } 
 import { termsOf, type Values } from "../../score/terms.js";
 import { learnBasis, quantile } from "../formula/bases.js";
 import type { TermRequest, VariableRequest } from "../formula/formula.js";
-import { pick } from "../table.js";
+import { pick, positionsWhere } from "../table.js";
 import type { FeatureColumn } from "./features.js";
 import type { DesignOptions } from "./options.js";
 import type { Sample, Study } from "./study.js";
@@ -24,7 +24,7 @@ export function learnEncoding(study: Study, sample: Sample, options: DesignOptio
     if (!request) return variable;
     const all = evaluate(variable.value, (name) => columns.get(name) as Float64Array, study.table.rows);
     const x = sample === study.sample ? all : pick(all, sample.rows);
-    const basis = learnBasis(request, x.filter(Number.isFinite).sort());
+    const basis = learnBasis(request, sortedFinite(x));
     if (basis) return { ...variable, basis };
     throw new InputError("bad-formula", {
       at: { file: study.table.name },
@@ -57,8 +57,15 @@ function learnFill(
   { impute }: DesignOptions,
 ): Feature[] {
   if (!impute) return [feature];
-  const present = pick(values, rows).filter((value) => !Number.isNaN(value));
-  return present.length > 0 ? [{ ...feature, fill: quantile(present.sort(), 0.5) }] : [];
+  const present = sortedFinite(pick(values, rows));
+  return present.length > 0 ? [{ ...feature, fill: quantile(present, 0.5) }] : [];
+}
+
+function sortedFinite(values: Float64Array): Float64Array {
+  return pick(
+    values,
+    positionsWhere(values.length, (i) => Number.isFinite(values[i])),
+  ).sort();
 }
 
 /** Nothing, if the sample has only one level. */

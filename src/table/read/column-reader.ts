@@ -1,6 +1,7 @@
 import { decodeText } from "../../io/text.js";
+import { copyInto } from "../../kernels/copy.js";
 import type { Kernels } from "../../kernels/instance.js";
-import { allocate, allocateArray, copyInto, withScratch } from "../../kernels/memory.js";
+import { allocate, allocateArray, withScratch } from "../../kernels/memory.js";
 import { runTasks } from "../../kernels/threads.js";
 import type { Column } from "../table.js";
 
