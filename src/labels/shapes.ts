@@ -127,18 +127,19 @@ function pixelRun({ x, y }: Point): Run {
 
 export function shapeBounds(shape: Shape): Bounds {
   const bounds: [number, number, number, number] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const [x, y] of verticesOf(shape)) {
-    bounds[0] = Math.min(bounds[0], x);
-    bounds[1] = Math.min(bounds[1], y);
-    bounds[2] = Math.max(bounds[2], x);
-    bounds[3] = Math.max(bounds[3], y);
-  }
+  const include = (vertex: Vertex) => {
+    bounds[0] = Math.min(bounds[0], vertex[0]);
+    bounds[1] = Math.min(bounds[1], vertex[1]);
+    bounds[2] = Math.max(bounds[2], vertex[0]);
+    bounds[3] = Math.max(bounds[3], vertex[1]);
+  };
+  const visit = (part: Shape): void => {
+    if (part.kind === "union") part.parts.forEach(visit);
+    else part.points.forEach(include);
+    if (part.kind === "polygon") for (const hole of part.holes ?? []) hole.forEach(include);
+  };
+  visit(shape);
   return bounds;
-}
-
-function verticesOf(shape: Shape): Path {
-  if (shape.kind === "union") return shape.parts.flatMap(verticesOf);
-  return shape.kind === "polygon" && shape.holes ? shape.points.concat(...shape.holes) : shape.points;
 }
 
 /** Clockwise on the screen, from the top left. */

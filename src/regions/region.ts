@@ -81,8 +81,11 @@ function describeArea({ name, runs, core, line }: Area, reading: Reading, option
     Number.isFinite(value) ? (fahrenheit ? toFahrenheit(value) : value) : null;
   const [low = -Infinity, high = Infinity] = frame.limits ?? [];
   const area = countPixels(runs);
+  // Not `{ ...name, …}`: V8 gives each object that starts with a spread and then grows a hidden class of its own.
+  const { class: className, ...identity } = name;
   return {
-    ...name,
+    class: className,
+    ...identity,
     ...(frame.time !== undefined && { time: frame.time }),
     unit: fahrenheit ? "fahrenheit" : frame.unit,
     pixels,

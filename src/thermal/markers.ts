@@ -51,9 +51,9 @@ function survey(values: Float32Array, noData: number, known: Range = [Infinity, 
   const suspects = new Set<number>();
   for (let i = 0, suspect = Number.NaN; i < values.length; i++) {
     const value = values[i];
-    if (value === noData) values[i] = Number.NaN;
-    else if (!(value < least || value > most) || value === suspect) continue;
-    else if (Math.abs(value) >= HUGE) values[i] = Number.NaN;
+    if (value >= least && value <= most && value !== noData) continue;
+    if (value === noData || Math.abs(value) >= HUGE) values[i] = Number.NaN;
+    else if (value === suspect || Number.isNaN(value)) continue;
     else if (MARKERS.includes(value)) {
       suspect = value;
       suspects.add(value);

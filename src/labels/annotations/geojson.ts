@@ -43,7 +43,7 @@ export function readGeoJson(json: unknown, file?: string, roiName?: string): { r
     const refuse = () => {
       throw badAnnotations(`the geometry of ${quote(name)} is not valid GeoJSON`, file);
     };
-    return { ...shapeOf(feature.geometry, refuse), name, properties: feature.properties };
+    return { name, properties: feature.properties, ...shapeOf(feature.geometry, refuse) };
   });
   return { rois, crs: crs?.properties.name };
 }
@@ -87,8 +87,8 @@ function shapeOf(geometry: unknown, refuse: () => never): Shape {
   const path = (value: unknown) => list(value).map(vertex);
   const line = (value: unknown): Shape => ({ kind: "line", points: path(value) });
   const polygon = (value: unknown): Shape => {
-    const [points = [], ...holes] = list(value).map(path);
-    return { kind: "polygon", points, holes };
+    const rings = list(value).map(path);
+    return { kind: "polygon", points: rings[0] ?? [], holes: rings.slice(1) };
   };
   switch (type) {
     case "Point":

@@ -57,7 +57,8 @@ export function drawObjectBorders(
 export function drawShapeOutline(canvas: Canvas, runs: Runs, ink: number, size: Size): void {
   // A map has thousands of regions, so only the pixels near this one are touched: it is painted over, and put back.
   const { indexes, width } = canvas;
-  const inside = runs.map(({ y, start, end }) => indexes.slice(y * width + start, y * width + end));
+  const inside: number[] = [];
+  for (const { y, start, end } of runs) for (let x = start; x < end; x++) inside.push(indexes[y * width + x]);
   const paintAround = (reach: number, colour: number) => {
     for (const { y, start, end } of runs) {
       const left = Math.max(0, start - reach);
@@ -68,7 +69,9 @@ export function drawShapeOutline(canvas: Canvas, runs: Runs, ink: number, size: 
   };
   paintAround(2, PAPER);
   paintAround(1, ink);
-  for (const [i, { y, start }] of runs.entries()) indexes.set(inside[i], y * width + start);
+  let next = 0;
+  for (const { y, start, end } of runs)
+    for (let x = start; x < end; x++) indexes[y * width + x] = inside[next++];
 }
 
 function grow(runs: Runs, pixels: number, size: Size): Runs {
