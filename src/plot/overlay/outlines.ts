@@ -1,56 +1,84 @@
 import {
   BACKGROUND,
   type ClassNames,
-  complement,
-  intersect,
   type LabelMap,
-  paintRuns,
   type Runs,
   type Size,
-  shaveRuns,
+  UNLABELLED,
 } from "../../labels/index.js";
 import { type Canvas, fillRectangle, inkOf, PAPER } from "./canvas.js";
 
 /**
  * Against the background an outline is drawn outside the region, so that it hides no target however small, and
- * has a dark rim to show on any palette. Between two classes, each has its line on its own side.
+ * has a dark rim to show on any palette. Between two classes or objects, the line lies on their own pixels.
  */
-export function drawClassOutlines(
-  canvas: Canvas,
-  runs: readonly Runs[],
-  classes: ClassNames,
-  size: Size,
+export function drawMaskOutlines(canvas: Canvas, mask: LabelMap, zoom: number, classes: ClassNames): void {
+  const { width, height, indexes } = mask;
+  const background = classes[0] === BACKGROUND ? 0 : -1;
+  const inks = classes.map((_, index) => inkOf(canvas, index));
+  /** Paints the background within `reach` of a pixel of the mask. */
+  function paintAround(at: number, reach: number, colour: number): void {
+    const left = Math.max(0, (at % width) * zoom - reach);
+    const top = Math.max(0, Math.floor(at / width) * zoom - reach);
+    const right = Math.min(width * zoom, ((at % width) + 1) * zoom + reach);
+    const bottom = Math.min(height * zoom, (Math.floor(at / width) + 1) * zoom + reach);
+    for (let y = top; y < bottom; y++) {
+      const row = ((y / zoom) | 0) * width;
+      for (let x = left; x < right; x++)
+        if (indexes[row + ((x / zoom) | 0)] === background) canvas.indexes[y * canvas.width + x] = colour;
+    }
+  }
+
+  const rim: number[] = [];
+  forEachBorder(mask, (before, at) => {
+    if (indexes[before] === background || indexes[at] === background) {
+      rim.push(indexes[at] === background ? before : at);
+      return;
+    }
+    const isUpright = before === at - 1 && width > 1;
+    const x = (at % width) * zoom;
+    const y = Math.floor(at / width) * zoom;
+    const drawLine = (pixel: number, back: number) => {
+      if (indexes[pixel] === UNLABELLED) return;
+      if (isUpright) fillRectangle(canvas, x - back, y, 1, zoom, inks[indexes[pixel]]);
+      else fillRectangle(canvas, x, y - back, zoom, 1, inks[indexes[pixel]]);
+    };
+    drawLine(at, 0);
+    if (indexes[before] !== indexes[at]) drawLine(before, 1);
+  });
+  for (const at of rim) paintAround(at, 3, PAPER);
+  for (const at of rim) if (indexes[at] !== UNLABELLED) paintAround(at, 2, inks[indexes[at]]);
+}
+
+/** Visits each pixel that differs, in class or object, from the one `before` it: to its left, or above it. */
+function forEachBorder(
+  { width, height, indexes, objects }: LabelMap,
+  visit: (before: number, at: number) => void,
 ): void {
-  const first = classes[0] === BACKGROUND ? 1 : 0;
-  const background = first === 1 ? (runs[0] ?? []) : [];
-  const foreground = complement(background, size);
-  paintRuns(canvas, intersect(background, grow(foreground, 3, size)), PAPER);
-  for (let classIndex = first; classIndex < runs.length; classIndex++) {
-    const own = runs[classIndex];
-    const ink = inkOf(canvas, classIndex);
-    const others = intersect(foreground, complement(own, size));
-    paintRuns(canvas, intersect(background, grow(own, 2, size)), ink);
-    if (others.length > 0) paintRuns(canvas, intersect(own, grow(others, 1, size)), ink);
+  const differ = (a: number, b: number) =>
+    indexes[a] !== indexes[b] ||
+    (objects !== undefined && objects[a] !== objects[b] && objects[a] * objects[b] > 0);
+  const words = new DataView(indexes.buffer, indexes.byteOffset, indexes.byteLength);
+  const areFourEven = (at: number) =>
+    words.getInt32(at, true) === words.getInt32(at - 1, true) &&
+    words.getInt32(at, true) === words.getInt32(at - width, true);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      // Most of a mask is even, and is passed four pixels at a time.
+      if (!objects && x > 0 && y > 0) while (x + 4 < width && areFourEven(y * width + x)) x += 4;
+      const at = y * width + x;
+      if (x > 0 && differ(at - 1, at)) visit(at - 1, at);
+      if (y > 0 && differ(at - width, at)) visit(at - width, at);
+    }
   }
 }
 
-/** Parts the objects that touch, which their class's outline runs around together. */
-export function drawObjectBorders(
-  canvas: Canvas,
-  { width, height, indexes, objects }: LabelMap,
-  zoom: number,
-): void {
-  if (!objects) return;
-  const differs = (at: number, next: number) =>
-    objects[at] > 0 && objects[next] > 0 && objects[next] !== objects[at];
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      if (x > 0 && differs(at, at - 1))
-        fillRectangle(canvas, x * zoom, y * zoom, 1, zoom, inkOf(canvas, indexes[at]));
-      if (y > 0 && differs(at, at - width))
-        fillRectangle(canvas, x * zoom, y * zoom, zoom, 1, inkOf(canvas, indexes[at]));
-    }
-  }
+/** One more than the highest class in a mask. */
+export function countClasses({ indexes }: LabelMap): number {
+  let highest = -1;
+  for (let at = 0; at < indexes.length; at++)
+    if (indexes[at] > highest && indexes[at] !== UNLABELLED) highest = indexes[at];
+  return highest + 1;
 }
 
 /** A thin line just outside a drawn region. Such regions may overlap, so each is outlined whole. */
@@ -72,10 +100,6 @@ export function drawShapeOutline(canvas: Canvas, runs: Runs, ink: number, size: 
   let next = 0;
   for (const { y, start, end } of runs)
     for (let x = start; x < end; x++) indexes[y * width + x] = inside[next++];
-}
-
-function grow(runs: Runs, pixels: number, size: Size): Runs {
-  return complement(shaveRuns(complement(runs, size), pixels, size), size);
 }
 
 /** The same pixels in a picture that is `zoom` times as wide and as high. */

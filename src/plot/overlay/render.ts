@@ -7,7 +7,6 @@ import {
   completeClassNames,
   type LabelMap,
   type Roi,
-  runsByClass,
   type Size,
   shapeRuns,
 } from "../../labels/index.js";
@@ -28,7 +27,7 @@ import {
 } from "./canvas.js";
 import { type ColorBar, colorBarWidth, drawColorBar } from "./color-bar.js";
 import { displayRange, type Range, valueRange } from "./color-scale.js";
-import { drawClassOutlines, drawObjectBorders, drawShapeOutline, zoomRuns } from "./outlines.js";
+import { countClasses, drawMaskOutlines, drawShapeOutline, zoomRuns } from "./outlines.js";
 import { LINE_HEIGHT } from "./text.js";
 
 export interface PictureOptions {
@@ -87,8 +86,7 @@ export function renderOverlay(
   if (mask) checkSameSize(mask, frame);
   const zoom = zoomFor(frame);
   const size = { width: frame.width * zoom, height: frame.height * zoom };
-  const runs = mask ? runsByClass(mask).map((area) => zoomRuns(area, zoom)) : [];
-  const classes = mask ? completeClassNames(options.classes, runs.length) : [];
+  const classes = mask ? completeClassNames(options.classes, countClasses(mask)) : [];
   const scale = colorScale(frame, options, 256 - FIRST_FREE - CLASS_COLORS);
   const bar = colorBar(frame, scale, zoom, options);
   const width = size.width + colorBarWidth(bar);
@@ -96,10 +94,7 @@ export function renderOverlay(
 
   const canvas = createCanvas(width, bar.height + legend.height);
   drawFrame(canvas, frame, scale, zoom);
-  if (mask) {
-    drawClassOutlines(canvas, runs, classes, size);
-    drawObjectBorders(canvas, mask, zoom);
-  }
+  if (mask) drawMaskOutlines(canvas, mask, zoom, classes);
   const classIndexes = new Map(regions.map((region) => [region.class, region.classIndex]));
   const names = rois.flatMap((roi): Tag[] => {
     const area = zoomRuns(shapeRuns(roi, frame), zoom);
