@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { findConflict } from "../table/model/option-conflicts.js";
+import { findTableConflict } from "../table/model/option-conflicts.js";
 import type { TableOptions } from "../table/read/read-table.js";
 import { integerOption, listOption } from "./option-parsers.js";
 import { inFlags } from "./terminal.js";
@@ -53,7 +53,7 @@ export function levelOption(text: string): number {
 
 /** Options that cannot be given together are an error of usage. */
 export function refuseConflicts(command: Command): void {
-  const conflict = findConflict(command.opts());
+  const conflict = findTableConflict(command.opts());
   if (conflict) command.error(`error: ${inFlags(conflict)}`);
 }
 

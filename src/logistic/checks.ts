@@ -1,4 +1,5 @@
 import { InputError } from "../core/input-error.js";
+import { formatCount } from "../core/wording.js";
 
 export function checkLength(name: string, values: ArrayLike<unknown>, rows: number): void {
   if (values?.length === rows) return;
@@ -29,6 +30,20 @@ export function checkOption(name: string, value: unknown, isValid: boolean, expe
   });
 }
 
+export function checkChoice(name: string, value: unknown, choices: readonly unknown[]): void {
+  const expected = `one of ${choices.map((choice) => JSON.stringify(choice)).join(", ")}`;
+  checkOption(name, value, value === undefined || choices.includes(value), expected);
+}
+
+export function checkCount(name: string, value: number, least: number, most = Infinity): void {
+  const expected = `a whole number from ${least} ${most < Infinity ? `to ${formatCount(most)}` : "up"}`;
+  checkOption(name, value, Number.isInteger(value) && value >= least && value <= most, expected);
+}
+
+export function checkShare(name: string, value: number): void {
+  checkOption(name, value, typeof value === "number" && value >= 0 && value <= 1, "a number from 0 to 1");
+}
+
 export function checkNonNegative(options: Record<string, number | undefined>): void {
   for (const [name, value = 0] of Object.entries(options)) {
     checkOption(name, value, Number.isFinite(value) && value >= 0, "a finite number, 0 or more");
@@ -47,42 +62,8 @@ export function checkOptionNames(options: object, known: readonly string[]): voi
 }
 
 export function checkLevel(level: number): void {
-  checkOption(
-    "level",
-    level,
-    typeof level === "number" && level > 0 && level < 1,
-    "between 0 and 1, such as 0.95",
-  );
-}
-
-/** Options that cannot be used together, and why. */
-const CONFLICTS: readonly [option: string, others: string[], reason: string][] = [
-  ["trials", ["ordinal", "strata"], "each chooses a different model"],
-  ["ordinal", ["strata"], "each chooses a different model"],
-  ["ordinal", ["intercept"], "the cut-points are that model's intercepts"],
-  ["ordinal", ["classWeights", "start"], "an ordinal model does not take it"],
-  ["strata", ["weights", "classWeights"], "each row of a matched set is one subject"],
-  ["firth", ["l1", "l2"], "Firth's method is a penalty itself"],
-  ["firth", ["ordinal", "strata"], "Firth's method is for independent rows of two classes"],
-  ["intervals", ["robust", "clusters"], "profile intervals trust the likelihood, and robust errors do not"],
-];
-
-export function checkConflicts(options: object): void {
-  const values: Record<string, unknown> = { ...options };
-  const isSet = (name: string) =>
-    name === "intercept"
-      ? values[name] === false
-      : name === "intervals"
-        ? values[name] === "profile"
-        : Boolean(values[name]);
-  for (const [option, others, reason] of CONFLICTS) {
-    const other = isSet(option) && others.find(isSet);
-    if (!other) continue;
-    throw new InputError("bad-option", {
-      problem: `\`${option}\` cannot be used with \`${other}\`: ${reason}`,
-      remedy: "Leave one of them out.",
-    });
-  }
+  const isValid = typeof level === "number" && level > 0 && level < 1;
+  checkOption("level", level, isValid, "between 0 and 1, such as 0.95");
 }
 
 /** Whether the event happened in each row: 1 or true if it did, 0 or false if not. */

@@ -52,13 +52,8 @@ export function assignFolds(y: ArrayLike<Label>, options: FoldOptions = {}): Flo
     members[codes[rarest]].push({ rows, cases: isDivisible ? weightOf(unit) : 1 });
   }
   const count = sum(members.map((units) => sum(units.map(({ cases }) => cases))));
-  const isCount = Number.isInteger(folds) && folds >= 2 && folds <= count;
-  checkOption(
-    "folds",
-    folds,
-    isCount,
-    `a whole number from 2 to ${count}${groups ? ", the number of groups" : ""}`,
-  );
+  const rule = `a whole number from 2 to ${count}${groups ? ", the number of groups" : ""}`;
+  checkOption("folds", folds, Number.isInteger(folds) && folds >= 2 && folds <= count, rule);
 
   const heldOut = Array.from({ length: folds }, () => new Float64Array(y.length));
   let turn = 0;

@@ -12,7 +12,6 @@ export { withMatrix } from "./design/load.js";
 export { type Fit, type FitOptions, fit } from "./fit.js";
 export { assignFolds, type FoldOptions } from "./folds.js";
 export { type DiagnosticOptions, type Diagnostics, diagnostics } from "./inference/diagnostics.js";
-export { chiSquareP, criticalZ, twoSidedP } from "./inference/distributions.js";
 export { infer } from "./inference/infer.js";
 export {
   type ColumnValues,
@@ -38,7 +37,6 @@ export { bareEstimate } from "./inference/terms.js";
 export { compareLabels, encodeLabels as encodeClasses } from "./labels.js";
 export { type ExpandedTrials, expandTrials, type TrialOptions } from "./likelihoods/binomial.js";
 export type { DenseMatrix, Matrix, SparseMatrix } from "./matrix.js";
-export { type CalibrationBin, type CalibrationOptions, calibrationCurve } from "./metrics/calibration.js";
 export {
   classificationMetrics,
   type Metrics,
@@ -47,13 +45,16 @@ export {
   type Scores,
 } from "./metrics/classification.js";
 export {
+  type CalibrationBin,
+  type CalibrationOptions,
   type CurveOptions,
+  calibrationCurve,
   type PrecisionRecallCurve,
   precisionRecallCurve,
   type RocCurve,
   type RocOptions,
   rocCurve,
-} from "./metrics/ranking.js";
+} from "./metrics/curves.js";
 export type { FitStatus, Label, Model } from "./model.js";
 export { fitPath, type PathOptions, type PathStep } from "./path.js";
 export { type PredictOptions, type ProbabilityOptions, predict, predictProba, softmax } from "./predict.js";
@@ -62,4 +63,4 @@ export { logLikelihood, logLoss } from "./textbook/loss.js";
 export { type MaximizeOptions, type Maximum, maximize } from "./textbook/maximize.js";
 export { sigmoid } from "./textbook/sigmoid.js";
 export type { TextbookFit } from "./textbook/training-set.js";
-export type { WeightKind } from "./weights.js";
+export { areSamplingWeights, type WeightKind } from "./weights.js";

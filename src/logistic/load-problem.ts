@@ -1,7 +1,7 @@
 // From the caller's arrays to a checked, standardised problem in the kernels' memory.
 import { InputError } from "../core/input-error.js";
 import { allocateZeros } from "../kernels/memory.js";
-import { checkConflicts, checkLength, checkOption, checkRowValues } from "./checks.js";
+import { checkLength, checkOption, checkRowValues } from "./checks.js";
 import { loadNonzeros, type PendingDesign, reserveDesign } from "./design/load.js";
 import { prepareThreads } from "./design/products.js";
 import { standardize } from "./design/standardize.js";
@@ -13,6 +13,7 @@ import { matchSets } from "./likelihoods/conditional.js";
 import { expandOrdinal } from "./likelihoods/ordinal.js";
 import { checkShape, countEntries, explainNonFinite, isSparse, type Matrix } from "./matrix.js";
 import type { Label } from "./model.js";
+import { findConflict } from "./option-conflicts.js";
 import { describeProblem, type Likelihood, type Problem } from "./problem.js";
 import { dot, paddedLength, rowArray } from "./vectors.js";
 import { classTotals, evenWeights, rowWeights, type WeightOptions } from "./weights.js";
@@ -38,7 +39,7 @@ export const ROW_OPTIONS = ["weights", "classWeights", "offsets", "intercept"];
 export const MODEL_OPTIONS = [...ROW_OPTIONS, "trials", "ordinal", "strata"];
 
 /** The rows that a likelihood is computed from, where those are not the caller's own. */
-interface Recast {
+interface LikelihoodRows {
   readonly X: Matrix;
   readonly y: ArrayLike<Label>;
   readonly likelihood: Likelihood;
@@ -59,34 +60,35 @@ export function loadProblem<L extends Label>(
   const { rows, columns } = checkShape(X);
   const { intercept = !options.strata, classWeights } = options;
   checkLength("y", y, rows);
-  checkConflicts(options);
+  const conflict = findConflict(options);
+  if (conflict) throw new InputError("bad-option", { problem: conflict, remedy: "Leave one of them out." });
   checkOption("intercept", intercept, typeof intercept === "boolean", "true or false");
   if (options.weights) checkRowValues("weights", options.weights, rows, 0);
   if (options.offsets) checkRowValues("offsets", options.offsets, rows, Number.NEGATIVE_INFINITY);
   prepareThreads(countEntries(X));
 
-  const recast = recastRows(X, y, options);
+  const source = chooseLikelihood(X, y, options);
   const follow = (values?: ArrayLike<number>) =>
-    values && recast.rows ? Float64Array.from(recast.rows, (row) => values[row]) : values;
-  if (recast.classes) checkClasses(recast.classes, rows);
-  const { classes, labels, weights, totals, isReweighted } = loadClasses(recast.y, {
-    weights: recast.weights ?? follow(options.weights),
+    values && source.rows ? Float64Array.from(source.rows, (row) => values[row]) : values;
+  if (source.classes) checkClasses(source.classes, rows);
+  const { classes, labels, weights, totals, isReweighted } = loadClasses(source.y, {
+    weights: source.weights ?? follow(options.weights),
     classWeights,
   });
   const offsets = follow(options.offsets);
   const outputs = classes.length === 2 ? 1 : classes.length;
-  const pending = chooseCopy(recast.X, outputs);
+  const pending = chooseCopy(source.X, outputs);
   const problem = describeProblem(
     {
-      likelihood: recast.likelihood,
+      likelihood: source.likelihood,
       design: pending.design,
-      classes: (recast.classes ?? classes) as L[],
+      classes: (source.classes ?? classes) as L[],
       columns,
       outputs,
       labels,
       weights,
       offsets: offsets && loadOffsets(offsets, offsets.length, classes.length),
-      sourceRows: recast.rows,
+      sourceRows: source.rows,
       isReweighted,
     },
     totals,
@@ -96,11 +98,11 @@ export function loadProblem<L extends Label>(
   return { ...problem, design };
 }
 
-function recastRows(
+function chooseLikelihood(
   X: Matrix,
   y: ArrayLike<Label>,
   { trials, ordinal, strata, weights }: ModelOptions,
-): Recast {
+): LikelihoodRows {
   if (ordinal) return expandOrdinal(X, y, ordinal, weights);
   if (strata) return matchSets(X, y, strata);
   if (!trials) return { X, y, likelihood: CATEGORICAL };

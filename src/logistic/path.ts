@@ -1,6 +1,6 @@
 import { sum } from "../core/sum.js";
 import { withScratch } from "../kernels/memory.js";
-import { checkNonNegative, checkOption, checkOptionNames } from "./checks.js";
+import { checkNonNegative, checkOption, checkOptionNames, checkShare } from "./checks.js";
 import { describeFit, type Fit } from "./fit.js";
 import { loadProblem, ROW_OPTIONS, type RowOptions } from "./load-problem.js";
 import type { Matrix } from "./matrix.js";
@@ -24,6 +24,7 @@ export interface PathStep<L extends Label = Label> extends Penalty {
 }
 
 const DEFAULT_STRENGTHS = 20;
+const PATH_OPTIONS = ["l1Ratio", "strengths", "tolerance", "maxIterations", ...ROW_OPTIONS];
 
 /** Fits a model for each strength of penalty, strongest first. The data are loaded once. */
 export function fitPath<L extends Label>(
@@ -43,16 +44,9 @@ export function fitPath<L extends Label>(
 
 export function checkPathOptions(options: PathOptions, furtherNames: readonly string[] = []): void {
   const { l1Ratio = 0, strengths = DEFAULT_STRENGTHS, tolerance, maxIterations } = options;
-  checkOptionNames(options, [
-    "l1Ratio",
-    "strengths",
-    "tolerance",
-    "maxIterations",
-    ...furtherNames,
-    ...ROW_OPTIONS,
-  ]);
-  checkNonNegative({ l1Ratio, tolerance, maxIterations });
-  checkOption("l1Ratio", l1Ratio, l1Ratio <= 1, "from 0 to 1");
+  checkOptionNames(options, [...PATH_OPTIONS, ...furtherNames]);
+  checkNonNegative({ tolerance, maxIterations });
+  checkShare("l1Ratio", l1Ratio);
   const isValid = Array.isArray(strengths)
     ? strengths.length > 0 && strengths.every((strength) => Number.isFinite(strength) && strength > 0)
     : Number.isInteger(strengths) && Number(strengths) >= 2;

@@ -1,7 +1,8 @@
 import { InputError } from "../core/input-error.js";
+import type { Kernels } from "../kernels/instance.js";
 import { allocateArray, allocateCopy, isInKernelMemory, withScratch } from "../kernels/memory.js";
 import { runTasks } from "../kernels/threads.js";
-import { checkOption } from "./checks.js";
+import { checkOption, checkShare } from "./checks.js";
 import { allocateBlockScratch, type Design, describeDesign, splitRows } from "./design/design.js";
 import { allocateEntries, copyRows, loadDesign } from "./design/load.js";
 import { linearScores, prepareThreads, toKernelOrder } from "./design/products.js";
@@ -47,30 +48,21 @@ export function predictProba(model: Coefficients, X: Matrix, options: Probabilit
     const [{ design }] = pieces;
     const coefficients = toKernelOrder(design, allocateCopy(Float64Array, packed)).byteOffset;
     const probabilities = allocateArray(Float64Array, (design.rows + 1) * outputs);
+    const written = probabilities.byteOffset;
+    const tasks = Math.min(Math.round(design.data.length / ENTRIES_A_TASK), MOST_TASKS);
     pieces[0].load(0);
     // Only this thread can read X, so it copies the next piece while the others work on the present one.
     for (let from = 0, turn = 0; from < rows; from += design.rows, turn = 1 - turn) {
       const count = Math.min(design.rows, rows - from);
-      const bounds = splitRows(count, Math.min(Math.round(design.data.length / ENTRIES_A_TASK), MOST_TASKS));
+      const bounds = splitRows(count, tasks);
       const pieceOffsets = offsets ? offsets.byteOffset + 8 * from : 0;
       const { pointer } = pieces[turn].design;
-      runTasks(
-        bounds.length - 1,
-        ({ classProbabilities }, task) => {
-          const scratch = allocateBlockScratch(design, outputs);
-          classProbabilities(
-            pointer,
-            coefficients,
-            outputs,
-            pieceOffsets,
-            bounds[task],
-            bounds[task + 1],
-            scratch,
-            probabilities.byteOffset,
-          );
-        },
-        () => from + count < rows && pieces[1 - turn].load(from + count),
-      );
+      const describe = ({ classProbabilities }: Kernels, task: number) => {
+        const [first, end] = bounds.slice(task);
+        const scratch = allocateBlockScratch(design, outputs);
+        classProbabilities(pointer, coefficients, outputs, pieceOffsets, first, end, scratch, written);
+      };
+      runTasks(bounds.length - 1, describe, () => from + count < rows && pieces[1 - turn].load(from + count));
       const piece = probabilities.subarray(0, count * outputs);
       if (Number.isNaN(dot(piece, piece))) throw explainNonFinite(X);
       result.set(piece, from * outputs);
@@ -110,22 +102,13 @@ export function predict<L extends Label>(
   options: PredictOptions = {},
 ): L[] {
   const { threshold = 0.5 } = options;
-  checkOption(
-    "threshold",
-    threshold,
-    typeof threshold === "number" && threshold >= 0 && threshold <= 1,
-    "from 0 to 1",
-  );
+  checkShare("threshold", threshold);
   const probabilities = predictProba(model, X, options);
   const { classes, coefficients, cutpoints = [] } = model;
   const outputs = cutpoints.length > 1 ? cutpoints.length + 1 : coefficients.length;
   if (classes?.length !== Math.max(2, outputs)) throw badModel();
-  checkOption(
-    "threshold",
-    options.threshold,
-    outputs === 1 || options.threshold === undefined,
-    "left out unless there are two classes",
-  );
+  const isApt = outputs === 1 || options.threshold === undefined;
+  checkOption("threshold", threshold, isApt, "left out unless there are two classes");
   const labels = new Array<L>(probabilities.length / outputs);
   for (let row = 0, at = 0; row < labels.length; row++, at += outputs) {
     let best = outputs === 1 ? Number(probabilities[at] >= threshold) : 0;

@@ -1,5 +1,5 @@
 import { kernels } from "../kernels/instance.js";
-import { checkNonNegative, checkOption } from "./checks.js";
+import { checkChoice, checkNonNegative, checkOption } from "./checks.js";
 import type { Label } from "./model.js";
 import { rowArray, zeros } from "./vectors.js";
 
@@ -14,19 +14,9 @@ export interface WeightOptions {
 export type WeightKind = "counts" | "sampling";
 
 /** By default, weights are counts if all of them are whole. */
-export function areSamplingWeights({
-  weights,
-  weightKind,
-}: {
-  weights?: ArrayLike<number>;
-  weightKind?: WeightKind;
-}): boolean {
-  checkOption(
-    "weightKind",
-    weightKind,
-    [undefined, "counts", "sampling"].includes(weightKind),
-    '"counts" or "sampling"',
-  );
+export function areSamplingWeights(options: WeightOptions & { weightKind?: WeightKind }): boolean {
+  const { weights, weightKind } = options;
+  checkChoice("weightKind", weightKind, ["counts", "sampling"]);
   if (!weights) return false;
   return weightKind ? weightKind === "sampling" : !Array.prototype.every.call(weights, Number.isInteger);
 }

@@ -42,16 +42,8 @@ export function listFigures(figures: Record<string, number | null>, decimals: nu
     .join(", ");
 }
 
-export function describeScores({
-  logLoss,
-  rocAuc,
-  brier,
-  accuracy,
-  precision,
-  recall,
-  f1,
-  threshold,
-}: Part<"metrics">) {
+export function describeScores(metrics: Part<"metrics">): string[] {
+  const { logLoss, rocAuc, brier, accuracy, precision, recall, f1, threshold } = metrics;
   const rule =
     threshold === null ? "By the likeliest class (means over classes)" : `At threshold ${threshold}`;
   return [
@@ -89,13 +81,7 @@ function effectsSection(effects: Part<"marginalEffects">, level: string): Sectio
   };
 }
 
-function describeAccuracy({
-  sensitivity,
-  specificity,
-}: {
-  sensitivity: number;
-  specificity: number;
-}): string {
+function describeAccuracy({ sensitivity, specificity }: Omit<Part<"roc">["youden"], "threshold">): string {
   return listFigures({ sensitivity, specificity }, 3);
 }
 
@@ -103,7 +89,7 @@ function describeRoc({ auc, interval, youden }: Part<"roc">, level: string): str
   const range = interval ? ` (${level} interval ${formatInterval(interval, (end) => end.toFixed(4))})` : "";
   return [
     `Area under the curve ${formatFixed(auc, 4)}${range}`,
-    ...(youden ? [`Youden's threshold ${formatNumber(youden.threshold)}: ${describeAccuracy(youden)}`] : []),
+    `Youden's threshold ${formatNumber(youden.threshold)}: ${describeAccuracy(youden)}`,
   ];
 }
 
@@ -135,11 +121,8 @@ function doseSection(doses: Part<"doseAt">, level: string, { terms }: FitSummary
   };
 }
 
-function diagnosticSections({
-  gvif,
-  hosmerLemeshow: test,
-  influential,
-}: Part<"diagnostics">): (Section | null)[] {
+function diagnosticSections(diagnostics: Part<"diagnostics">): (Section | null)[] {
+  const { gvif, hosmerLemeshow: test, influential } = diagnostics;
   const inflation = gvif.map(({ name, df, gvif: value }) => [name, String(df), formatFixed(value, 2)]);
   return [
     test && {

@@ -58,18 +58,9 @@ function coefficientTables(summary: FitSummary): string[] {
   });
 }
 
-function likelihoodLines({
-  logLikelihood,
-  deviance,
-  nullDeviance,
-  aic,
-  bic,
-  mcFaddenR2,
-  likelihoodRatio,
-  wald,
-  pearsonChiSquare,
-  residualDegreesOfFreedom,
-}: FitSummary): string[] {
+function likelihoodLines(summary: FitSummary): string[] {
+  const { logLikelihood, deviance, nullDeviance, aic, bic, mcFaddenR2 } = summary;
+  const { likelihoodRatio, wald, pearsonChiSquare, residualDegreesOfFreedom } = summary;
   const figures = {
     "Log-likelihood": logLikelihood,
     deviance,

@@ -49,14 +49,8 @@ export function describeReferences({ features, terms }: TableFit["model"]): stri
   return references.length > 0 ? [`Reference levels: ${references.join(", ")}`] : [];
 }
 
-export function describeMethod({
-  method,
-  l1,
-  l2,
-  standardized,
-  crossValidation,
-  errors,
-}: FitSummary): string[] {
+export function describeMethod(summary: FitSummary): string[] {
+  const { method, l1, l2, standardized, crossValidation, errors } = summary;
   if (errors?.kind === "clustered")
     return [`The errors allow for ${counted(Number(errors.clusters), "cluster")} of ${errors.cluster}.`];
   if (errors?.kind === "robust") return ["The errors are robust ones."];

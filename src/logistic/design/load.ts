@@ -3,7 +3,7 @@ import { copyInto } from "../../kernels/copy.js";
 import { kernels } from "../../kernels/instance.js";
 import { allocateArray, allocateCopy, isInKernelMemory, withScratch } from "../../kernels/memory.js";
 import { allocateLargeZeros } from "../../kernels/threads.js";
-import { checkOption } from "../checks.js";
+import { checkCount } from "../checks.js";
 import {
   badEntry,
   badIndex,
@@ -24,7 +24,7 @@ export interface PendingDesign {
   readonly fetchRows?: (from: number, to: number) => void;
 }
 
-/** A piece of this many entries is still in the cache when a kernel reads it. */
+/** A piece of this many entries is still in the cache when it is searched. */
 const ENTRIES_A_PIECE = 16_384;
 /** Up to this share of entries, a sparse copy takes less time a pass and less memory than a dense one. */
 const MOST_DENSITY = 0.27;
@@ -34,8 +34,8 @@ const MOST_DENSITY = 0.27;
  * and the matrix is gone when it returns.
  */
 export function withMatrix<T>(rows: number, columns: number, work: (X: DenseMatrix) => T): T {
-  for (const [name, count] of Object.entries({ rows, columns }))
-    checkOption(name, count, Number.isInteger(count) && count >= 0, "a whole number");
+  checkCount("rows", rows, 0);
+  checkCount("columns", columns, 0);
   return withScratch(() => work({ rows, columns, data: allocateLargeZeros(rows * columns) }));
 }
 
@@ -61,11 +61,6 @@ export function reserveDesign(X: Matrix): PendingDesign {
     design: describeDesign({ rows, columns, data }),
     fetchRows: (from, to) => copyRows(X, from, to, data.subarray(from * columns)),
   };
-}
-
-/** How many rows to copy at a time, if a kernel is to read them at once. A multiple of 4. */
-function rowsAPiece(columns: number): number {
-  return 4 * Math.ceil(ENTRIES_A_PIECE / 4 / (columns + 1));
 }
 
 /** Room for entries of X, in its own precision. */
@@ -137,7 +132,7 @@ function countNonzeros(values: Float64Array): number {
 /** Hands the rows to `test` a few at a time, with the number of the first, for as long as it returns true. */
 function everyPiece(X: Matrix, test: (values: Float64Array, first: number) => boolean): boolean {
   const { rows, columns } = checkShape(X);
-  const pieceRows = rowsAPiece(columns);
+  const pieceRows = Math.ceil(ENTRIES_A_PIECE / (columns + 1));
   const piece = new Float64Array(pieceRows * columns);
   for (let first = 0; first < rows; first += pieceRows) {
     const count = Math.min(pieceRows, rows - first);

@@ -15,7 +15,7 @@ import { groupRows } from "../labels.js";
 import type { Problem } from "../problem.js";
 import { addScaled, dot, zeros } from "../vectors.js";
 import { leverages } from "./leverage.js";
-import type { Optimum } from "./optimum.js";
+import type { Optimum } from "./maximum-likelihood.js";
 import type { InferOptions } from "./options.js";
 
 /** Rᵀa, as a new vector. */

@@ -15,7 +15,7 @@ import { NO_PENALTY, penalisedLoss } from "../solver/objective.js";
 import { solve } from "../solver/solve.js";
 import { addScaled } from "../vectors.js";
 import { leverages } from "./leverage.js";
-import type { Optimum } from "./optimum.js";
+import type { Optimum } from "./maximum-likelihood.js";
 
 const TOLERANCE = 1e-13;
 const FEW_ROWS_A_PARAMETER = 50;

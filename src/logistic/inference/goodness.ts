@@ -15,7 +15,7 @@ import type { InferOptions } from "./options.js";
 import type { ChiSquareTest, Inference } from "./result.js";
 
 /** The caller's data and options, with the defaults filled in. */
-export interface Study<L extends Label = Label> extends InferOptions {
+export interface InferenceInput<L extends Label = Label> extends InferOptions {
   readonly X: Matrix;
   readonly y: ArrayLike<L>;
   readonly termNames: readonly string[];
@@ -43,8 +43,13 @@ type Goodness = Pick<
 >;
 
 /** What follows from the mean loss. AIC and BIC need the number of free parameters. */
-export function goodnessOfFit(study: Study, model: Model, loss: number, parameters?: number): Goodness {
-  const { loaded, observations, cases, trials, weights, y } = study;
+export function goodnessOfFit(
+  input: InferenceInput,
+  model: Model,
+  loss: number,
+  parameters?: number,
+): Goodness {
+  const { loaded, observations, cases, trials, weights, y } = input;
   const baseline = loaded.offsets
     ? fitWithout(loaded, Array(loaded.columns).keys()).loss
     : evaluatedAt(penalisedLoss(loaded), nullParameters(loaded)).value;
@@ -66,7 +71,7 @@ export function goodnessOfFit(study: Study, model: Model, loss: number, paramete
     aic: parameters === undefined ? null : 2 * parameters - 2 * logLikelihood,
     bic: parameters === undefined ? null : Math.log(observations) * parameters - 2 * logLikelihood,
     ...(trials && {
-      pearsonChiSquare: scale * pearsonChiSquare(study, trials, model),
+      pearsonChiSquare: scale * pearsonChiSquare(input, trials, model),
       residualDegreesOfFreedom: parameters === undefined ? null : observations - parameters,
     }),
   };
@@ -74,7 +79,7 @@ export function goodnessOfFit(study: Study, model: Model, loss: number, paramete
 
 /** Σ (s − np)² / (np(1 − p)) */
 function pearsonChiSquare(
-  { X, y, weights, offsets }: Study,
+  { X, y, weights, offsets }: InferenceInput,
   trials: ArrayLike<number>,
   model: Model,
 ): number {

@@ -20,10 +20,15 @@ import {
   waldStatistic,
 } from "./covariance.js";
 import { firthOptimum, firthStatistic } from "./firth.js";
-import { chiSquareTest, countParameters, fitWithout, goodnessOfFit, type Study } from "./goodness.js";
-import { isChangedBy, separatingColumns } from "./limit.js";
+import {
+  chiSquareTest,
+  countParameters,
+  fitWithout,
+  goodnessOfFit,
+  type InferenceInput,
+} from "./goodness.js";
+import { isChangedBy, maximumLikelihood, type Optimum, separatingColumns } from "./maximum-likelihood.js";
 import * as notes from "./notes.js";
-import { maximumLikelihood, type Optimum } from "./optimum.js";
 import { checkInferOptions, checkOptionsSuit, type InferOptions, MOST_PARAMETERS } from "./options.js";
 import { profileInterval } from "./profile.js";
 import type { Inference, IntervalMethod, Note, TermTest } from "./result.js";
@@ -66,13 +71,13 @@ export function infer<L extends Label>(X: Matrix, y: ArrayLike<L>, options: Infe
   } = options;
   return withScratch(() => {
     const loaded = loadProblem(X, y, options);
-    const study = { ...options, X, y, termNames, level, loaded, ...countCases(loaded, rows, options) };
+    const input = { ...options, X, y, termNames, level, loaded, ...countCases(loaded, rows, options) };
     const terms = defineTerms(loaded, termNames);
     checkOptionsSuit(loaded, terms.length, options);
     const problem = recode(loaded, { l1, l2 });
     return l1 || l2 || terms.length > MOST_PARAMETERS
-      ? estimatesOnly(study, problem, terms)
-      : fullInference(study, problem, terms);
+      ? estimatesOnly(input, problem, terms)
+      : fullInference(input, problem, terms);
   });
 }
 
@@ -91,11 +96,11 @@ function countCases({ totalWeight, isReweighted }: Problem, rows: number, option
 }
 
 function estimatesOnly<L extends Label>(
-  study: Study<L>,
+  input: InferenceInput<L>,
   problem: Problem<L>,
   terms: TermDefinition<L>[],
 ): Inference<L> {
-  const { level, l1 = 0, l2 = 0 } = study;
+  const { level, l1 = 0, l2 = 0 } = input;
   const solution = solve(problem, { l1, l2 });
   const model = describeFit(problem, solution);
   const isSeparated = model.status === "separated";
@@ -120,31 +125,31 @@ function estimatesOnly<L extends Label>(
     errors: null,
     covariance: null,
     covarianceRoot: null,
-    ...goodnessOfFit(study, model, evaluatedAt(penalisedLoss(problem), solution.theta).value),
+    ...goodnessOfFit(input, model, evaluatedAt(penalisedLoss(problem), solution.theta).value),
     likelihoodRatio: null,
-    ...(study.termTests && { termTests: [] }),
+    ...(input.termTests && { termTests: [] }),
   };
 }
 
 function fullInference<L extends Label>(
-  study: Study<L>,
+  input: InferenceInput<L>,
   problem: Problem<L>,
   definitions: TermDefinition<L>[],
 ): Inference<L> {
-  const { level, cases, firth, clusters, isSampled } = study;
+  const { level, cases, firth, clusters, isSampled } = input;
   const optimum = firth ? firthOptimum(problem, cases) : maximumLikelihood(problem);
   const model = describeFit(problem, optimum.solution);
   const isSettled = model.status !== "iteration-limit" && optimum.hessian.undetermined.length === 0;
   const hasErrors = isSettled && !problem.isReweighted;
-  const isRobust = Boolean(study.robust || clusters || isSampled);
-  const sandwich = hasErrors && isRobust ? sandwichRoot(optimum, study, isSampled) : undefined;
+  const isRobust = Boolean(input.robust || clusters || isSampled);
+  const sandwich = hasErrors && isRobust ? sandwichRoot(optimum, input, isSampled) : undefined;
   const estimates = definitions.map((term) =>
     estimateTerm(optimum, term, sandwich?.root ?? informationRoot(optimum.hessian, cases)),
   );
 
   // A profile rests on the likelihood, which robust errors do not trust. Matched sets have no limit to profile.
   const canProfile = !isRobust && (problem.likelihood.hasIndependentRows || optimum.flat.length === 0);
-  const method = canProfile ? (study.intervals ?? affordableIntervals(study, definitions.length)) : "wald";
+  const method = canProfile ? (input.intervals ?? affordableIntervals(input, definitions.length)) : "wald";
   const terms = estimates.map((term) => {
     const { state, scale, value, root, direction } = term;
     if (state !== "finite" || !hasErrors)
@@ -162,7 +167,7 @@ function fullInference<L extends Label>(
   const infinite = estimates.filter(({ state }) => state === "separated");
   const separating =
     infinite.length > 0
-      ? separatingColumns(study, [...new Set(infinite.flatMap(({ column }) => column ?? []))])
+      ? separatingColumns(input, [...new Set(infinite.flatMap(({ column }) => column ?? []))])
       : [];
   // When one column leaves no row uncertain, the other slopes are merely undetermined, and naming them would hide it.
   const isDecisive = separating.length > 0 && !othersRemain && problem.outputs === 1;
@@ -172,7 +177,7 @@ function fullInference<L extends Label>(
   const unprofiled = namesOf(terms.filter(({ waldInterval, interval }) => waldInterval && !interval));
 
   const goodness = goodnessOfFit(
-    study,
+    input,
     model,
     optimum.loss,
     hasErrors && !isSampled ? countParameters(problem) : undefined,
@@ -198,7 +203,7 @@ function fullInference<L extends Label>(
       hasErrors &&
         canProfile &&
         method === "wald" &&
-        !study.intervals &&
+        !input.intervals &&
         othersRemain &&
         notes.WALD_INTERVALS,
     ),
@@ -210,8 +215,8 @@ function fullInference<L extends Label>(
     ...goodness,
     likelihoodRatio: hasErrors && !isRobust ? chiSquareTest(fall(), slopes.length) : null,
     ...(sandwich && { wald: waldTest(slopes) }),
-    ...(study.termTests && {
-      termTests: hasErrors ? testTerms(study, optimum, slopes, isRobust || Boolean(firth)) : [],
+    ...(input.termTests && {
+      termTests: hasErrors ? testTerms(input, optimum, slopes, isRobust || Boolean(firth)) : [],
     }),
   };
 }
@@ -233,7 +238,7 @@ function estimateTerm<L extends Label>(
   };
 }
 
-function affordableIntervals({ loaded, cases, firth }: Study, parameters: number): IntervalMethod {
+function affordableIntervals({ loaded, cases, firth }: InferenceInput, parameters: number): IntervalMethod {
   // Matched sets are summed without the kernels.
   const pass = passCost(loaded.design, loaded.outputs) * (loaded.likelihood.hasIndependentRows ? 1 : 10);
   const evaluation = pass + (firth ? parameters * pass + hessianCost(loaded) : 0);
@@ -272,8 +277,13 @@ function waldTest(estimates: readonly Estimate[]) {
 }
 
 /** Each group against the model without it: by refitting, or by Wald's test where the likelihood is not to be used. */
-function testTerms(study: Study, optimum: Optimum, slopes: readonly Estimate[], byWald: boolean): TermTest[] {
-  const { loaded, cases, termTests = [] } = study;
+function testTerms(
+  input: InferenceInput,
+  optimum: Optimum,
+  slopes: readonly Estimate[],
+  byWald: boolean,
+): TermTest[] {
+  const { loaded, cases, termTests = [] } = input;
   return termTests.map(({ name, columns }) => {
     const own = slopes.filter(({ column }) => columns.includes(column ?? -1));
     const nested = byWald ? undefined : fitWithout(loaded, columns);

@@ -1,5 +1,6 @@
 import { InputError } from "../../core/input-error.js";
 import {
+  checkChoice,
   checkLength,
   checkLevel,
   checkNonNegative,
@@ -44,53 +45,20 @@ export interface InferOptions extends ModelOptions {
   readonly termTests?: readonly ColumnGroup[];
 }
 
-const NAMES = [
-  "termNames",
-  "level",
-  "intervals",
-  "firth",
-  "l1",
-  "l2",
-  "robust",
-  "clusters",
-  "weightKind",
-  "termTests",
-];
+const ERROR_OPTIONS = ["level", "intervals", "robust", "clusters", "weightKind"];
+const NAMES = ["termNames", "termTests", "firth", "l1", "l2", ...ERROR_OPTIONS, ...MODEL_OPTIONS];
 
 export function checkInferOptions(options: InferOptions, rows: number, columns: number): void {
-  checkOptionNames(options, [...NAMES, ...MODEL_OPTIONS]);
-  const {
-    termNames,
-    level = 0.95,
-    intervals = "wald",
-    l1,
-    l2,
-    robust = false,
-    clusters,
-    termTests = [],
-  } = options;
+  checkOptionNames(options, NAMES);
+  const { termNames, level = 0.95, intervals, l1, l2, robust, clusters, termTests = [] } = options;
   checkNonNegative({ l1, l2 });
   checkLevel(level);
-  checkOption("intervals", intervals, intervals === "wald" || intervals === "profile", '"profile" or "wald"');
-  checkOption(
-    "robust",
-    robust,
-    [true, false, "HC0", "HC1", "HC3"].includes(robust),
-    'true, "HC0", "HC1" or "HC3"',
-  );
-  checkOption(
-    "robust",
-    robust,
-    !clusters || (robust !== "HC1" && robust !== "HC3"),
-    "left out when there are `clusters`",
-  );
+  checkChoice("intervals", intervals, ["profile", "wald"]);
+  checkChoice("robust", robust, [true, false, "HC0", "HC1", "HC3"]);
+  const isCorrected = robust === "HC1" || robust === "HC3";
+  checkOption("robust", robust, !(clusters && isCorrected), "left out when the errors are clustered");
   const isNamed = !termNames || termNames.length === columns;
-  checkOption(
-    "termNames",
-    `${termNames?.length} names`,
-    isNamed,
-    `one name for each of the ${columns} columns`,
-  );
+  checkOption("termNames", `${termNames?.length} names`, isNamed, `one for each of the ${columns} columns`);
   if (clusters) checkLength("clusters", clusters, rows);
   checkColumnGroups("termTests", termTests, columns);
 }
@@ -102,18 +70,11 @@ export function checkColumnGroups(name: string, groups: readonly ColumnGroup[], 
 }
 
 /** What can be checked only once the classes are known. */
-export function checkOptionsSuit(
-  problem: Problem,
-  parameters: number,
-  { firth, robust }: InferOptions,
-): void {
-  const isBinary = problem.classes.length === 2 && problem.likelihood.hasIndependentRows;
-  checkOption(
-    "robust",
-    robust,
-    robust !== "HC3" || isBinary,
-    '"HC0" or "HC1", unless there are two classes and no `strata`',
-  );
+export function checkOptionsSuit(problem: Problem, parameters: number, options: InferOptions): void {
+  const { firth, robust } = options;
+  const allowsHC3 = problem.classes.length === 2 && problem.likelihood.hasIndependentRows;
+  const rule = '"HC0" or "HC1", unless there are two classes and no `strata`';
+  checkOption("robust", robust, robust !== "HC3" || allowsHC3, rule);
   if (!firth) return;
   checkTwoClasses(problem.classes.length, "Firth's method");
   if (parameters <= MOST_PARAMETERS) return;

@@ -7,7 +7,7 @@ import { type FactoredHessian, factorHessian, lossHessian, solved } from "../hes
 import { lbfgs } from "../solver/lbfgs.js";
 import { evaluatedAt, minimize } from "../solver/minimize.js";
 import { addScaled, combine, dot, zeros } from "../vectors.js";
-import type { Optimum } from "./optimum.js";
+import type { Optimum } from "./maximum-likelihood.js";
 import type { Interval } from "./result.js";
 
 /** Once r is this near z, one more Newton step leaves about the square of it. */

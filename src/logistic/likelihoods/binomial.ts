@@ -1,7 +1,7 @@
 // A row of s successes in n trials is s cases of the second class and n − s of the first, so it is fitted as two
 // weighted rows. Its likelihood differs from theirs only by the constant factor C(n, s).
 import { InputError } from "../../core/input-error.js";
-import { checkLength, checkRowValues, checkWeights } from "../checks.js";
+import { checkRowValues, checkWeights } from "../checks.js";
 import { takeRows } from "../design/copies.js";
 import { logGamma } from "../inference/distributions.js";
 import { checkShape, type DenseMatrix, type Matrix, type SparseMatrix } from "../matrix.js";
@@ -27,7 +27,6 @@ export interface ExpandedTrials {
 export function expandTrials(X: Matrix, successes: ArrayLike<number>, options: TrialOptions): ExpandedTrials {
   const { trials, weights, offsets } = options;
   const { rows: count } = checkShape(X);
-  checkLength("y", successes, count);
   checkRowValues("y", successes, count, 0);
   checkRowValues("trials", trials, count, 0);
   checkWeights(weights, count);

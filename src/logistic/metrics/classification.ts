@@ -1,9 +1,9 @@
 import { InputError } from "../../core/input-error.js";
-import { checkLengths, checkOption, checkOptionNames, checkProbabilities, checkWeights } from "../checks.js";
+import { checkLengths, checkOptionNames, checkProbabilities, checkShare, checkWeights } from "../checks.js";
 import { encodeLabels, renumber, unknownLabel } from "../labels.js";
 import type { Label } from "../model.js";
 import { clippedLog } from "../textbook/loss.js";
-import { areaUnderRoc, type CurveOptions } from "./ranking.js";
+import { areaUnderRoc, type CurveOptions } from "./curves.js";
 
 export interface MetricsOptions<L extends Label> extends CurveOptions {
   /** The model's classes. Default: those in y, sorted; so give them if y may lack one. */
@@ -45,7 +45,7 @@ export function classificationMetrics<L extends Label>(
   const { classes, actual } = matchLabels(y, options);
   const columns = probabilityColumns(probabilities, y.length, classes.length);
   checkWeights(weights, y.length);
-  checkOption("threshold", threshold, threshold >= 0 && threshold <= 1, "a number from 0 to 1");
+  checkShare("threshold", threshold);
 
   const isBinary = classes.length === 2;
   const confusion = classes.map(() => classes.map(() => 0));

@@ -27,10 +27,10 @@ const RATE_WHEN_FRESH = 0.03;
 /** A step that the line search cut to this share of its length shows that the Hessian misleads. */
 const SHORT_STEP = 0.01;
 
-/** Directions from a Hessian, which `refresh` takes at the point last evaluated. */
+/** Directions from a Hessian, which `refresh` takes at the point last evaluated, adding `shift` to its diagonal. */
 export function newtonDirection(
   objective: PenalisedLoss,
-): Direction & { refresh(rows: HessianRows, damping?: number): void } {
+): Direction & { refresh(rows: HessianRows, shift?: number): void } {
   const { problem, size, lasso } = objective;
   const hessian = allocateArray(Float64Array, size * size);
   // A column that depends on the others in these rows may not in all, so it is given a little curvature.
@@ -40,11 +40,11 @@ export function newtonDirection(
     : lbfgs(size, (vector) => solveCholesky(hessian, vector));
   return {
     ...direction,
-    refresh(rows, damping = 0) {
+    refresh(rows, shift = 0) {
       const isEstimate = !rows.kind && (rows.sampleRows ?? problem.design.rows) < problem.design.rows;
       dependent.substitute = isEstimate ? Math.sqrt(LEAST_SHARE) : LEAST_SHARE;
       objective.hessian(hessian, rows);
-      for (let j = 0; j < size; j++) hessian[j * size + j] += damping;
+      for (let j = 0; j < size; j++) hessian[j * size + j] += shift;
       direction.restart?.();
       if (!lasso) factorCholesky(hessian, size, dependent);
     },
@@ -68,9 +68,9 @@ export function quasiNewton(objective: PenalisedLoss, tolerance: number): Direct
   let decreases: number[] = [];
   /**
    * Where rows are fitted with certainty the Hessian all but vanishes, and its steps are useless. Once the line search
-   * has cut one short, it is damped (Levenberg and Marquardt), so that a step is at most about ‖θ‖/distrust long.
+   * has cut one short, it is damped (Levenberg and Marquardt), so that a step is at most about ‖θ‖/damping long.
    */
-  let distrust = 0;
+  let damping = 0;
 
   function current(): Direction {
     if (newton) return newton;
@@ -84,7 +84,7 @@ export function quasiNewton(objective: PenalisedLoss, tolerance: number): Direct
     valueAtRefresh = value;
     rows.seed++;
     newton ??= newtonDirection(objective);
-    newton.refresh(rows, (distrust * largestMagnitude(gradient)) / (1 + largestMagnitude(position)));
+    newton.refresh(rows, (damping * largestMagnitude(gradient)) / (1 + largestMagnitude(position)));
     mustRefresh = false;
     decreases = [];
   }
@@ -114,16 +114,15 @@ export function quasiNewton(objective: PenalisedLoss, tolerance: number): Direct
     },
     update(from, to, length) {
       if (!isExact) current().update(from, to, length);
-      const wasDamped = distrust > 0;
-      distrust = length < SHORT_STEP ? 1 + 10 * distrust : distrust > 1e-3 ? distrust / 10 : 0;
-      mustRefresh = newton !== undefined && (wasDamped || distrust > 0);
+      const wasDamped = damping > 0;
+      damping = length < SHORT_STEP ? 1 + 10 * damping : damping > 1e-3 ? damping / 10 : 0;
+      mustRefresh = newton !== undefined && (wasDamped || damping > 0);
     },
     project: (from, position) => current().project?.(from, position),
     restart() {
       if (!hessianFits(problem)) return current().restart?.() ?? false;
-      mustRefresh =
-        !newton || decreases.length > 1 || rows.sampleRows < problem.design.rows || distrust === 0;
-      distrust = 1 + 10 * distrust;
+      mustRefresh = !newton || decreases.length > 1 || rows.sampleRows < problem.design.rows || damping === 0;
+      damping = 1 + 10 * damping;
       rows.sampleRows *= 4;
       return mustRefresh;
     },

@@ -2,12 +2,12 @@ import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
 import type { FitStatus } from "../model.js";
 import { nullLoss, type Problem } from "../problem.js";
-import { minimize } from "./minimize.js";
+import { type Minimum, minimize } from "./minimize.js";
 import { quasiNewton } from "./newton.js";
-import { type Penalty, penalisedLoss } from "./objective.js";
+import { type PenalisedLoss, type Penalty, penalisedLoss } from "./objective.js";
 import { isSeparated } from "./separation.js";
 import { startingPoint } from "./start.js";
-import { stoppingTest } from "./stopping.js";
+import { type StoppingTest, stoppingTest } from "./stopping.js";
 
 export interface SolverOptions {
   /**
@@ -31,6 +31,9 @@ export interface Solution {
 }
 
 const FULL_PRECISION = 1e-13;
+/** A large penalised fit is for prediction, which gains nothing from more digits. */
+const ROUGH_PRECISION = 1e-8;
+const LARGE_MATRIX = 100_000;
 /** A gradient that is only rounding error still gives a gap of about this share of the objective. */
 const LEAST_TOLERANCE = 1e-18;
 /** However uneven the weights, a fit goes on until the gap is this small beside the lightest row's. */
@@ -45,62 +48,69 @@ export function solve(
   options: SolverOptions = {},
   guess?: Float64Array,
 ): Solution {
-  const { design, weights } = problem;
-  const isPenalised = penalty.l1 > 0 || penalty.l2 > 0;
-  const isLarge = design.data.length > 100_000;
-  const { tolerance: asked = isPenalised && isLarge ? 1e-8 : FULL_PRECISION, maxIterations = 10_000 } =
-    options;
-  const isPrecise = asked <= FULL_PRECISION;
-  const negligibleLoss = isPenalised
-    ? 0
-    : SHARE_OF_A_ROW * kernels().leastPositiveEntry(weights.byteOffset, weights.length);
-  const tolerance = Math.max(
-    isPrecise && !isPenalised ? Math.min(asked, negligibleLoss) : asked,
-    LEAST_TOLERANCE,
-  );
-  // With a loss this low, every row is classified rightly. It would go on falling for ever.
-  const perfectFit = negligibleLoss * nullLoss(problem);
-
+  const { maxIterations = 10_000 } = options;
+  const precision = choosePrecision(problem, penalty, options.tolerance);
+  const { tolerance, isFull, perfectFit } = precision;
   const solution = withScratch((): Solution => {
     const objective = penalisedLoss(problem, penalty);
     const test = stoppingTest(objective, tolerance);
     const start = startingPoint(objective, guess);
-    const { point, iterations, status } = minimize(objective, quasiNewton(objective, tolerance), start, {
+    const minimum = minimize(objective, quasiNewton(objective, tolerance), start, {
       hasConverged: (point, decrease) => point.value <= perfectFit || test.hasConverged(point, decrease),
       maxIterations,
-      takesLastStep: isPrecise,
+      takesLastStep: isFull,
     });
-    const isSettled = status === "converged" || (status === "stalled" && test.passesOnAllRows(point));
-    const isPerfect = point.value <= perfectFit;
-    const cutoff = () =>
-      isPerfect ? point.value : GAP_SAFETY * Math.max(test.gap, LEAST_TOLERANCE * point.value);
-    let isInfinite = isSettled && !isPenalised && (isPerfect || isSeparated(problem, cutoff()));
-    if (isInfinite && !isPerfect && isPrecise) {
-      // At a true optimum, the last step has shrunk the gap by far. Under separation it has not.
-      test.passesOnAllRows(point);
-      isInfinite = isSeparated(problem, cutoff());
-    }
+    const { point, iterations } = minimum;
+    const ending = describeEnding(objective, minimum, test, precision);
     return {
+      ...ending,
       theta: point.position.slice(),
-      status: isInfinite ? "separated" : isSettled ? "converged" : "iteration-limit",
       objective: point.value,
       iterations,
       passes: objective.passes,
-      cutoff: cutoff(),
     };
   });
-  if (isPrecise || solution.status !== "separated") return solution;
+  if (isFull || solution.status !== "separated") return solution;
 
   // After a rough fit, separation is only a suspicion, which a precise one settles.
-  const rest = solve(
-    problem,
-    penalty,
-    { maxIterations: maxIterations - solution.iterations },
-    solution.theta,
-  );
+  const { theta, iterations, passes } = solution;
+  const rest = solve(problem, penalty, { maxIterations: maxIterations - iterations }, theta);
+  return { ...rest, iterations: iterations + rest.iterations, passes: passes + rest.passes };
+}
+
+function choosePrecision(problem: Problem, { l1, l2 }: Penalty, asked?: number) {
+  const { design, weights } = problem;
+  const isPenalised = l1 > 0 || l2 > 0;
+  const tolerance =
+    asked ?? (isPenalised && design.data.length > LARGE_MATRIX ? ROUGH_PRECISION : FULL_PRECISION);
+  const isFull = tolerance <= FULL_PRECISION;
+  if (isPenalised) return { tolerance: Math.max(tolerance, LEAST_TOLERANCE), isFull, perfectFit: 0 };
+  const negligibleLoss = SHARE_OF_A_ROW * kernels().leastPositiveEntry(weights.byteOffset, weights.length);
   return {
-    ...rest,
-    iterations: solution.iterations + rest.iterations,
-    passes: solution.passes + rest.passes,
+    tolerance: Math.max(isFull ? Math.min(tolerance, negligibleLoss) : tolerance, LEAST_TOLERANCE),
+    isFull,
+    /** With a loss this low, every row is classified rightly. It would go on falling for ever. */
+    perfectFit: negligibleLoss * nullLoss(problem),
   };
+}
+
+/** Whether the fit has reached a minimum, has none to reach, or stopped on the way. */
+function describeEnding(
+  { problem, penalty }: PenalisedLoss,
+  { point, status }: Minimum,
+  test: StoppingTest,
+  { isFull, perfectFit }: ReturnType<typeof choosePrecision>,
+): Pick<Solution, "status" | "cutoff"> {
+  const isSettled = status === "converged" || (status === "stalled" && test.passesOnAllRows(point));
+  if (!isSettled) return { status: "iteration-limit", cutoff: 0 };
+  if (penalty.l1 > 0 || penalty.l2 > 0) return { status: "converged", cutoff: 0 };
+  if (point.value <= perfectFit) return { status: "separated", cutoff: point.value };
+  const cutoff = () => GAP_SAFETY * Math.max(test.gap, LEAST_TOLERANCE * point.value);
+  let isInfinite = isSeparated(problem, cutoff());
+  if (isInfinite && isFull) {
+    // The gap is measured again. At a true optimum the last step has shrunk it by far, and under separation it has not.
+    test.passesOnAllRows(point);
+    isInfinite = isSeparated(problem, cutoff());
+  }
+  return { status: isInfinite ? "separated" : "converged", cutoff: cutoff() };
 }

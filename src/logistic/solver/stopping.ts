@@ -33,6 +33,7 @@ export function stoppingTest(objective: PenalisedLoss, tolerance: number): Stopp
   const { rows } = problem.design;
   // A ridge makes H invertible however few the rows are.
   let sampleRows = affordableRows(problem, penalty.l2 > 0 ? 0 : undefined);
+  /** How many times below the goal the predicted decrease must be. Short of that, a step costs less than the test. */
   let margin = hessianFits(problem) ? (SAFETY * rows) / sampleRows / 2 : 1;
   /** The objective at each step, and the decrease predicted at the last. */
   const values: number[] = [];

@@ -1,4 +1,4 @@
-import { checkOption } from "../checks.js";
+import { checkCount, checkOption } from "../checks.js";
 
 /** What a hill shows at a point: which way is up, and a loss that falls as the climb succeeds. */
 export type Hill = (theta: readonly number[]) => { slope: number[]; loss: number };
@@ -21,18 +21,9 @@ export interface Climb {
 
 /** The one update loop, θ ← θ + rate · slope(θ). To descend a loss is to climb its negative. */
 export function climb(hill: Hill, { start, learningRate, steps, tolerance = -1 }: ClimbOptions): Climb {
-  checkOption(
-    "learningRate",
-    learningRate,
-    Number.isFinite(learningRate) && learningRate > 0,
-    "a number above 0",
-  );
-  checkOption(
-    "epochs or maxSteps",
-    steps,
-    Number.isInteger(steps) && steps >= 0,
-    "a whole number, 0 or more",
-  );
+  const isRate = Number.isFinite(learningRate) && learningRate > 0;
+  checkOption("learningRate", learningRate, isRate, "a number above 0");
+  checkCount("epochs or maxSteps", steps, 0);
   checkOption("start", start, start.every(Number.isFinite), "finite numbers");
 
   let theta = [...start];

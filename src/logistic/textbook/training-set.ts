@@ -71,14 +71,14 @@ export function toTextbookFit<L extends Label>(
     classes: training.classes,
     coefficients: [theta.slice(1)],
     intercepts: [theta[0]],
-    status: judge(training, theta),
+    status: statusOf(training, theta),
     theta,
     losses,
     diverged: status === "diverged",
   };
 }
 
-function judge({ rows, outcomes }: TrainingSet, theta: number[]): FitStatus {
+function statusOf({ rows, outcomes }: TrainingSet, theta: number[]): FitStatus {
   const scores = rows.map((row) => dot(row, theta));
   // If every row is on its own side, any multiple of θ is better still: there is no optimum.
   if (scores.every((z, i) => (outcomes[i] ? z > 0 : z < 0))) return "separated";

@@ -4,7 +4,7 @@ import { compareLabels } from "../../logistic/index.js";
 import { levelFinder } from "../../score/cells.js";
 import type { LetterCase, Level } from "../../score/model.js";
 import { spellingAt } from "../table.js";
-import { cellError, checkComputed, numbersOf, type Spelling, type Survey } from "./survey.js";
+import { cellError, checkComputed, numbersOf, type ParsedColumn, type Spelling } from "./parse-column.js";
 
 export interface Categories {
   /** Numbers by value, then words alphabetically. */
@@ -34,17 +34,17 @@ export interface CategoryOptions {
   readonly declared?: boolean;
 }
 
-export function categoriesOf(survey: Survey, options: CategoryOptions, notes: string[]): Categories {
-  checkComputed(survey);
-  const { column, spellings } = survey;
-  const areCodes = options.declared && spellingMatters(survey);
+export function categoriesOf(parsed: ParsedColumn, options: CategoryOptions, notes: string[]): Categories {
+  checkComputed(parsed);
+  const { column, spellings } = parsed;
+  const areCodes = options.declared && spellingMatters(parsed);
   const isLongCode = ({ text }: Spelling) => /^\d{16}/.test(text);
   const isNumeric =
-    survey.wordCount === 0 && survey.numberCount > 0 && !areCodes && !spellings.some(isLongCode);
-  const numbers = isNumeric ? numbersOf(survey) : survey.plain;
+    parsed.wordCount === 0 && parsed.numberCount > 0 && !areCodes && !spellings.some(isLongCode);
+  const numbers = isNumeric ? numbersOf(parsed) : parsed.plain;
   const wordOfCode = isNumeric
     ? new Map<number, string>()
-    : mergeSpellings(survey, options.letterCase, notes);
+    : mergeSpellings(parsed, options.letterCase, notes);
   const levelAt = (row: number) => (areCodes ? spellingAt(column, row) : numbers[row]);
 
   const seen = new Set<Level>(wordOfCode.values());
@@ -64,7 +64,7 @@ export function categoriesOf(survey: Survey, options: CategoryOptions, notes: st
 }
 
 /** Whether a code starts with a zero, or two that are spelt differently have one value. */
-function spellingMatters({ column, plain, spellings }: Survey): boolean {
+function spellingMatters({ column, plain, spellings }: ParsedColumn): boolean {
   const numbers = spellings.filter(({ kind, text }) => kind === "number" && /^[\d.]+$/.test(text));
   if (numbers.some(({ text }) => /^0\d/.test(text))) return true;
   const placesOf = new Map<number, number>();
@@ -80,7 +80,7 @@ function spellingMatters({ column, plain, spellings }: Survey): boolean {
 
 /** Refuses `Y` beside `Yes`. Among classes, any initial beside its word is suspect. */
 export function checkNoSynonyms(
-  { table, column }: Survey,
+  { table, column }: ParsedColumn,
   levels: readonly Level[],
   areClasses = false,
 ): void {
@@ -103,11 +103,11 @@ export function checkNoSynonyms(
 
 /** Gives `Male`, `male` and `MALE` the commonest of their spellings. */
 function mergeSpellings(
-  survey: Survey,
+  parsed: ParsedColumn,
   letterCase: LetterCase | undefined,
   notes: string[],
 ): Map<number, string> {
-  const present = survey.spellings.filter(({ kind }) => kind !== "missing");
+  const present = parsed.spellings.filter(({ kind }) => kind !== "missing");
   const usual = new Map<string, string>();
   const wordOfCode = new Map<number, string>();
   let example: string | undefined;
@@ -116,20 +116,15 @@ function mergeSpellings(
     const word = usual.get(key) ?? spelling.text;
     if (word !== spelling.text && !letterCase && CASE_MAY_MATTER.test(key)) {
       const problem = `${quote(spelling.text)} and ${quote(word)} may be one category or two`;
-      throw cellError(
-        survey,
-        spelling,
-        "ambiguous-case",
-        problem,
-        "Pass `letterCase: ignore` for one, or `letterCase: keep` for two.",
-      );
+      const remedy = "Pass `letterCase: ignore` for one, or `letterCase: keep` for two.";
+      throw cellError(parsed, spelling, "ambiguous-case", problem, remedy);
     }
     if (word !== spelling.text) example ??= `${quote(spelling.text)} is read as ${quote(word)}`;
     usual.set(key, word);
     wordOfCode.set(spelling.code, word);
   }
   if (example && !letterCase)
-    notes.push(`Letter case is ignored in ${quote(survey.column.name)}: ${example}.`);
+    notes.push(`Letter case is ignored in ${quote(parsed.column.name)}: ${example}.`);
   return wordOfCode;
 }
 
@@ -150,7 +145,7 @@ export function keepRows({ levels, values }: Categories, rows: Int32Array): Cate
 export function withReference(
   { levels, values }: Categories,
   reference: Level | undefined,
-  { table, column }: Survey,
+  { table, column }: ParsedColumn,
 ): Categories {
   if (reference === undefined) return { levels, values };
   const first = levelFinder(levels)(reference);

@@ -6,8 +6,8 @@ import { positionsWhere, type Table } from "../table.js";
 import { numbersTheRows } from "./column-kind.js";
 import { type FeatureColumn, readFeature } from "./features.js";
 import type { DesignOptions } from "./options.js";
+import type { ParsedColumn } from "./parse-column.js";
 import type { Roles } from "./roles.js";
-import type { Survey } from "./survey.js";
 
 export interface MissingCount {
   readonly column: string;
@@ -17,7 +17,7 @@ export interface MissingCount {
 /** The features that the terms name, but for those that are plainly none. `idColumn` repeats like an id. */
 export function readFeatures(
   { terms, listed, categorical }: Roles,
-  survey: (name: string) => Survey,
+  parsed: (name: string) => ParsedColumn,
   idColumn: string | undefined,
   options: DesignOptions,
   notes: string[],
@@ -32,7 +32,7 @@ export function readFeatures(
   }
   const features: FeatureColumn[] = [];
   for (const name of new Set(terms.flatMap(columnsIn))) {
-    const cells = survey(name);
+    const cells = parsed(name);
     if (name === idColumn && cells.wordCount > 0) {
       notes.push(`Left out ${quote(name)}, which repeats like an id.`);
       continue;
@@ -44,7 +44,7 @@ export function readFeatures(
   }
   // A column that numbers the rows is no measurement, unless it was asked for or there is no other.
   const counters = features.filter(
-    ({ name, levels }) => !levels && !listed.has(name) && numbersTheRows(survey(name)),
+    ({ name, levels }) => !levels && !listed.has(name) && numbersTheRows(parsed(name)),
   );
   if (counters.length === features.length) return features;
   for (const { name } of counters)

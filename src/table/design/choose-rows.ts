@@ -7,7 +7,7 @@ import { withUniqueNames } from "../read/column-names.js";
 import { type Column, cellAt, positionsWhere, type Table, takeRows } from "../table.js";
 import { findColumn } from "./find-columns.js";
 import type { RowChoice } from "./options.js";
-import { keyReader, surveyColumn } from "./survey.js";
+import { keyReader, parseColumn } from "./parse-column.js";
 
 const NO_MATCH = -1;
 
@@ -64,7 +64,7 @@ function joinTables(
   const [left, right] = [table, other].map((source, side) => {
     const columns = pairs.map((pair) => pair[side]);
     const readers = columns.map((column) =>
-      keyReader(surveyColumn(source, column, options), options.letterCase),
+      keyReader(parseColumn(source, column, options), options.letterCase),
     );
     const keyAt = (row: number) => {
       const parts = readers.map((read) => read(row));

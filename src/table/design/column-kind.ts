@@ -1,4 +1,4 @@
-import type { Survey } from "./survey.js";
+import type { ParsedColumn } from "./parse-column.js";
 
 export type ColumnKind = "numbers" | "categories" | "identifiers" | "dates" | "empty";
 
@@ -26,56 +26,56 @@ const FEWEST_IDS = 20;
 const QUANTITY = /^([<>≤≥~≈]=? ?)?[-+]?\d[\d.,]*( \D{1,12}|[a-zµ°*][^\d]{0,5})?$/;
 
 /** What a column is, for a model. A few words among numbers leave it numbers, so that they are reported. */
-export function kindOf(survey: Survey): ColumnKind {
-  const { words, numberCount, wordCount } = survey;
+export function kindOf(parsed: ParsedColumn): ColumnKind {
+  const { words, numberCount, wordCount } = parsed;
   const present = numberCount + wordCount;
   if (present === 0) return "empty";
-  if (holdsIds(survey)) return "identifiers";
-  if (wordCount === 0) return holdsDateNumbers(survey) ? "dates" : "numbers";
+  if (holdsIds(parsed)) return "identifiers";
+  if (wordCount === 0) return holdsDateNumbers(parsed) ? "dates" : "numbers";
   if (words.filter(({ text }) => DATE.test(text)).length > words.length / 2 && wordCount > numberCount)
     return "dates";
   if (wordCount > present / 5 && isVaried(words.length, wordCount)) {
     const isMeasured = words.filter(({ text }) => QUANTITY.test(text)).length > words.length / 2;
-    return isMeasured || hasFractions(survey.plain) ? "numbers" : "identifiers";
+    return isMeasured || hasFractions(parsed.plain) ? "numbers" : "identifiers";
   }
   if (numberCount >= wordCount) return "numbers";
   // Such as concentrations, most of which read "<LOD".
-  return words.length <= 2 && distinctValues(survey, 20) > words.length + 10 ? "numbers" : "categories";
+  return words.length <= 2 && distinctValues(parsed, 20) > words.length + 10 ? "numbers" : "categories";
 }
 
 /** Fractions under such a heading are a measurement: a refractive index, or an inner diameter. */
-export function isHeadedAsIds(survey: Survey): boolean {
-  const { table, column } = survey;
+export function isHeadedAsIds(parsed: ParsedColumn): boolean {
+  const { table, column } = parsed;
   const isUnnamedFirst = table.header && column === table.columns[0] && column.name === "c1";
   const isNamed = IDENTIFIER_NAME.test(column.name) || NUMBERING_NAME.test(column.name);
-  return (isUnnamedFirst || isNamed) && !hasFractions(survey.plain);
+  return (isUnnamedFirst || isNamed) && !hasFractions(parsed.plain);
 }
 
 /** Ids may repeat. But a few words under `site_id` are categories, and 0 and 1 under `case` are an answer. */
-function holdsIds(survey: Survey): boolean {
-  if (!isHeadedAsIds(survey)) return false;
-  const { column, numberCount, wordCount } = survey;
+function holdsIds(parsed: ParsedColumn): boolean {
+  if (!isHeadedAsIds(parsed)) return false;
+  const { column, numberCount, wordCount } = parsed;
   const fewest = wordCount > 0 ? FEWEST_IDS : /id/i.test(column.name) ? 3 : FEWEST_IDS / 2;
   const enough = Math.min(fewest, Math.max(4, Math.floor(0.9 * (numberCount + wordCount)) + 1));
-  return distinctValues(survey, enough) >= enough;
+  return distinctValues(parsed, enough) >= enough;
 }
 
 /** A spreadsheet that loses a date's format shows the days since 1900. Programs write 20240301. */
-function holdsDateNumbers(survey: Survey): boolean {
-  const { column, plain, spellings, numberCount } = survey;
+function holdsDateNumbers(parsed: ParsedColumn): boolean {
+  const { column, plain, spellings, numberCount } = parsed;
   const areAll = (isDate: (value: number) => boolean) =>
     plain.every((value) => Number.isNaN(value) || isDate(value)) &&
     spellings.every(({ value }) => Number.isNaN(value) || isDate(value));
   const isHeadedAsDates = DATE_NAME.test(column.name) && !/to[\W_]date/i.test(column.name);
   if (isHeadedAsDates && areAll((value) => value > 3000 && value < 73_000)) return true;
   // One measurement in ten of the right size reads as a date by chance, so several are needed.
-  const isProven = () => isHeadedAsDates || (numberCount >= 8 && distinctValues(survey, 3) >= 3);
+  const isProven = () => isHeadedAsDates || (numberCount >= 8 && distinctValues(parsed, 3) >= 3);
   return areAll((value) => COMPACT_DATE.test(String(value))) && isProven();
 }
 
 /** Whether whole numbers count the rows, or are long codes, nearly all different, in a first column without a heading. */
-export function numbersTheRows(survey: Survey): boolean {
-  const { table, column, plain } = survey;
+export function numbersTheRows(parsed: ParsedColumn): boolean {
+  const { table, column, plain } = parsed;
   if (table.rows < FEWEST_IDS) return false;
   const isFirst = column === table.columns[0];
   // A count from 1990 or from 18 is of years.
@@ -86,7 +86,7 @@ export function numbersTheRows(survey: Survey): boolean {
   const areLongCodes =
     !table.header && plain.every((value) => value >= 1000) && plain.some((value) => value % 10);
   if (!isShuffledCounter && !areLongCodes) return false;
-  return distinctValues(survey, table.rows) >= (isShuffledCounter ? 1 : 0.9) * table.rows;
+  return distinctValues(parsed, table.rows) >= (isShuffledCounter ? 1 : 0.9) * table.rows;
 }
 
 export function hasFractions(values: Float64Array): boolean {
@@ -99,7 +99,7 @@ function isVaried(distinct: number, cells: number): boolean {
 }
 
 /** The number of different values, counted no further than `enough`. */
-export function distinctValues({ plain, spellings }: Survey, enough: number): number {
+export function distinctValues({ plain, spellings }: ParsedColumn, enough: number): number {
   const written = spellings.filter(({ kind }) => kind !== "missing" && kind !== "gap");
   const seen = new Set<number | string>(
     written.map(({ text, value }) => (Number.isNaN(value) ? text.toLowerCase() : value)),

@@ -8,11 +8,17 @@ import { noFeatures } from "./choose-features.js";
 import { columnNames, learnEncoding, valuesOf } from "./encoding.js";
 import { columnFinder, noSuchColumn } from "./find-columns.js";
 import { pairFeatures, pairsToMatrix, toMatrix } from "./matrices.js";
+import {
+  checkedFinite,
+  type DesignFacts,
+  type ModelFrame,
+  readModelFrame,
+  type Sample,
+} from "./model-frame.js";
 import type { DesignOptions } from "./options.js";
-import { checkedFinite, readStudy, type Sample, type Study, type StudyFacts } from "./study.js";
 
 /** A table's complete rows, as `fit` and `infer` take them. */
-export interface Design extends StudyFacts, Encoding, Omit<Sample, "rows"> {
+export interface Design extends DesignFacts, Encoding, Omit<Sample, "rows"> {
   readonly X: DenseMatrix | SparseMatrix;
   /** The names of the columns of `X`, such as `gpa` and `rank=2`. */
   readonly termNames: string[];
@@ -24,27 +30,27 @@ export interface Design extends StudyFacts, Encoding, Omit<Sample, "rows"> {
 
 /** Chooses the target and the features, turns them into terms, and drops the incomplete rows. */
 export function designMatrix(table: TableInput, options: DesignOptions = {}): Design {
-  const study = readStudy(table, options);
-  return designOf(study, study.sample, options);
+  const frame = readModelFrame(table, options);
+  return designOf(frame, frame.sample, options);
 }
 
-/** The design of some of a study's rows, prepared from them alone. `zeros` makes room for a dense `X`. */
+/** The design of some of a frame's rows, prepared from them alone. `zeros` makes room for a dense `X`. */
 export function designOf(
-  study: Study,
+  frame: ModelFrame,
   sample: Sample,
   options: DesignOptions,
   zeros?: (length: number) => Float64Array,
 ): Design {
-  const { table } = study;
+  const { table } = frame;
   const encoding = table.pairs
     ? { features: choosePairFeatures(table, table.pairs, options) }
-    : learnEncoding(study, sample, options);
-  const notes = [...study.notes, ...describeEncoding(study, encoding)];
+    : learnEncoding(frame, sample, options);
+  const notes = [...frame.notes, ...describeEncoding(frame, encoding)];
   if (termsOf(encoding).length === 0) throw noFeatures(table, notes);
   const { rows, ...known } = sample;
-  const common = { ...study.facts, ...encoding, ...known, termNames: columnNames(encoding).flat(), notes };
+  const common = { ...frame.facts, ...encoding, ...known, termNames: columnNames(encoding).flat(), notes };
   if (table.pairs) return { ...common, X: pairsToMatrix(table.pairs, encoding.features, rows) };
-  const values = valuesOf(encoding, study, rows);
+  const values = valuesOf(encoding, frame, rows);
   const blocks = encodeTerms(encoding, values);
   for (const [i, term] of (encoding.terms ?? []).entries()) {
     if (term.every(({ value }) => typeof value === "string")) continue;
@@ -54,11 +60,11 @@ export function designOf(
   return { ...common, values, X: toMatrix(joinBlocks(blocks), rows.length, zeros) };
 }
 
-function describeEncoding(study: Study, { features, terms = [] }: Encoding): string[] {
+function describeEncoding(frame: ModelFrame, { features, terms = [] }: Encoding): string[] {
   const kept = new Set(features.map(({ name }) => name));
   const gapped = new Set(terms.flatMap(([{ value, marksMissing }]) => (marksMissing ? [value] : [])));
   return [
-    ...study.features.flatMap(({ name }) =>
+    ...frame.features.flatMap(({ name }) =>
       kept.has(name) ? [] : `Left out ${quote(name)}, which has only one level left.`,
     ),
     ...features.flatMap(({ name, pooled }) =>

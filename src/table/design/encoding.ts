@@ -8,33 +8,33 @@ import { learnBasis, quantile } from "../formula/bases.js";
 import type { TermRequest, VariableRequest } from "../formula/formula.js";
 import { pick, positionsWhere } from "../table.js";
 import type { FeatureColumn } from "./features.js";
+import type { ModelFrame, Sample } from "./model-frame.js";
 import type { DesignOptions } from "./options.js";
-import type { Sample, Study } from "./study.js";
 
 export const MISSING_LEVEL = "(missing)";
 
 /** Learns from `sample` alone. But as in R, the knots of the whole sample also count the rows that were dropped. */
-export function learnEncoding(study: Study, sample: Sample, options: DesignOptions): Encoding {
-  const features = study.features.flatMap((column) =>
+export function learnEncoding(frame: ModelFrame, sample: Sample, options: DesignOptions): Encoding {
+  const features = frame.features.flatMap((column) =>
     column.levels ? learnLevels(column, sample, options) : learnFill(column, sample, options),
   );
   const named = new Map<unknown, Feature>(features.map((feature) => [feature.name, feature]));
-  const columns = new Map(study.features.map(({ name, values }) => [name, values]));
+  const columns = new Map(frame.features.map(({ name, values }) => [name, values]));
   const withBasis = ({ basis: request, ...variable }: VariableRequest): Variable => {
     if (!request) return variable;
-    const all = evaluate(variable.value, (name) => columns.get(name) as Float64Array, study.table.rows);
-    const x = sample === study.sample ? all : pick(all, sample.rows);
+    const all = evaluate(variable.value, (name) => columns.get(name) as Float64Array, frame.table.rows);
+    const x = sample === frame.sample ? all : pick(all, sample.rows);
     const basis = learnBasis(request, sortedFinite(x));
     if (basis) return { ...variable, basis };
     throw new InputError("bad-formula", {
-      at: { file: study.table.name },
+      at: { file: frame.table.name },
       problem: `${variable.name} has too few different values, or its knots are not all different`,
       remedy:
         "Ask for fewer degrees of freedom, or give knots inside the range, as in ns(age, knots = c(30, 50)).",
     });
   };
-  const requests = study.terms.filter((term) => columnsIn(term).every((name) => named.has(name)));
-  const hasIntercept = study.facts.intercept || !!sample.strata || !!options.ordinal;
+  const requests = frame.terms.filter((term) => columnsIn(term).every((name) => named.has(name)));
+  const hasIntercept = frame.facts.intercept || !!sample.strata || !!options.ordinal;
   const allLevels = needAllLevels(requests, (variable) => !!named.get(variable.value)?.levels, hasIntercept);
   const terms: FormulaTerm[] = requests.map((term, i) =>
     term.map((variable, j) => ({
@@ -42,7 +42,7 @@ export function learnEncoding(study: Study, sample: Sample, options: DesignOptio
       ...(allLevels[i][j] && { allLevels: true as const }),
     })),
   );
-  for (const { name, levels, values } of options.impute ? study.features : []) {
+  for (const { name, levels, values } of options.impute ? frame.features : []) {
     if (!levels && named.has(name) && sample.rows.some((row) => Number.isNaN(values[row])))
       terms.push([{ name: `${name}=${MISSING_LEVEL}`, value: name, marksMissing: true }]);
   }
@@ -118,10 +118,10 @@ function needAllLevels(
   );
 }
 
-/** Some rows of a study, with its levels numbered as an encoding has them. A level that it lacks is NaN. */
-export function valuesOf({ features }: Encoding, study: Study, rows: Int32Array): Values {
-  const known = new Map(study.features.map((column) => [column.name, column]));
-  const isWhole = rows === study.sample.rows && rows.length === study.table.rows;
+/** Some rows of a frame, with its levels numbered as an encoding has them. A level that it lacks is NaN. */
+export function valuesOf({ features }: Encoding, frame: ModelFrame, rows: Int32Array): Values {
+  const known = new Map(frame.features.map((column) => [column.name, column]));
+  const isWhole = rows === frame.sample.rows && rows.length === frame.table.rows;
   const columns = features.map((feature) => {
     const { levels = [], values: all } = known.get(feature.name) as FeatureColumn;
     const values = isWhole ? all : pick(all, rows);

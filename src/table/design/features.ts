@@ -9,7 +9,7 @@ import { categoriesOf, checkNoSynonyms, withReference } from "./categories.js";
 import { distinctValues, kindOf } from "./column-kind.js";
 import { findColumn } from "./find-columns.js";
 import type { CellMeanings, DesignOptions } from "./options.js";
-import { checkComputed, numbersOf, type Survey, surveyColumn } from "./survey.js";
+import { checkComputed, numbersOf, type ParsedColumn, parseColumn } from "./parse-column.js";
 
 /** A feature with its value in each row of a table: the number or the level's index, or NaN if missing. */
 export interface FeatureColumn extends Feature {
@@ -37,24 +37,24 @@ const UNUSABLE = {
 
 /** A column as a feature; or nothing, and a note, if it was not asked for and cannot be one. */
 export function readFeature(
-  survey: Survey,
+  parsed: ParsedColumn,
   request: FeatureRequest,
   options: DesignOptions,
   notes: string[],
 ): FeatureColumn | undefined {
-  checkComputed(survey);
-  const { name } = survey.column;
-  const at = { file: survey.table.name, column: name };
-  const found = kindOf(survey);
-  const isWantedNumber = request.listed && survey.wordCount === 0;
+  checkComputed(parsed);
+  const { name } = parsed.column;
+  const at = { file: parsed.table.name, column: name };
+  const found = kindOf(parsed);
+  const isWantedNumber = request.listed && parsed.wordCount === 0;
   const kind = found === "empty" ? found : (request.kind ?? (isWantedNumber ? "numbers" : found));
-  if (kind === "numbers") return readMeasurement(survey, options, notes);
+  if (kind === "numbers") return readMeasurement(parsed, options, notes);
   if (kind === "categories") {
     const declared = request.kind !== undefined;
-    const categories = categoriesOf(survey, { letterCase: options.letterCase, declared }, notes);
-    if (!declared) checkNoSynonyms(survey, categories.levels);
+    const categories = categoriesOf(parsed, { letterCase: options.letterCase, declared }, notes);
+    if (!declared) checkNoSynonyms(parsed, categories.levels);
     if (declared || options.poolRare || categories.levels.length <= MOST_LEVELS)
-      return { name, ...withReference(categories, request.reference, survey) };
+      return { name, ...withReference(categories, request.reference, parsed) };
     throw new InputError("too-many-categories", {
       at,
       problem: `the column has ${categories.levels.length} different values, and each would become a term`,
@@ -69,18 +69,18 @@ export function readFeature(
       remedy: `Leave it out${kind === "empty" ? "" : ", or name it in `categorical` to give each value a term"}.`,
     });
   }
-  const half = Math.ceil(survey.table.rows / 2);
-  const isRepeated = kind === "identifiers" && distinctValues(survey, half) < half;
+  const half = Math.ceil(parsed.table.rows / 2);
+  const isRepeated = kind === "identifiers" && distinctValues(parsed, half) < half;
   const hint = isRepeated ? " If the rows of one id are not independent, name it in `cluster`." : "";
   notes.push(`Left out ${quote(name)}, which ${UNUSABLE[kind]}.${hint}`);
   return undefined;
 }
 
-function readMeasurement(survey: Survey, options: CellMeanings, notes: string[]): FeatureColumn {
-  const { column, spellings, decimal } = survey;
-  const values = numbersOf(survey, { couldBeCategories: true });
+function readMeasurement(parsed: ParsedColumn, options: CellMeanings, notes: string[]): FeatureColumn {
+  const { column, spellings, decimal } = parsed;
+  const values = numbersOf(parsed, { couldBeCategories: true });
   const range = rangeOf(values);
-  checkNoMissingCode(survey, values, range, options);
+  checkNoMissingCode(parsed, values, range, options);
   const example = spellings.find(({ text, value }) => value && unitOf(text));
   const unit = example && unitOf(example.text);
   if (example && unit === "%") {
@@ -102,14 +102,14 @@ export function rangeOf(values: Float64Array): [number, number] {
 }
 
 /** A column's numbers. One such as −999 that lies far from all the others is refused until the user says what it is. */
-export function measurementsOf(survey: Survey, meanings: CellMeanings): Float64Array {
-  const values = numbersOf(survey);
-  checkNoMissingCode(survey, values, rangeOf(values), meanings);
+export function measurementsOf(parsed: ParsedColumn, meanings: CellMeanings): Float64Array {
+  const values = numbersOf(parsed);
+  checkNoMissingCode(parsed, values, rangeOf(values), meanings);
   return values;
 }
 
 function checkNoMissingCode(
-  { table, column }: Survey,
+  { table, column }: ParsedColumn,
   values: Float64Array,
   extremes: readonly number[],
   { notMissing = [] }: CellMeanings,
@@ -134,9 +134,9 @@ function checkNoMissingCode(
 /** A column's numbers or words, as a model would see them, with `null` for what is missing. */
 export function columnValues(input: TableInput, name: string, options: CellMeanings = {}): (Level | null)[] {
   const table = toTable(input);
-  const survey = surveyColumn(table, findColumn(table, name), options);
-  if (kindOf(survey) === "numbers")
-    return Array.from(numbersOf(survey), (value) => (Number.isNaN(value) ? null : value));
-  const { levels, values } = categoriesOf(survey, options, []);
+  const parsed = parseColumn(table, findColumn(table, name), options);
+  if (kindOf(parsed) === "numbers")
+    return Array.from(numbersOf(parsed), (value) => (Number.isNaN(value) ? null : value));
+  const { levels, values } = categoriesOf(parsed, options, []);
   return Array.from(values, (index) => levels[index] ?? null);
 }

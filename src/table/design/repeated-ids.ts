@@ -1,8 +1,8 @@
 import { columnsIn } from "../../score/expression.js";
 import { type Column, cellAt, pick, positionsWhere } from "../table.js";
 import { hasFractions, isHeadedAsIds } from "./column-kind.js";
+import { keyReader, type ParsedColumn } from "./parse-column.js";
 import type { Roles } from "./roles.js";
-import { keyReader, type Survey } from "./survey.js";
 
 /** A column whose values repeat, and never with two outcomes. Its groups, not the rows, are then the sample. */
 export interface RepeatedIds {
@@ -20,7 +20,7 @@ export function findRepeatedIds(
   { terms, listed, categorical, others }: Roles,
   keys: readonly string[],
   outcomes: Float64Array,
-  survey: (column: Column) => Survey,
+  parsed: (column: Column) => ParsedColumn,
 ): RepeatedIds | undefined {
   const rows = positionsWhere(outcomes.length, (row) => !Number.isNaN(outcomes[row]));
   const y = pick(outcomes, rows);
@@ -29,7 +29,7 @@ export function findRepeatedIds(
   );
   return others
     .filter(({ name }) => !wanted.has(name))
-    .flatMap((column) => repeatsLikeAnId(survey(column), rows, y, keys.includes(column.name)) ?? [])
+    .flatMap((column) => repeatsLikeAnId(parsed(column), rows, y, keys.includes(column.name)) ?? [])
     .sort((a, b) => a.groups - b.groups)[0];
 }
 
@@ -39,16 +39,16 @@ export function findRepeatedIds(
  * under a heading of ids, or if the rows of each lie together.
  */
 function repeatsLikeAnId(
-  survey: Survey,
+  parsed: ParsedColumn,
   rows: Int32Array,
   y: ArrayLike<number>,
   isKey: boolean,
 ): RepeatedIds | undefined {
-  const { column, wordCount, numberCount } = survey;
+  const { column, wordCount, numberCount } = parsed;
   const areNumbers = numberCount >= wordCount;
-  if (areNumbers && !isKey && hasFractions(survey.plain)) return undefined;
-  const isNamed = isKey || isHeadedAsIds(survey);
-  const keyAt = keyReader(survey);
+  if (areNumbers && !isKey && hasFractions(parsed.plain)) return undefined;
+  const isNamed = isKey || isHeadedAsIds(parsed);
+  const keyAt = keyReader(parsed);
   const groups = new Map<unknown, { outcome: number; size: number }>();
   for (let i = 0; i < rows.length; i++) {
     const key = keyAt(rows[i]);

@@ -8,7 +8,7 @@ import type { Column, Table } from "../table.js";
 import { measurementsOf } from "./features.js";
 import { columnFinder, findColumns, noSuchColumn } from "./find-columns.js";
 import type { DesignOptions } from "./options.js";
-import type { Survey } from "./survey.js";
+import type { ParsedColumn } from "./parse-column.js";
 import { guessTarget } from "./target.js";
 
 export interface Roles {
@@ -29,23 +29,15 @@ export interface Roles {
   readonly others: Column[];
 }
 
-const OF_COLUMNS = [
-  "formula",
-  "categorical",
-  "reference",
-  "weights",
-  "offset",
-  "trials",
-  "strata",
-  "cluster",
-] as const;
+const COLUMN_ROLES = ["trials", "offset", "strata", "cluster"] as const;
+const OF_COLUMNS = ["formula", "categorical", "reference", "weights", ...COLUMN_ROLES] as const;
 
 /** `keys` are the columns that a second table was joined by. */
 export function assignRoles(
   table: Table,
   keys: readonly string[],
   options: DesignOptions,
-  survey: (column: Column) => Survey,
+  parsed: (column: Column) => ParsedColumn,
   notes: string[],
 ): Roles {
   if (table.pairs) return pairRoles(table, options);
@@ -55,13 +47,9 @@ export function assignRoles(
   const names = (list?: readonly string[]) => findColumns(table, list).map(({ name }) => name);
   const computed = (name: string, value: Expression): Column => {
     if (typeof value === "string") return column(value);
-    const numbers = evaluate(value, (source) => measurementsOf(survey(column(source)), options), table.rows);
-    return {
-      name,
-      numbers,
-      codes: Int32Array.from(numbers, (cell) => Number(Number.isNaN(cell))),
-      texts: [""],
-    };
+    const numbers = evaluate(value, (source) => measurementsOf(parsed(column(source)), options), table.rows);
+    const codes = Int32Array.from(numbers, (cell) => Number(Number.isNaN(cell)));
+    return { name, numbers, codes, texts: [""] };
   };
 
   const formula =
@@ -91,7 +79,7 @@ export function assignRoles(
   const free = table.columns.filter(({ name }) => !taken.has(name) && !excluded.has(name));
 
   const named = response ? computed(response.name, response.value) : optional(options.target);
-  const target = named ?? guessTarget(table, free, survey);
+  const target = named ?? guessTarget(table, free, parsed);
   if (!named) notes.push(`The target is the last column, ${quote(target.name)}; \`target\` chooses another.`);
   const listed = formula?.named ?? new Set(names(options.features));
   const unwanted = new Set(names(options.exclude));
@@ -131,14 +119,12 @@ function raise(error: Error): never {
 
 function checkSaidOnce(formula: Formula | undefined, options: DesignOptions): void {
   const inFormula = { ...formula, trials: formula?.failures };
-  const twice = (["trials", "offset", "strata", "cluster"] as const).find(
-    (name) => options[name] !== undefined && inFormula[name] !== undefined,
-  );
-  if (twice)
-    throw new InputError("bad-option", {
-      problem: `\`${twice}\` is in the formula too`,
-      remedy: "Give it once.",
-    });
+  const twice = COLUMN_ROLES.find((name) => options[name] !== undefined && inFormula[name] !== undefined);
+  if (!twice) return;
+  throw new InputError("bad-option", {
+    problem: `\`${twice}\` is in the formula too`,
+    remedy: "Give it once.",
+  });
 }
 
 function pairRoles(table: Table, options: DesignOptions): Roles {

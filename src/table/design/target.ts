@@ -7,7 +7,7 @@ import { type Categories, categoriesOf, checkNoSynonyms, keepRows, withReference
 import { distinctValues, hasFractions, kindOf } from "./column-kind.js";
 import { type FeatureColumn, measurementsOf, rangeOf } from "./features.js";
 import type { DesignOptions } from "./options.js";
-import { numbersOf, type Survey } from "./survey.js";
+import { numbersOf, type ParsedColumn } from "./parse-column.js";
 
 /** More different numbers than this are a measurement, and more different words are names. */
 const MOST_CLASSES = 100;
@@ -28,17 +28,17 @@ export interface Outcome {
 export function guessTarget(
   table: Table,
   free: readonly Column[],
-  survey: (column: Column) => Survey,
+  parsed: (column: Column) => ParsedColumn,
 ): Column {
   const last = free.at(-1);
-  const isText = (column: Column) => kindOf(survey(column)) === "categories";
-  if (last && (distinctValues(survey(last), 3) === 2 || (isText(last) && free.filter(isText).length === 1)))
+  const isText = (column: Column) => kindOf(parsed(column)) === "categories";
+  if (last && (distinctValues(parsed(last), 3) === 2 || (isText(last) && free.filter(isText).length === 1)))
     return last;
 
   const candidates = free
     .map((column) => ({
       name: column.name,
-      values: distinctValues(survey(column), MOST_CANDIDATE_CLASSES + 1),
+      values: distinctValues(parsed(column), MOST_CANDIDATE_CLASSES + 1),
     }))
     .filter(({ values }) => values >= 2 && values <= MOST_CANDIDATE_CLASSES)
     .sort((a, b) => a.values - b.values);
@@ -60,33 +60,33 @@ interface TargetRoles {
 
 /** The target's classes; or, without `levels`, its counts or shares of successes. */
 export function readTarget(
-  survey: Survey,
+  parsed: ParsedColumn,
   roles: TargetRoles,
   options: DesignOptions,
   notes: string[],
 ): FeatureColumn {
-  const { name } = survey.column;
-  if (roles.trials) return { name, values: numbersOf(survey) };
+  const { name } = parsed.column;
+  if (roles.trials) return { name, values: numbersOf(parsed) };
   const reference = roles.categorical.get(name);
   const declared = roles.categorical.has(name) && reference === undefined;
   const areClassesNamed = options.positive !== undefined || options.ordinal !== undefined;
   // A word among 0s and 1s is a slip, not a third class.
-  if (!declared && kindOf(survey) === "numbers" && survey.numberCount > 2 * survey.wordCount) {
-    const values = measurementsOf(survey, options);
-    if (!areClassesNamed && areShares(values) && distinctValues(survey, 3) > 2) {
+  if (!declared && kindOf(parsed) === "numbers" && parsed.numberCount > 2 * parsed.wordCount) {
+    const values = measurementsOf(parsed, options);
+    if (!areClassesNamed && areShares(values) && distinctValues(parsed, 3) > 2) {
       if (roles.weights) return { name, values };
       throw new InputError("shares-without-trials", {
-        at: { file: survey.table.name, column: name },
+        at: { file: parsed.table.name, column: name },
         problem: "these look like shares of successes, not classes",
         remedy:
           "Name the column of trials with `trials`. If they are classes, name this column in `categorical`.",
       });
     }
   }
-  if (!declared && !areClassesNamed) checkHoldsClasses(survey);
-  const categories = categoriesOf(survey, { letterCase: options.letterCase, declared }, notes);
-  if (!declared) checkNoSynonyms(survey, categories.levels, true);
-  return { name, ...withReference(categories, reference, survey) };
+  if (!declared && !areClassesNamed) checkHoldsClasses(parsed);
+  const categories = categoriesOf(parsed, { letterCase: options.letterCase, declared }, notes);
+  if (!declared) checkNoSynonyms(parsed, categories.levels, true);
+  return { name, ...withReference(categories, reference, parsed) };
 }
 
 function areShares(values: Float64Array): boolean {
@@ -95,13 +95,13 @@ function areShares(values: Float64Array): boolean {
 }
 
 /** Refuses a target that is a measurement or a name, before each of its values becomes a class. */
-function checkHoldsClasses(survey: Survey): void {
-  const distinct = distinctValues(survey, MOST_CLASSES + 1);
-  const isMeasured = distinct > 10 && hasFractions(survey.plain);
-  const isVaried = distinct > MOST_CLASSES || (distinct >= 10 && distinct > survey.table.rows / 2);
+function checkHoldsClasses(parsed: ParsedColumn): void {
+  const distinct = distinctValues(parsed, MOST_CLASSES + 1);
+  const isMeasured = distinct > 10 && hasFractions(parsed.plain);
+  const isVaried = distinct > MOST_CLASSES || (distinct >= 10 && distinct > parsed.table.rows / 2);
   if (!isMeasured && !isVaried) return;
   throw new InputError("too-many-classes", {
-    at: { file: survey.table.name, column: survey.column.name },
+    at: { file: parsed.table.name, column: parsed.column.name },
     problem: `with ${distinct > MOST_CLASSES ? `over ${MOST_CLASSES}` : distinct} different values, this looks like measurements or names, not classes`,
     remedy:
       "Choose another `target`. If it counts successes, name the `trials`. If these are classes, name the column in `categorical` too.",
@@ -113,15 +113,15 @@ export function outcomeOf(
   { levels, values }: FeatureColumn,
   rows: Int32Array,
   counts: Pick<Outcome, "trials" | "weights">,
-  survey: Survey,
+  parsed: ParsedColumn,
   { positive, ordinal }: DesignOptions,
   notes: string[],
 ): Outcome {
-  if (!levels) return successesOf(pick(values, rows), rows, counts, survey);
-  const { table, column } = survey;
+  if (!levels) return successesOf(pick(values, rows), rows, counts, parsed);
+  const { table, column } = parsed;
   const at = { file: table.name, column: column.name };
   const present = keepRows({ levels, values }, rows);
-  const { levels: classes, values: indexes } = ordinal ? inOrder(present, ordinal, survey) : present;
+  const { levels: classes, values: indexes } = ordinal ? inOrder(present, ordinal, parsed) : present;
   if (classes.length < 2) {
     throw new InputError("one-class", {
       at,
@@ -163,7 +163,7 @@ export function outcomeOf(
 function inOrder(
   { levels, values }: Categories,
   order: readonly Level[] | true,
-  { table, column }: Survey,
+  { table, column }: ParsedColumn,
 ): Categories {
   const listed =
     order === true ? levels.filter((level) => typeof level === "number").sort((a, b) => a - b) : order;
@@ -188,7 +188,7 @@ function successesOf(
   given: Float64Array,
   rows: Int32Array,
   counts: Pick<Outcome, "trials" | "weights">,
-  { table, column }: Survey,
+  { table, column }: ParsedColumn,
 ): Outcome {
   const trials = (counts.trials ?? counts.weights) as Float64Array;
   // A share that was rounded to two decimals still names its count exactly, unless the trials are many.

@@ -28,7 +28,6 @@ export interface Formula {
   readonly named: ReadonlySet<string>;
   /** The terms, given the columns that a dot stands for. */
   readonly terms: (others: readonly string[]) => TermRequest[];
-  readonly hasDot: boolean;
 }
 
 const MOST_TERMS = 20_000;
@@ -47,10 +46,7 @@ export function parseFormula(source: string, resolve: (name: string) => string):
   const [left, right] = tree.operands;
   const factors = new Map<string, Level | undefined>();
   const named = new Set<string>();
-  const found: Writable<Pick<Formula, "intercept" | "offset" | "strata" | "cluster" | "hasDot">> = {
-    intercept: true,
-    hasDot: false,
-  };
+  const found: Writable<Pick<Formula, "intercept" | "offset" | "strata" | "cluster">> = { intercept: true };
   const use = (name: string) => {
     named.add(resolve(name));
     return resolve(name);
@@ -86,10 +82,7 @@ export function parseFormula(source: string, resolve: (name: string) => string):
       found.intercept = (node.value === 1) === sign > 0;
       return () => [];
     }
-    if (node.text === ".") {
-      found.hasDot = true;
-      return (others) => others.map((name) => termOf({ name, value: name }));
-    }
+    if (node.text === ".") return (others) => others.map((name) => termOf({ name, value: name }));
     if (isCall(node, "offset", "strata", "cluster")) {
       const value = expressionOf(argumentsOf(node, ["x"])[0], use);
       if (node.name === "offset")

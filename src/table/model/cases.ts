@@ -1,8 +1,8 @@
-// Outcomes beside their probabilities: what metrics, curves and charts are made from.
+// CaseLabels beside their probabilities: what metrics, curves and charts are made from.
 import { classificationMetrics, expandTrials, type Metrics } from "../../logistic/index.js";
 import type { TableModel } from "../../score/model.js";
 import type { Design } from "../design/design.js";
-import type { Sample } from "../design/study.js";
+import type { Sample } from "../design/model-frame.js";
 import { pick, positionsWhere } from "../table.js";
 
 export interface Cases {
@@ -15,9 +15,9 @@ export interface Cases {
   readonly rows: Int32Array;
 }
 
-export type Outcomes = Omit<Cases, "probabilities">;
+export type CaseLabels = Omit<Cases, "probabilities">;
 
-export function outcomesOf({ X, y, trials, weights }: Design): Outcomes {
+export function caseLabelsOf({ X, y, trials, weights }: Design): CaseLabels {
   if (!trials) return { y: Int32Array.from(y), weights, rows: positionsWhere(y.length, () => true) };
   const expanded = expandTrials(X, y, { trials, weights });
   return {
@@ -27,10 +27,10 @@ export function outcomesOf({ X, y, trials, weights }: Design): Outcomes {
   };
 }
 
-/** Those of some cases that have a weight, as a sample of the study. */
+/** Those of some cases that have a weight, as a sample of the frame. */
 export function sampleOf(
   whole: Sample,
-  { y, rows }: Outcomes,
+  { y, rows }: CaseLabels,
   weights: Float64Array,
 ): Sample & { places: Int32Array } {
   const kept = positionsWhere(y.length, (i) => weights[i] > 0);

@@ -2,6 +2,7 @@
 import { InputError } from "../../core/input-error.js";
 import { quote, quoteList } from "../../core/wording.js";
 import {
+  areSamplingWeights,
   crossValidate,
   expandTrials,
   gradientAscent,
@@ -14,7 +15,7 @@ import {
 import { levelFinder } from "../../score/cells.js";
 import type { Design } from "../design/design.js";
 import type { FitTableOptions } from "./fit-options.js";
-import { toOriginalUnits, toUnitSpread } from "./unit-spread.js";
+import { standardize, toOriginalUnits } from "./standardize.js";
 
 export interface PenaltyChoice {
   readonly folds: number;
@@ -36,13 +37,12 @@ export interface Estimates {
 
 export function estimate(design: Design, options: FitTableOptions): Estimates & { solution: Model } {
   if (options.solver) return climb(design, options);
-  const { y, termNames, weights } = design;
+  const { y, termNames } = design;
   const { cv: folds, level, intervals } = options;
   const hasPenalty = Number(options.l1) > 0 || Number(options.l2) > 0;
   const standardized =
     folds === undefined ? !!options.standardize && hasPenalty : (options.standardize ?? true);
-  const cases = design.trials?.map((trials, row) => trials * (weights?.[row] ?? 1)) ?? weights;
-  const scaled = standardized ? toUnitSpread(design.X, cases) : undefined;
+  const scaled = standardized ? standardize(design.X, caseWeights(design)) : undefined;
   const X = scaled?.X ?? design.X;
   const crossValidation = folds === undefined ? undefined : choosePenalty({ ...design, X }, folds, options);
   const { l1 = 0, l2 = 0 } = crossValidation ?? options;
@@ -58,37 +58,25 @@ export function estimate(design: Design, options: FitTableOptions): Estimates & 
 export function modelOptions(design: Design, options: FitTableOptions): InferOptions {
   const { weights, offsets, trials, strata, clusters, classes } = design;
   const { firth, robust, weightKind } = options;
+  const ofRows = { weights, offsets, trials, strata, clusters };
   const ordinal = options.ordinal && classes.map((_, index) => index);
   const intercept = design.intercept ? undefined : false;
   const classWeights = weightsByIndex(options.classWeights, design);
-  return {
-    weights,
-    offsets,
-    trials,
-    strata,
-    clusters,
-    ordinal,
-    intercept,
-    classWeights,
-    firth,
-    robust,
-    weightKind,
-  };
+  return { ...ofRows, ordinal, intercept, classWeights, firth, robust, weightKind };
 }
 
 /** Whether weights say how many people of a population each row stands for, and so do not count observations. */
-export function hasSamplingWeights(
-  { weights }: Pick<Design, "weights">,
-  { weightKind }: FitTableOptions,
-): boolean {
-  return weightKind ? weightKind === "sampling" : weights?.every(Number.isInteger) === false;
+export function hasSamplingWeights({ weights }: Design, { weightKind }: FitTableOptions): boolean {
+  return areSamplingWeights({ weights, weightKind });
+}
+
+/** How many cases each row stands for, unless that is 1. */
+export function caseWeights({ trials, weights }: Design): Float64Array | undefined {
+  return trials?.map((count, row) => count * (weights?.[row] ?? 1)) ?? weights;
 }
 
 /** The groups of rows that no fold may part. */
-export function foldGroups(
-  design: Pick<Design, "clusters" | "strata" | "idGroups" | "weights">,
-  options: FitTableOptions,
-) {
+export function foldGroups(design: Design, options: FitTableOptions) {
   const alone = hasSamplingWeights(design, options) ? design.weights?.map((_, row) => row) : undefined;
   return design.clusters ?? design.strata ?? design.idGroups ?? alone;
 }
@@ -101,8 +89,8 @@ function choosePenalty(design: Design, folds: number, options: FitTableOptions):
   const { X, y, weights, offsets } = expanded ?? design;
   const ofRows = foldGroups(design, options);
   const groups = ofRows && expanded ? Array.from(expanded.rows, (row) => ofRows[row]) : ofRows;
-  const { l1Ratio, seed } = options;
-  const settings = { weights, offsets, classWeights, intercept, groups, folds, l1Ratio, seed };
+  const { l1Ratio, seed, weightKind } = options;
+  const settings = { weights, weightKind, offsets, classWeights, intercept, groups, folds, l1Ratio, seed };
   const { l1, l2, logLoss, standardError } = crossValidate(X, y, settings);
   return { folds, l1, l2, logLoss, standardError };
 }

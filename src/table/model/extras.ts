@@ -1,5 +1,5 @@
 // What a paper needs besides the coefficients. Each is null where it does not apply, or was not worth its time.
-import { calibrationCurve, diagnostics, doseAt, type Inference, rocCurve } from "../../logistic/index.js";
+import { diagnostics, doseAt, type Inference, rocCurve } from "../../logistic/index.js";
 import { termsOf } from "../../score/terms.js";
 import { termGroups } from "../design/encoding.js";
 import { pick } from "../table.js";
@@ -77,18 +77,15 @@ export function extrasOf(fit: TableFit, brief: boolean) {
 export function rocOf({ y, probabilities, weights, rows }: Cases, { design, options }: TableFit) {
   const groups = foldGroups(design, options);
   const clusters = groups && pick(groups, rows);
-  const { auc, standardError, interval, youden } = rocCurve(y, probabilities, {
-    weights,
-    clusters,
-    level: options.level,
-  });
-  return design.repeatedIds
-    ? { auc, standardError: null, interval: null, youden }
-    : { auc, standardError, interval, youden };
-}
-
-export function calibrationOf({ y, probabilities, weights }: Cases) {
-  return calibrationCurve(y, probabilities, { weights });
+  const { level } = options;
+  const { auc, standardError, interval, youden } = rocCurve(y, probabilities, { weights, clusters, level });
+  return {
+    auc,
+    standardError,
+    interval,
+    youden,
+    ...(design.repeatedIds && { standardError: null, interval: null }),
+  };
 }
 
 /** Youden's cut-off in the predictor's own unit: the event is called at `value`, and above or below it. */
@@ -96,29 +93,18 @@ function cutoffOf(predictor: Float64Array, { fitted: { y, weights, rows }, desig
   const [{ name: column, fill }] = design.features;
   const x = pick(predictor, rows).map((value) => (Number.isNaN(value) ? Number(fill) : value));
   const rising = rocCurve(y, x, { weights });
-  const sign = Number(rising.auc) >= 0.5 ? 1 : -1;
-  const { youden } =
-    sign > 0
-      ? rising
-      : rocCurve(
-          y,
-          x.map((value) => -value),
-          { weights },
-        );
-  if (!youden || youden.threshold === null) return null;
-  const { threshold, sensitivity, specificity } = youden;
+  const sign = rising.auc >= 0.5 ? 1 : -1;
+  const scores = x.map((value) => sign * value);
+  const { threshold, sensitivity, specificity } = (sign > 0 ? rising : rocCurve(y, scores, { weights }))
+    .youden;
   const direction = sign > 0 ? ("above" as const) : ("below" as const);
   return { column, value: sign * threshold + 0, unit: unit ?? null, direction, sensitivity, specificity };
 }
 
 function diagnosticsOf({ design, rowNumbers, options }: TableFit, inference: Inference) {
   const { X, y, weights, offsets, trials } = design;
-  const { gvif, hosmerLemeshow, ...ofRows } = diagnostics(inference, X, y, {
-    weights,
-    offsets,
-    trials,
-    terms: termGroups(design),
-  });
+  const settings = { weights, weightKind: options.weightKind, offsets, trials, terms: termGroups(design) };
+  const { gvif, hosmerLemeshow, ...ofRows } = diagnostics(inference, X, y, settings);
   const { leverage, cooksDistance, pearsonResiduals, devianceResiduals } = ofRows;
   const influential = [...rowNumbers.keys()]
     .sort((a, b) => Number(cooksDistance[b]) - Number(cooksDistance[a]))

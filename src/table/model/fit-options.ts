@@ -2,7 +2,7 @@ import { InputError } from "../../core/input-error.js";
 import { checkOption, checkOptionNames, type InferOptions } from "../../logistic/index.js";
 import type { Design } from "../design/design.js";
 import type { DesignOptions } from "../design/options.js";
-import { findConflict } from "./option-conflicts.js";
+import { findTableConflict } from "./option-conflicts.js";
 
 /** What `summarizeFit` adds. Each is there by default unless the table is so large that it would be slow. */
 export interface ExtraOptions {
@@ -45,50 +45,29 @@ type Name = keyof FitTableOptions;
 
 const LISTS: readonly Name[] = ["features", "exclude", "categorical", "missing", "notMissing", "doseAt"];
 const COLUMNS: readonly Name[] = ["formula", "target", "weights", "offset", "trials", "strata", "cluster"];
-const NAMES: readonly Name[] = [
-  ...LISTS,
-  ...COLUMNS,
-  ...([
-    "join",
-    "by",
-    "where",
-    "letterCase",
-    "positive",
-    "reference",
-    "ordinal",
-    "impute",
-    "poolRare",
-  ] as const),
-  ...(["l1", "l2", "firth", "cv", "l1Ratio", "standardize", "classWeights", "threshold", "seed"] as const),
-  ...(["robust", "independent", "weightKind", "level", "intervals", "validate"] as const),
-  ...(["termTests", "marginalEffects", "roc", "diagnostics", "solver", "learningRate", "epochs"] as const),
-];
+const ROWS: readonly Name[] = ["join", "by", "where", "letterCase", "impute", "poolRare"];
+const CLASSES: readonly Name[] = ["positive", "reference", "ordinal", "classWeights", "threshold"];
+const PENALTIES: readonly Name[] = ["l1", "l2", "firth", "cv", "l1Ratio", "standardize", "seed"];
+const ERRORS: readonly Name[] = ["robust", "independent", "weightKind", "level", "intervals"];
+const EXTRAS: readonly Name[] = ["validate", "termTests", "marginalEffects", "roc", "diagnostics"];
+const TEXTBOOK: readonly Name[] = ["solver", "learningRate", "epochs"];
+
 export function checkFitOptions(options: FitTableOptions): void {
-  checkOptionNames(options, NAMES);
+  checkOptionNames(options, [LISTS, COLUMNS, ROWS, CLASSES, PENALTIES, ERRORS, EXTRAS, TEXTBOOK].flat());
   const check = (name: Name, isRight: (value: unknown) => boolean, rule: string) =>
     checkOption(name, options[name], options[name] === undefined || isRight(options[name]), rule);
   const isCount = (value: unknown) => Number.isInteger(value) && Number(value) >= 2;
+  const isRecord = (value: unknown) => typeof value === "object" && !Array.isArray(value);
+  const isSolver = (value: unknown) => value === "gradient-descent" || value === "gradient-ascent";
   for (const name of LISTS) check(name, Array.isArray, "an array");
   for (const name of COLUMNS) check(name, (value) => typeof value === "string", "a string");
-  for (const name of ["reference", "where"] as const)
-    check(
-      name,
-      (value) => typeof value === "object" && !Array.isArray(value),
-      'an object such as { race: "white" }',
-    );
+  check("reference", isRecord, 'an object such as { race: "white" }');
+  check("where", isRecord, 'an object such as { class: "udder" }');
   check("ordinal", (value) => value === true || Array.isArray(value), "an array of the classes, or true");
   check("poolRare", isCount, "a whole number from 2 up");
-  check(
-    "validate",
-    (value) => typeof value === "boolean" || isCount(value),
-    "a whole number from 2 up, or true",
-  );
-  check(
-    "solver",
-    (value) => /^gradient-(de|a)scent$/.test(String(value)),
-    '"gradient-descent" or "gradient-ascent"',
-  );
-  const problem = findConflict({ ...options });
+  check("validate", (value) => typeof value === "boolean" || isCount(value), "true, or 2 or more folds");
+  check("solver", isSolver, '"gradient-descent" or "gradient-ascent"');
+  const problem = findTableConflict({ ...options });
   if (problem) throw new InputError("bad-option", { problem, remedy: "Leave it out." });
 }
 

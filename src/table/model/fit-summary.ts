@@ -1,8 +1,14 @@
 import { sum } from "../../core/sum.js";
-import { bareEstimate, compareLabels, type Metrics, type Term } from "../../logistic/index.js";
+import {
+  bareEstimate,
+  calibrationCurve,
+  compareLabels,
+  type Metrics,
+  type Term,
+} from "../../logistic/index.js";
 import type { Level, TableModel } from "../../score/model.js";
 import { hasSamplingWeights } from "./estimate.js";
-import { calibrationOf, extrasOf, rocOf } from "./extras.js";
+import { extrasOf, rocOf } from "./extras.js";
 import type { TableFit } from "./fit-table.js";
 
 export interface SummaryOptions {
@@ -87,24 +93,19 @@ function hasOneCaseInEachSet({ design: { strata, y } }: TableFit): boolean {
 
 function describeMetrics(metrics: Metrics, { classes, threshold }: TableModel) {
   const { logLoss, accuracy, precision, recall, f1, rocAuc, brier, confusion } = metrics;
+  const scores = { logLoss, accuracy, precision, recall, f1, rocAuc, brier, confusion };
   return {
     classes,
     classSizes: confusion.map(sum),
     threshold: classes.length === 2 ? threshold : null,
-    logLoss,
-    accuracy,
-    precision,
-    recall,
-    f1,
-    rocAuc,
-    brier,
-    confusion,
+    ...scores,
   };
 }
 
 function describeHeldOut(fit: TableFit) {
   const { heldOut, model, design } = fit;
   if (!heldOut) return null;
+  const { y, probabilities, weights } = heldOut.cases;
   const isBinary = model.classes.length === 2;
   return {
     ...describeMetrics(heldOut.metrics, model),
@@ -112,6 +113,6 @@ function describeHeldOut(fit: TableFit) {
     keptTogether: design.clusterColumn ?? design.strataColumn ?? design.repeatedIds?.column ?? null,
     unscored: heldOut.unscored,
     roc: isBinary ? rocOf(heldOut.cases, fit) : null,
-    calibration: isBinary ? calibrationOf(heldOut.cases) : null,
+    calibration: isBinary ? calibrationCurve(y, probabilities, { weights }) : null,
   };
 }

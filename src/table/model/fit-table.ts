@@ -6,10 +6,10 @@ import { allocateLargeZeros } from "../../kernels/threads.js";
 import { bareEstimate, type Inference, type Metrics, predictProba } from "../../logistic/index.js";
 import type { TableModel } from "../../score/model.js";
 import { type Design, designOf } from "../design/design.js";
-import { readStudy, type Study } from "../design/study.js";
+import { type ModelFrame, readModelFrame } from "../design/model-frame.js";
 import type { TableInput } from "../from-objects.js";
 import { cellAt, pick } from "../table.js";
-import { type Cases, caseProbabilities, metricsOf, outcomesOf } from "./cases.js";
+import { type Cases, caseLabelsOf, caseProbabilities, metricsOf } from "./cases.js";
 import { type Estimates, estimate, hasSamplingWeights } from "./estimate.js";
 import { checkFitOptions, checkOptionsSuitDesign, type FitTableOptions } from "./fit-options.js";
 import { probabilitiesIn, toTableModel } from "./table-model.js";
@@ -38,24 +38,24 @@ export interface TableFit extends Estimates {
 /** Fits a table's classes to its other columns, with the statistics that `thermologit fit` prints. */
 export function fitTable(table: TableInput, options: FitTableOptions = {}): TableFit {
   checkFitOptions(options);
-  const study = readStudy(table, options);
+  const frame = readModelFrame(table, options);
   return withScratch(() => {
     // The solver reads X where it is built. A copy that outlives the scratch is made only if it is asked for.
-    const fit = fitDesign(study, designOf(study, study.sample, options, allocateLargeZeros), options);
-    const get = once(() => designOf(study, study.sample, options).X);
+    const fit = fitDesign(frame, designOf(frame, frame.sample, options, allocateLargeZeros), options);
+    const get = once(() => designOf(frame, frame.sample, options).X);
     return { ...fit, design: Object.defineProperty({ ...fit.design }, "X", { get }) };
   });
 }
 
-function fitDesign(study: Study, design: Design, options: FitTableOptions): TableFit {
-  checkOptionsSuitDesign(options, design, study.table.name);
-  const unit = unitOfPredictor(design, study);
+function fitDesign(frame: ModelFrame, design: Design, options: FitTableOptions): TableFit {
+  checkOptionsSuitDesign(options, design, frame.table.name);
+  const unit = unitOfPredictor(design, frame);
   const { solution, ...estimates } = estimate(design, options);
   const isOverconfident = design.repeatedIds && estimates.inference?.intervalMethod;
   const inference =
     estimates.inference && isOverconfident ? withoutErrors(estimates.inference) : estimates.inference;
-  const model = toTableModel({ solution, inference }, design, study.table, options);
-  const fitted = fittedCases(model, study, design, options);
+  const model = toTableModel({ solution, inference }, design, frame.table, options);
+  const fitted = fittedCases(model, frame, design, options);
   const { join: _, ...plainOptions } = options;
   return {
     ...estimates,
@@ -63,10 +63,10 @@ function fitDesign(study: Study, design: Design, options: FitTableOptions): Tabl
     family: familyOf(model),
     model,
     design,
-    rowNumbers: pick(study.table.rowNumbers, study.sample.rows),
+    rowNumbers: pick(frame.table.rowNumbers, frame.sample.rows),
     fitted,
     metrics: metricsOf(fitted, model),
-    heldOut: options.validate ? validate(study, design, model, options) : undefined,
+    heldOut: options.validate ? validate(frame, design, model, options) : undefined,
     unit,
     notes: isOverconfident ? [repeatedIdsNote(design.repeatedIds, design)] : [],
     options: plainOptions,
@@ -78,11 +78,11 @@ function familyOf({ strata, cutpoints, classes }: TableModel): Family {
   return cutpoints ? "ordinal" : classes.length > 2 ? "multinomial" : "binomial";
 }
 
-function fittedCases(model: TableModel, study: Study, design: Design, options: FitTableOptions): Cases {
-  const { y, rows, weights } = outcomesOf(design);
+function fittedCases(model: TableModel, frame: ModelFrame, design: Design, options: FitTableOptions): Cases {
+  const { y, rows, weights } = caseLabelsOf(design);
   const probabilities =
     design.strata || design.trials
-      ? caseProbabilities(probabilitiesIn(model, study, study.sample), rows, model.classes.length)
+      ? caseProbabilities(probabilitiesIn(model, frame, frame.sample), rows, model.classes.length)
       : predictProba(model, design.X, { offsets: design.offsets });
   if (!weights || !hasSamplingWeights(design, options)) return { y, rows, weights, probabilities };
   // Scaled to a mean of 1, sampling weights make a confusion table that adds up to the number of rows.
@@ -124,7 +124,7 @@ const DEGREES = new Map<unknown, string>([
 ]);
 
 /** Refuses temperatures in several units, and gives the unit of the one predictor. */
-function unitOfPredictor({ features }: Design, { table, sample }: Study): string | undefined {
+function unitOfPredictor({ features }: Design, { table, sample }: ModelFrame): string | undefined {
   const column = table.columns.find(({ name }) => name === "unit");
   const temperature = features.find(({ name }) => TEMPERATURE.test(name));
   const units =

@@ -5,14 +5,15 @@ import type { Feature } from "../../score/model.js";
 import { encodeTerms, termsOf, type Values } from "../../score/terms.js";
 import type { Design } from "../design/design.js";
 import { termGroups } from "../design/encoding.js";
+import { caseWeights } from "./estimate.js";
 
 /** A central difference over this share of the range is right to about ten digits. */
 const STEP = 1e-5;
 
 /** A category, or a number that is only 0 and 1, is changed from its first level; another number is differentiated. */
 export function marginalEffectsOf(design: Design, inference: Inference) {
-  const { X, classes, features, values, trials, offsets } = design;
-  const weights = trials?.map((count, row) => count * (design.weights?.[row] ?? 1)) ?? design.weights;
+  const { X, classes, features, values, offsets } = design;
+  const weights = caseWeights(design);
   const kinds = new Map<string, "change" | "derivative">();
   const groups = termGroups(design);
   function* effects(): Generator<Effect> {
@@ -47,18 +48,11 @@ function* effectsOf(
   const terms = places.map((i) => all[i]);
   const used = new Set(terms.flatMap(columnsIn));
   const encoding = { features: design.features.filter((other) => used.has(other.name)), terms };
+  const usedColumns = [...used].map((other) => [other, values.columns.get(other) as Float64Array] as const);
   /** The columns of the design matrix that the feature is part of, were its values these. */
   const columnsAt = (changed: Float64Array) => {
     const rows = changed.length;
-    const blocks = encodeTerms(encoding, {
-      rows,
-      columns: new Map(
-        [...used].map((other) => [
-          other,
-          other === name ? changed : (values.columns.get(other) as Float64Array),
-        ]),
-      ),
-    });
+    const blocks = encodeTerms(encoding, { rows, columns: new Map(usedColumns).set(name, changed) });
     return blocks.flatMap(({ width, slots }, block) => {
       const dense = Array.from({ length: width }, () => new Float64Array(rows));
       for (const { column, shifts, values: entries } of slots)

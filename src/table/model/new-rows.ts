@@ -7,7 +7,13 @@ import type { Feature, TableModel } from "../../score/model.js";
 import { LIKE_A_CODE, NEVER_SEEN, neededFeatures } from "../../score/score.js";
 import type { Values } from "../../score/terms.js";
 import { completeRows, type MissingCount } from "../design/choose-features.js";
-import { checkComputed, groupsOf, numbersOf, type Survey, surveyColumn } from "../design/survey.js";
+import {
+  checkComputed,
+  groupsOf,
+  numbersOf,
+  type ParsedColumn,
+  parseColumn,
+} from "../design/parse-column.js";
 import { type Column, cellAt, spellingAt, type Table } from "../table.js";
 
 export interface NewRows {
@@ -30,28 +36,33 @@ export function readNewRows(
 ): NewRows {
   const read = (table.pairs ? [] : neededFeatures(model)).map((feature, i) => ({
     ...feature,
-    values: readColumn(feature, surveyColumn(table, needed[i], model, feature), model, notes),
+    values: readColumn(feature, parseColumn(table, needed[i], model, feature), model, notes),
   }));
   const strata = needed.at(read.length);
-  const sets = strata && { name: strata.name, values: groupsOf(surveyColumn(table, strata, model), model) };
+  const sets = strata && { name: strata.name, values: groupsOf(parseColumn(table, strata, model), model) };
   const required = [...read.filter(({ fill }) => fill === undefined), ...(sets ? [sets] : [])];
   const { rows: complete, missing } = completeRows(required, table.rows);
   const reasons = new Map<number, string>();
   const columns = new Map(
     read.map((column, i) => [
       column.name,
-      withoutStrangers(column, needed[i], model.notMissing ?? [], reasons),
+      withoutUnknownValues(column, needed[i], model.notMissing ?? [], reasons),
     ]),
   );
   return { values: { rows: table.rows, columns }, sets: sets?.values, complete, missing, reasons };
 }
 
 /** A feature's numbers; or each row's index among its levels, which may be `UNSEEN`. NaN is missing. */
-function readColumn(feature: Feature, survey: Survey, model: TableModel, notes: string[]): Float64Array {
-  checkComputed(survey);
+function readColumn(
+  feature: Feature,
+  parsed: ParsedColumn,
+  model: TableModel,
+  notes: string[],
+): Float64Array {
+  checkComputed(parsed);
   if (!feature.levels) {
-    const numbers = numbersOf(survey);
-    checkUnit(feature, survey, numbers);
+    const numbers = numbersOf(parsed);
+    checkUnit(feature, parsed, numbers);
     return numbers;
   }
   if (feature.pooled) {
@@ -59,16 +70,16 @@ function readColumn(feature: Feature, survey: Survey, model: TableModel, notes: 
       { ...feature, levels: [...feature.levels, ...feature.pooled], pooled: undefined },
       model.letterCase,
     );
-    const unseen = survey.words.filter(({ text }) => find(text) === UNSEEN).map(({ text }) => text);
+    const unseen = parsed.words.filter(({ text }) => find(text) === UNSEEN).map(({ text }) => text);
     if (unseen.length > 0)
       notes.push(`New in ${quote(feature.name)}, and pooled with its rare levels: ${quoteList(unseen, 5)}.`);
   }
-  return indexesAmong(feature, survey, model);
+  return indexesAmong(feature, parsed, model);
 }
 
 export function indexesAmong(
   feature: Feature,
-  { column, plain, spellings }: Survey,
+  { column, plain, spellings }: ParsedColumn,
   { letterCase }: TableModel,
 ): Float64Array {
   const find = featureLevelFinder(feature, letterCase);
@@ -88,7 +99,7 @@ export function indexesAmong(
 }
 
 /** 25 where the model has seen 25% is a fault of the whole column, not of a row. */
-function checkUnit(feature: Feature, { table, column }: Survey, numbers: Float64Array): void {
+function checkUnit(feature: Feature, { table, column }: ParsedColumn, numbers: Float64Array): void {
   if (!feature.unit && !column.codes) return;
   const isTyped = (column.source ?? table).delimiter === undefined;
   const textAt = (row: number) => (isTyped && !column.codes?.[row] ? undefined : String(cellAt(column, row)));
@@ -109,7 +120,7 @@ function checkUnit(feature: Feature, { table, column }: Survey, numbers: Float64
 }
 
 /** An unseen category, or a code such as −999, costs its own row and no other. */
-function withoutStrangers(
+function withoutUnknownValues(
   { name, levels, range, values }: Feature & { values: Float64Array },
   column: Column,
   notMissing: readonly string[],

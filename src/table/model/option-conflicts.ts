@@ -1,14 +1,13 @@
 // Apart from the other checks, so that the commands can ask without loading the solver.
+import { type Conflict, findConflict, MODEL_CONFLICTS } from "../../logistic/option-conflicts.js";
 
-/** Only those that `infer` cannot know of: it refuses the others itself. */
-const CONFLICTS: readonly [string, string[]][] = [
+const CONFLICTS: readonly Conflict[] = [
+  ...MODEL_CONFLICTS,
   ["solver", ["l1", "l2", "firth", "cv", "weights", "classWeights", "offset", "level", "intervals"]],
   ["solver", ["trials", "ordinal", "strata", "cluster", "robust"]],
   ["cv", ["l1", "l2", "firth", "ordinal", "strata"]],
-  ["firth", ["l1", "l2"]],
   ["formula", ["target", "features"]],
   ["positive", ["trials", "ordinal"]],
-  ["trials", ["ordinal"]],
   ["independent", ["cluster"]],
 ];
 /** An option, and those of which it needs one to have an effect. */
@@ -23,14 +22,10 @@ const COMPANIONS: readonly [string, string[]][] = [
 ];
 
 /** Why some options cannot be given together, if they cannot. */
-export function findConflict(options: Readonly<Record<string, unknown>>): string | undefined {
-  for (const [name, others] of CONFLICTS) {
-    const other = options[name] && others.find((candidate) => options[candidate]);
-    if (other) return `\`${name}\` cannot be used with \`${other}\``;
-  }
+export function findTableConflict(options: Readonly<Record<string, unknown>>): string | undefined {
   for (const [name, needed] of COMPANIONS) {
     if ((options[name] ?? false) !== false && needed.every((other) => options[other] === undefined))
       return `\`${name}\` can only be used with \`${needed.join("` or `")}\``;
   }
-  return undefined;
+  return findConflict(options, CONFLICTS);
 }

@@ -3,7 +3,13 @@ import { InputError } from "../../core/input-error.js";
 import { type ModelKind, readModelJson } from "../../core/model-header.js";
 import { sum } from "../../core/sum.js";
 import { columnsIn, type Expression, OPERATORS, type Operator } from "../../score/expression.js";
-import { MODEL_FORMAT, MODEL_VERSION, type TableModel, type Variable } from "../../score/model.js";
+import {
+  type Feature,
+  MODEL_FORMAT,
+  MODEL_VERSION,
+  type TableModel,
+  type Variable,
+} from "../../score/model.js";
 import { termsOf } from "../../score/terms.js";
 
 /** Room for several million coefficients. */
@@ -105,44 +111,31 @@ export function parseTableModel(text: string, file?: string): TableModel {
 }
 
 function inconsistency(model: TableModel): string | undefined {
-  const { classes, features, coefficients, intercepts, cutpoints, columns } = model;
+  const { classes, features, terms, coefficients, intercepts, cutpoints, columns } = model;
   const rows = classes.length === 2 || cutpoints ? 1 : classes.length;
   const names = new Set(features.map(({ name }) => name));
-  if (model.terms?.flatMap(columnsIn).some((name) => !names.has(name)))
-    return "a term reads an unknown column";
-  if (
-    features.some(
-      ({ levels, fill }) => fill !== undefined && !(levels?.includes(fill) ?? typeof fill === "number"),
-    )
-  )
-    return "what fills a feature's gaps is none of its values";
-  if (
-    cutpoints &&
-    (cutpoints.length !== classes.length - 1 || cutpoints.some((cut, k) => cut < cutpoints[k - 1]))
-  )
-    return "its cut-points do not match its classes";
-  const terms = widthOf(model);
-  if (coefficients.length !== rows || intercepts.length !== rows)
-    return "its coefficients do not match its classes";
-  if (coefficients.some((row) => row.length !== terms)) return "its coefficients do not match its features";
-  if (names.size < features.length) return "a feature occurs twice";
-  if (
-    classes.length > 2 &&
-    ((model.offset !== undefined && !cutpoints) || model.strata !== undefined || model.againstRest)
-  )
-    return "it has settings for two classes only";
-  if (columns === "positional" && !model.columnCount) return "it does not say how many columns its table had";
-  if (columns !== "named" && features.some(({ name }) => !/^c\d+$/.test(name)))
-    return "a feature's name is not a position";
-  if (
-    columns === "libsvm" &&
-    (model.offset !== undefined ||
-      model.terms ||
-      model.strata !== undefined ||
-      features.some(({ levels }) => levels))
-  )
-    return "LIBSVM has only numbers, used as they are";
-  return undefined;
+  const width = widthOf(model);
+  const hasOffset = model.offset !== undefined;
+  const hasStrata = model.strata !== undefined;
+  const hasBadFill = ({ levels, fill }: Feature) =>
+    fill !== undefined && !(levels?.includes(fill) ?? typeof fill === "number");
+  const faults = {
+    "a term reads an unknown column": terms?.flatMap(columnsIn).some((name) => !names.has(name)),
+    "what fills a feature's gaps is none of its values": features.some(hasBadFill),
+    "its cut-points do not match its classes": cutpoints && cutpoints.length !== classes.length - 1,
+    "its cut-points do not rise": cutpoints?.some((cut, k) => cut < cutpoints[k - 1]),
+    "its coefficients do not match its classes": coefficients.length !== rows || intercepts.length !== rows,
+    "its coefficients do not match its features": coefficients.some((row) => row.length !== width),
+    "a feature occurs twice": names.size < features.length,
+    "it has settings for two classes only":
+      classes.length > 2 && ((hasOffset && !cutpoints) || hasStrata || model.againstRest),
+    "it does not say how many columns its table had": columns === "positional" && !model.columnCount,
+    "a feature's name is not a position":
+      columns !== "named" && [...names].some((name) => !/^c\d+$/.test(name)),
+    "LIBSVM has only numbers, used as they are":
+      columns === "libsvm" && (hasOffset || terms || hasStrata || features.some(({ levels }) => levels)),
+  };
+  return Object.entries(faults).find(([, isFound]) => isFound)?.[0];
 }
 
 /** Counted, not encoded: a damaged file could ask for an interaction of any size. */

@@ -10,7 +10,7 @@ import type { MissingCount } from "../design/choose-features.js";
 import { chooseRows } from "../design/choose-rows.js";
 import { pairFeatures, pairsToMatrix, toMatrix } from "../design/matrices.js";
 import type { RowChoice } from "../design/options.js";
-import { type Survey, surveyColumn } from "../design/survey.js";
+import { type ParsedColumn, parseColumn } from "../design/parse-column.js";
 import { type TableInput, toTable } from "../from-objects.js";
 import { pick, type SparsePairs, type Table } from "../table.js";
 import { caseProbabilities, metricsOf } from "./cases.js";
@@ -98,7 +98,7 @@ export function predictTable(
     missing,
     refused: Array.from(reasons, ([row, reason]) => ({ row, reason })).sort((a, b) => a.row - b.row),
     check:
-      target && compareWithTarget(surveyColumn(table, target, model), model, probabilities, scored, notes),
+      target && compareWithTarget(parseColumn(table, target, model), model, probabilities, scored, notes),
     notes,
   };
 }
@@ -174,7 +174,7 @@ function intervalsOf(
 
 /** Scores the predictions on the rows whose target is known. */
 function compareWithTarget(
-  survey: Survey,
+  parsed: ParsedColumn,
   model: TableModel,
   probabilities: Float64Array,
   scored: Int32Array,
@@ -182,11 +182,11 @@ function compareWithTarget(
 ): TablePrediction["check"] {
   const { classes, againstRest, target: name } = model;
   const actual = againstRest
-    ? indexesAmong({ name, levels: [classes[1]] }, survey, model).map((index) => index + 1)
-    : indexesAmong({ name, levels: classes }, survey, model);
+    ? indexesAmong({ name, levels: [classes[1]] }, parsed, model).map((index) => index + 1)
+    : indexesAmong({ name, levels: classes }, parsed, model);
   if (actual.includes(UNSEEN)) {
     notes.push(
-      `${quote(survey.column.name)} holds other classes than the model's, so the predictions are not compared with it.`,
+      `${quote(parsed.column.name)} holds other classes than the model's, so the predictions are not compared with it.`,
     );
     return undefined;
   }

@@ -5,7 +5,7 @@ import { logOddsOf, probabilitiesOf } from "../../score/probabilities.js";
 import type { Design } from "../design/design.js";
 import { valuesOf } from "../design/encoding.js";
 import { pairsToMatrix } from "../design/matrices.js";
-import type { Sample, Study } from "../design/study.js";
+import type { ModelFrame, Sample } from "../design/model-frame.js";
 import type { SparsePairs, Table } from "../table.js";
 import type { FitTableOptions } from "./fit-options.js";
 
@@ -46,24 +46,19 @@ export function toTableModel(
 }
 
 /** The model as `predictProba` takes it, with the indexes of the classes for labels. */
-export function toLogisticModel({
-  classes,
-  coefficients,
-  intercepts,
-  cutpoints,
-  status,
-}: TableModel): Model<number> {
+export function toLogisticModel(model: TableModel): Model<number> {
+  const { classes, coefficients, intercepts, cutpoints, status } = model;
   return { classes: classes.map((_, index) => index), coefficients, intercepts, cutpoints, status };
 }
 
 /** Row-major, rows × classes. */
 export function probabilitiesIn(
   model: TableModel,
-  study: Study,
+  frame: ModelFrame,
   { rows, offsets, strata }: Sample,
 ): Float64Array {
-  if (study.table.pairs) return probabilitiesOfPairs(model, study.table.pairs, rows);
-  return probabilitiesOf(model, logOddsOf(model, valuesOf(model, study, rows), offsets), strata);
+  if (frame.table.pairs) return probabilitiesOfPairs(model, frame.table.pairs, rows);
+  return probabilitiesOf(model, logOddsOf(model, valuesOf(model, frame, rows), offsets), strata);
 }
 
 /** Of some rows of a LIBSVM file, which is a matrix already. */

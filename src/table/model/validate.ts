@@ -2,9 +2,9 @@ import { InputError } from "../../core/input-error.js";
 import { assignFolds, type Metrics } from "../../logistic/index.js";
 import type { TableModel } from "../../score/model.js";
 import { type Design, designOf } from "../design/design.js";
-import type { Study } from "../design/study.js";
+import type { ModelFrame } from "../design/model-frame.js";
 import { pick, positionsWhere } from "../table.js";
-import { type Cases, caseProbabilities, metricsOf, outcomesOf, sampleOf } from "./cases.js";
+import { type Cases, caseLabelsOf, caseProbabilities, metricsOf, sampleOf } from "./cases.js";
 import { estimate, foldGroups } from "./estimate.js";
 import { type FitTableOptions, VALIDATION_FOLDS } from "./fit-options.js";
 import { probabilitiesIn, toTableModel } from "./table-model.js";
@@ -22,8 +22,13 @@ export interface HeldOut {
  * Cross-validates the whole recipe. Each fold learns its own levels, medians, knots, scaling and penalty, so that
  * nothing about the rows held out reaches the model that scores them.
  */
-export function validate(study: Study, design: Design, model: TableModel, options: FitTableOptions): HeldOut {
-  const outcomes = outcomesOf(design);
+export function validate(
+  frame: ModelFrame,
+  design: Design,
+  model: TableModel,
+  options: FitTableOptions,
+): HeldOut {
+  const outcomes = caseLabelsOf(design);
   const groupOfRow = foldGroups(design, options);
   const groups = groupOfRow && pick(groupOfRow, outcomes.rows);
   const asked = options.validate === true ? VALIDATION_FOLDS : Number(options.validate);
@@ -45,15 +50,15 @@ export function validate(study: Study, design: Design, model: TableModel, option
   let unscored = 0;
   const parts = heldWeights.map((held): Cases => {
     const { places: _, ...training } = sampleOf(
-      study.sample,
+      frame.sample,
       outcomes,
       held.map((weight, i) => (outcomes.weights?.[i] ?? 1) - weight),
     );
-    checkHasEveryClass(training.y, model, study);
-    const prepared = designOf(study, training, options);
-    const fold = toTableModel(estimate(prepared, quick), prepared, study.table, options);
-    const test = sampleOf(study.sample, outcomes, held);
-    const probabilities = probabilitiesIn(fold, study, test);
+    checkHasEveryClass(training.y, model, frame);
+    const prepared = designOf(frame, training, options);
+    const fold = toTableModel(estimate(prepared, quick), prepared, frame.table, options);
+    const test = sampleOf(frame.sample, outcomes, held);
+    const probabilities = probabilitiesIn(fold, frame, test);
     const scored = positionsWhere(test.rows.length, (i) => !Number.isNaN(probabilities[i * classes]));
     const weights = test.weights ?? new Float64Array(test.rows.length).fill(1);
     unscored += weights.reduce(
@@ -77,7 +82,11 @@ export function validate(study: Study, design: Design, model: TableModel, option
   return { folds, cases, metrics: metricsOf(cases, model), unscored };
 }
 
-function checkHasEveryClass(y: ArrayLike<number>, { classes, target }: TableModel, { table }: Study): void {
+function checkHasEveryClass(
+  y: ArrayLike<number>,
+  { classes, target }: TableModel,
+  { table }: ModelFrame,
+): void {
   const present = new Set(Array.from(y));
   const absent = classes.find((_, index) => !present.has(index));
   if (absent === undefined) return;

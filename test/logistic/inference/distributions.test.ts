@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chiSquareP, criticalZ } from "../../../src/logistic/index.js";
+import { chiSquareP, criticalZ } from "../../../src/logistic/inference/distributions.js";
 
 // R 4: pchisq(statistic, df, lower.tail = FALSE) and qnorm((1 - level) / 2, lower.tail = FALSE).
 test.each([

@@ -21,7 +21,7 @@ export interface Spelling {
 }
 
 /** What a column's cells are, one by one. */
-export interface Survey {
+export interface ParsedColumn {
   readonly table: Table;
   readonly column: Column;
   /** The column's plain numbers, with NaN also for those that the user declared missing. */
@@ -37,7 +37,12 @@ export interface Survey {
 const total = (spellings: readonly Spelling[]) => spellings.reduce((sum, { count }) => sum + count, 0);
 
 /** `fitted` is the column as a model knew it, which settles what a few new rows leave open. */
-export function surveyColumn(table: Table, column: Column, meanings: CellMeanings, fitted?: Feature): Survey {
+export function parseColumn(
+  table: Table,
+  column: Column,
+  meanings: CellMeanings,
+  fitted?: Feature,
+): ParsedColumn {
   const { missing = [], notMissing = [] } = meanings;
   const counts = new Int32Array(column.texts.length + 1);
   const { codes = [] } = column;
@@ -103,16 +108,16 @@ function customaryMark(
 }
 
 /** Refuses a column that cannot be used until a spreadsheet has computed it. */
-export function checkComputed(survey: Survey): void {
-  const unsaved = survey.spellings.find(({ text }) => text === UNSAVED_FORMULA);
+export function checkComputed(parsed: ParsedColumn): void {
+  const unsaved = parsed.spellings.find(({ text }) => text === UNSAVED_FORMULA);
   if (!unsaved) return;
   const remedy = "Open the workbook in a spreadsheet and save it again, which computes them.";
-  throw cellError(survey, unsaved, "unsaved-formulas", "the formulas have no saved results", remedy);
+  throw cellError(parsed, unsaved, "unsaved-formulas", "the formulas have no saved results", remedy);
 }
 
 /** Gives what names a row's subject or set, such that `Cow 7` equals `cow 7` and `007` equals 7. Undefined if missing. */
-export function keyReader(survey: Survey, letterCase?: LetterCase): (row: number) => Level | undefined {
-  const { column, plain, spellings } = survey;
+export function keyReader(parsed: ParsedColumn, letterCase?: LetterCase): (row: number) => Level | undefined {
+  const { column, plain, spellings } = parsed;
   const keyOfCode = new Array<Level | undefined>(column.texts.length + 1);
   for (const { code, kind, text, value } of spellings) {
     if (kind === "missing" || (kind === "gap" && text !== "NA")) continue;
@@ -125,10 +130,13 @@ export function keyReader(survey: Survey, letterCase?: LetterCase): (row: number
 }
 
 /** Each row's number among the column's different values, or NaN if it is missing. */
-export function groupsOf(survey: Survey, { letterCase }: Pick<CellMeanings, "letterCase">): Float64Array {
-  const keyAt = keyReader(survey, letterCase);
+export function groupsOf(
+  parsed: ParsedColumn,
+  { letterCase }: Pick<CellMeanings, "letterCase">,
+): Float64Array {
+  const keyAt = keyReader(parsed, letterCase);
   const numbers = new Map<Level | undefined, number>([[undefined, Number.NaN]]);
-  return survey.plain.map((_, row) => {
+  return parsed.plain.map((_, row) => {
     const key = keyAt(row);
     if (!numbers.has(key)) numbers.set(key, numbers.size - 1);
     return numbers.get(key) as number;
@@ -143,7 +151,7 @@ function countNumbers(values: Float64Array): number {
 
 /** A fault in the first cell that has a spelling. */
 export function cellError(
-  { table, column }: Survey,
+  { table, column }: ParsedColumn,
   { code }: Spelling,
   errorCode: string,
   problem: string,
@@ -154,36 +162,31 @@ export function cellError(
 }
 
 /** A column as numbers, with NaN for what is missing. A word, or a number that could be read in two ways, is refused. */
-export function numbersOf(survey: Survey, { couldBeCategories = false } = {}): Float64Array {
-  const { column, plain, spellings, words, wordCount } = survey;
-  checkComputed(survey);
+export function numbersOf(parsed: ParsedColumn, { couldBeCategories = false } = {}): Float64Array {
+  const { column, plain, spellings, words, wordCount } = parsed;
+  checkComputed(parsed);
   if (words.length > 0) {
     const others =
       wordCount > 1 ? ` (nor ${wordCount === 2 ? "is" : "are"} ${counted(wordCount - 1, "more cell")})` : "";
     const instead = couldBeCategories ? " Or name the column in `categorical` or `exclude`." : "";
     const remedy = `Correct the cell, or pass \`missing: ${quote(words[0].text)}\` to treat it as missing.${instead}`;
-    throw cellError(
-      survey,
-      words[0],
-      "stray-word",
-      `${quote(words[0].text)} is not a number${others}`,
-      remedy,
-    );
+    const problem = `${quote(words[0].text)} is not a number${others}`;
+    throw cellError(parsed, words[0], "stray-word", problem, remedy);
   }
-  checkOneReading(survey);
+  checkOneReading(parsed);
   const written = spellings.filter(({ kind }) => kind === "number");
   if (!column.codes || written.length === 0) return plain;
-  checkOneUnit(survey, written);
+  checkOneUnit(parsed, written);
   const valueOfCode = new Float64Array(column.texts.length + 1).fill(Number.NaN);
   for (const { code, value } of written) valueOfCode[code] = value;
   const { codes } = column;
   return plain.map((value, row) => (codes[row] ? valueOfCode[codes[row]] : value));
 }
 
-function checkOneReading(survey: Survey): void {
-  const { table, column, spellings } = survey;
+function checkOneReading(parsed: ParsedColumn): void {
+  const { table, column, spellings } = parsed;
   const ambiguous = spellings.find(({ kind }) => kind === "ambiguous");
-  const row = ambiguous ? Number(column.codes?.indexOf(ambiguous.code)) : firstOfThousands(survey);
+  const row = ambiguous ? Number(column.codes?.indexOf(ambiguous.code)) : firstOfThousands(parsed);
   if (row < 0) return;
   const text = ambiguous?.text ?? spellingAt(column, row).replace(".", table.decimal ?? ".");
   throw new InputError("ambiguous-number", {
@@ -194,7 +197,7 @@ function checkOneReading(survey: Survey): void {
 }
 
 /** Other columns may prove a decimal mark that one column, with 916 beside 3.928 and nothing else, uses for thousands. */
-function firstOfThousands({ table, column: { places, source }, plain }: Survey): number {
+function firstOfThousands({ table, column: { places, source }, plain }: ParsedColumn): number {
   if (!places || source || table.isDecimalGiven || table.delimiter === undefined) return -1;
   const fits = (value: number, row: number) =>
     Math.abs(value) < 1000 && (places[row] === 0 || (places[row] === 3 && Math.abs(value) >= 1));
@@ -205,29 +208,18 @@ function firstOfThousands({ table, column: { places, source }, plain }: Survey):
 }
 
 /** `15` beside `12%` may be 15 or 0.15, and dollars do not add to euros. */
-function checkOneUnit(survey: Survey, written: readonly Spelling[]): void {
+function checkOneUnit(parsed: ParsedColumn, written: readonly Spelling[]): void {
   const percent = written.find(({ text }) => text.includes("%"));
   const isBare = ({ text, value }: Spelling) => value !== 0 && !text.includes("%");
   const remedy = "Write every number of the column in the same unit.";
-  if (percent && (written.some(isBare) || survey.plain.some((value) => Math.abs(value) > 0))) {
-    throw cellError(
-      survey,
-      percent,
-      "mixed-units",
-      `${quote(percent.text)} is a percentage, but other cells are not`,
-      remedy,
-    );
+  if (percent && (written.some(isBare) || parsed.plain.some((value) => Math.abs(value) > 0))) {
+    const problem = `${quote(percent.text)} is a percentage, but other cells are not`;
+    throw cellError(parsed, percent, "mixed-units", problem, remedy);
   }
   const signOf = ({ text }: Spelling) => unitOf(text);
   const priced = written.filter(signOf);
   const foreign = priced.find((spelling) => signOf(spelling) !== signOf(priced[0]));
-  if (foreign) {
-    throw cellError(
-      survey,
-      foreign,
-      "mixed-units",
-      `${quote(foreign.text)} is in another currency than ${quote(priced[0].text)}`,
-      remedy,
-    );
-  }
+  if (!foreign) return;
+  const problem = `${quote(foreign.text)} is in another currency than ${quote(priced[0].text)}`;
+  throw cellError(parsed, foreign, "mixed-units", problem, remedy);
 }

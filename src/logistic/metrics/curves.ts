@@ -2,9 +2,11 @@ import { argsort } from "../../core/argsort.js";
 import { InputError } from "../../core/input-error.js";
 import { sum } from "../../core/sum.js";
 import {
+  checkCount,
   checkLength,
   checkLevel,
   checkOutcomes,
+  checkProbabilities,
   checkRowValues,
   checkWeights,
   type Outcomes,
@@ -192,4 +194,42 @@ export function areaUnderRoc(
     if (others + events > 0) visit?.(falsePositives, truePositives, threshold);
   }
   return falsePositives > 0 && truePositives > 0 ? area / falsePositives / truePositives : null;
+}
+
+export interface CalibrationBin {
+  /** The mean probability in the bin. */
+  readonly predicted: number;
+  /** The share of its rows in which the event happened. */
+  readonly observed: number;
+  /** Its number of rows, or the sum of their weights. */
+  readonly count: number;
+}
+
+export interface CalibrationOptions extends CurveOptions {
+  /** The number of equal parts that [0, 1] is cut into. Default 10. */
+  readonly bins?: number;
+}
+
+/** How often the event happened, against how often it was said to. Empty bins are left out. */
+export function calibrationCurve(
+  y: Outcomes,
+  p: ArrayLike<number>,
+  options: CalibrationOptions = {},
+): CalibrationBin[] {
+  const { bins = 10, weights } = options;
+  checkOutcomes(y, p.length);
+  checkProbabilities(p);
+  checkWeights(weights, y.length);
+  checkCount("bins", bins, 1, 10_000);
+  const sums = Array.from({ length: bins }, () => ({ expected: 0, events: 0, count: 0 }));
+  for (let i = 0; i < y.length; i++) {
+    const sum = sums[Math.min(Math.floor(p[i] * bins), bins - 1)];
+    const weight = weights?.[i] ?? 1;
+    sum.expected += weight * p[i];
+    sum.events += y[i] ? weight : 0;
+    sum.count += weight;
+  }
+  return sums
+    .filter(({ count }) => count > 0)
+    .map(({ expected, events, count }) => ({ predicted: expected / count, observed: events / count, count }));
 }

@@ -1,4 +1,5 @@
-// What a table's cells mean for a model. Nothing here is estimated from the data, so every fold can share it.
+// A model frame, as R calls it: the columns that a model uses, read as numbers or levels, and the rows that have them
+// all. Nothing here is estimated from the data, so every fold can share it.
 import { InputError } from "../../core/input-error.js";
 import { counted, quote } from "../../core/wording.js";
 import { columnsIn, columnsOf, type Expression, evaluate } from "../../score/expression.js";
@@ -9,9 +10,9 @@ import { type MissingCount, noFeatures, readFeatures, usableRows } from "./choos
 import { chooseRows } from "./choose-rows.js";
 import { type FeatureColumn, measurementsOf } from "./features.js";
 import type { DesignOptions } from "./options.js";
+import { groupsOf, numbersOf, type ParsedColumn, parseColumn } from "./parse-column.js";
 import { findRepeatedIds, type RepeatedIds } from "./repeated-ids.js";
 import { assignRoles } from "./roles.js";
-import { groupsOf, numbersOf, type Survey, surveyColumn } from "./survey.js";
 import { type Outcome, outcomeOf, readTarget } from "./target.js";
 
 /** Some rows of the table, and for each of them what is known besides its features. */
@@ -30,7 +31,7 @@ export interface Sample {
 }
 
 /** What a design says of its table, whichever rows it holds. */
-export interface StudyFacts extends Pick<Outcome, "classes" | "againstRest"> {
+export interface DesignFacts extends Pick<Outcome, "classes" | "againstRest"> {
   readonly target: string;
   readonly intercept: boolean;
   readonly offset?: Expression;
@@ -42,9 +43,9 @@ export interface StudyFacts extends Pick<Outcome, "classes" | "againstRest"> {
   readonly missing: MissingCount[];
 }
 
-export interface Study {
+export interface ModelFrame {
   readonly table: Table;
-  readonly facts: StudyFacts;
+  readonly facts: DesignFacts;
   /** Each category's reference level comes first. */
   readonly features: FeatureColumn[];
   readonly terms: TermRequest[];
@@ -53,24 +54,24 @@ export interface Study {
   readonly notes: string[];
 }
 
-export function readStudy(input: TableInput, options: DesignOptions): Study {
+export function readModelFrame(input: TableInput, options: DesignOptions): ModelFrame {
   const notes: string[] = [];
   const { table, keys } = chooseRows(input, options, notes);
   if (table.rows === 0)
     throw new InputError("empty-table", { problem: "there are no rows", remedy: "Pass some." });
-  const surveys = new Map<Column, Survey>();
-  const survey = (column: Column) => {
-    const known = surveys.get(column) ?? surveyColumn(table, column, options);
-    surveys.set(column, known);
+  const cache = new Map<Column, ParsedColumn>();
+  const parsed = (column: Column) => {
+    const known = cache.get(column) ?? parseColumn(table, column, options);
+    cache.set(column, known);
     return known;
   };
   const columns = new Map(table.columns.map((column) => [column.name, column]));
-  const surveyNamed = (name: string) => survey(columns.get(name) as Column);
-  const roles = assignRoles(table, keys, options, survey, notes);
-  const target = readTarget(survey(roles.target), roles, options, notes);
-  const numbers = (column?: Column) => column && { name: column.name, values: numbersOf(survey(column)) };
+  const parsedNamed = (name: string) => parsed(columns.get(name) as Column);
+  const roles = assignRoles(table, keys, options, parsed, notes);
+  const target = readTarget(parsed(roles.target), roles, options, notes);
+  const numbers = (column?: Column) => column && { name: column.name, values: numbersOf(parsed(column)) };
   const groups = (column?: Column) =>
-    column && { name: column.name, values: groupsOf(survey(column), options) };
+    column && { name: column.name, values: groupsOf(parsed(column), options) };
   const weights = numbers(roles.weights);
   const trials = numbers(roles.trials);
   const strata = groups(roles.strata);
@@ -81,8 +82,8 @@ export function readStudy(input: TableInput, options: DesignOptions): Study {
   );
 
   const mayRepeat = target.levels && !strata && !clusters && !options.independent;
-  const repeatedIds = mayRepeat ? findRepeatedIds(roles, keys, target.values, survey) : undefined;
-  const read = readFeatures(roles, surveyNamed, repeatedIds?.column, options, notes);
+  const repeatedIds = mayRepeat ? findRepeatedIds(roles, keys, target.values, parsed) : undefined;
+  const read = readFeatures(roles, parsedNamed, repeatedIds?.column, options, notes);
   const { features, rows: complete, missing } = usableRows(read, required, table, options, notes);
   const names = new Set(features.map(({ name }) => name));
   const terms = roles.terms.filter((term) => columnsIn(term).every((name) => names.has(name)));
@@ -96,7 +97,7 @@ export function readStudy(input: TableInput, options: DesignOptions): Study {
     target,
     rows,
     counts,
-    survey(roles.target),
+    parsed(roles.target),
     options,
     notes,
   );
@@ -107,7 +108,7 @@ export function readStudy(input: TableInput, options: DesignOptions): Study {
   const allOffsets =
     offset === undefined
       ? undefined
-      : evaluate(offset, (name) => measurementsOf(surveyNamed(name), options), table.rows);
+      : evaluate(offset, (name) => measurementsOf(parsedNamed(name), options), table.rows);
   const offsets = allOffsets && checkedFinite(pick(allOffsets, rows), "the offset", rows, table);
   return {
     table,

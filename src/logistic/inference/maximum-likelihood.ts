@@ -1,19 +1,57 @@
-// Under separation the likelihood rises for ever along some directions, and in the limit certain classes
-// become impossible for certain rows. What is left is an ordinary model, which says nothing about those
-// directions. A coefficient that none of them changes has a finite limit, and its usual standard error, in that
-// model (Geyer, "Likelihood inference in exponential families and directions of recession", 2009).
 import { seededRandom, uniform } from "../../core/random.js";
 import { readColumns } from "../design/copies.js";
 import { loadDesign } from "../design/load.js";
 import { toStoredCoefficients } from "../design/parameters.js";
 import { linearScores } from "../design/products.js";
-import { heldParameters, solved } from "../hessian.js";
+import { type FactoredHessian, factorHessian, heldParameters, lossHessian, solved } from "../hessian.js";
 import { describeProblem, type Problem } from "../problem.js";
-import { evaluatedAt } from "../solver/minimize.js";
-import { penalisedLoss } from "../solver/objective.js";
+import { evaluatedAt, type Objective, type Point } from "../solver/minimize.js";
+import { NO_PENALTY, penalisedLoss } from "../solver/objective.js";
 import { factorUncertainRows } from "../solver/separation.js";
+import { type Solution, solve } from "../solver/solve.js";
 import { addScaled, largestMagnitude, zeros } from "../vectors.js";
-import type { Study } from "./goodness.js";
+import type { InferenceInput } from "./goodness.js";
+
+/** The minimum of an objective in units of mean loss, with what is needed to explore around it. */
+export interface Optimum {
+  /** What the model is made from. */
+  readonly solution: Solution;
+  /** The problem that `objective` is of: under separation, the limit. */
+  readonly problem: Problem;
+  readonly objective: Objective;
+  readonly point: Point;
+  /** The mean loss there, without Firth's penalty. */
+  readonly loss: number;
+  readonly held: readonly boolean[];
+  /** At the point itself, from all rows. */
+  readonly hessian: FactoredHessian;
+  /** The directions of θ that separation leaves undetermined. */
+  readonly flat: readonly Float64Array[];
+  /** If the objective may have several valleys: more points from which to look for the lowest. */
+  readonly otherStarts?: readonly Float64Array[];
+}
+
+/** The maximum of the likelihood or, under separation, of its limit. */
+export function maximumLikelihood(whole: Problem): Optimum {
+  const solution = solve(whole, NO_PENALTY);
+  // Of a softmax's classes, the first is the reference: its parameters are subtracted from every class's.
+  const theta = solution.theta.map((value, at, all) =>
+    whole.outputs > 1 ? value - all[at % whole.width] : value,
+  );
+  const { problem, held, flat } =
+    solution.status === "separated"
+      ? findLimit(whole, theta, solution.cutoff)
+      : { problem: whole, held: heldParameters(whole), flat: [] };
+  const objective = penalisedLoss(problem);
+  const point = evaluatedAt(objective, theta);
+  const hessian = factorHessian(lossHessian(problem), held);
+  return { solution, problem, objective, point, loss: point.value, held, hessian, flat };
+}
+
+// Under separation the likelihood rises for ever along some directions, and in the limit certain classes
+// become impossible for certain rows. What is left is an ordinary model, which says nothing about those
+// directions. A coefficient that none of them changes has a finite limit, and its usual standard error, in that
+// model (Geyer, "Likelihood inference in exponential families and directions of recession", 2009).
 
 export interface Limit {
   /** The data, with the impossible classes of each row switched off. */
@@ -86,7 +124,10 @@ function limitOffsets(problem: Problem, flat: readonly Float64Array[]): Float64A
 }
 
 /** The names of those `suspects` that separate the outcome alone: some value of theirs has the classes on different sides. */
-export function separatingColumns({ X, y, termNames, loaded }: Study, suspects: readonly number[]): string[] {
+export function separatingColumns(
+  { X, y, termNames, loaded }: InferenceInput,
+  suspects: readonly number[],
+): string[] {
   const { design, classes, labels, weights, sourceRows, likelihood } = loaded;
   const original = loadDesign(X);
   const isOrdinal = likelihood.name === "ordinal";

@@ -3,7 +3,7 @@ import { bareEstimate, type DenseMatrix, type Inference, type SparseMatrix } fro
 type TypedMatrix = DenseMatrix | SparseMatrix;
 
 /** A copy of X with each column divided by its standard deviation, so that a penalty treats all units alike. */
-export function toUnitSpread(
+export function standardize(
   X: TypedMatrix,
   weights?: Float64Array,
 ): { X: TypedMatrix; spreads: Float64Array } {

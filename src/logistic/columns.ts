@@ -1,1 +1,0 @@
-export { toColumns } from "./design/copies.js";

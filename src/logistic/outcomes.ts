@@ -1,1 +1,0 @@
-export { checkLengths, checkTwoClasses, type Outcomes } from "./checks.js";
