@@ -47,6 +47,16 @@ export function simulatedCases(seed: number, scale: number): Case[] {
   ];
 }
 
+export function namedCases(names: readonly string[], seed: number): Case[] {
+  return names.flatMap((name) => {
+    const [, rows, columns, kind] = /^(\d+)x(\d+)-(independent|awkward)$/.exec(name) ?? [];
+    const shape = { rows: Number(rows), columns: Number(columns), seed };
+    return kind
+      ? { group: "named", name, load: () => (kind === "awkward" ? awkward : independent)(shape) }
+      : [];
+  });
+}
+
 const TABLES: Record<string, DesignOptions> = {
   a9a: {},
   "adult-train.csv": {},

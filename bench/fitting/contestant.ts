@@ -10,15 +10,21 @@ import {
   fit,
   type Model,
   predictProba,
+  withMatrix,
 } from "../../src/logistic/index.js";
 import { loadProblem } from "../../src/logistic/load-problem.js";
 import { zeros } from "../../src/logistic/vectors.js";
 import { medianMilliseconds } from "../timing.js";
 import { loadTask } from "./files.js";
+import type { Data } from "./problems.js";
 
 export interface Measurements {
   readonly firstMilliseconds: number;
+  /** The best of the first four calls. */
+  readonly earlyMilliseconds: number;
   readonly milliseconds: number;
+  /** Of a dense matrix that `withMatrix` lent. */
+  readonly inPlaceMilliseconds?: number;
   readonly passes: number;
   readonly passMilliseconds: number;
   readonly readMilliseconds: number;
@@ -44,7 +50,7 @@ const coefficientsOf = ({ coefficients, intercepts }: Model) => ({ coefficients,
 let fitted: Fit | undefined;
 let validation: CrossValidation | undefined;
 
-function prepare(): () => unknown {
+function prepare(X: Data["X"]): () => unknown {
   if (job === "cross-validate") return () => (validation = crossValidate(X, y, { l1Ratio: 1 }));
   if (job === "fit") return () => (fitted = fit(X, y, { l1, l2 }));
   const few = { rows: 1000, columns: X.columns, data: X.data.subarray(0, 1000 * X.columns) };
@@ -70,13 +76,30 @@ async function timePass(): Promise<Pick<Measurements, "passMilliseconds" | "read
   };
 }
 
-const work = prepare();
+function timeInPlace(): number {
+  return withMatrix(X.rows, X.columns, (lent) => {
+    lent.data.set(X.data);
+    return medianOf(timeCalls(prepare(lent), repeats));
+  });
+}
+
+function timeCalls(work: () => unknown, count: number): number[] {
+  return Array.from({ length: count }, () => {
+    const start = performance.now();
+    work();
+    return performance.now() - start;
+  });
+}
+
+const medianOf = (times: number[]) => times.sort((a, b) => a - b)[times.length >> 1];
+
+const work = prepare(X);
 const before = process.memoryUsage.rss();
-const firstMilliseconds = await medianMilliseconds(work, 1);
+const [firstMilliseconds] = timeCalls(work, 1);
 const [peak, reserved] = [peakBytes(), reservedBytes()];
-const secondMilliseconds = await medianMilliseconds(work, 1);
-const repeats = Math.min(501, Math.floor(900 / secondMilliseconds));
-const milliseconds = repeats > 1 ? await medianMilliseconds(work, repeats) : secondMilliseconds;
+const earlyMilliseconds = Math.min(firstMilliseconds, ...timeCalls(work, firstMilliseconds < 600 ? 3 : 1));
+const repeats = Math.min(501, Math.ceil(500 / earlyMilliseconds));
+const milliseconds = medianOf(timeCalls(work, repeats));
 const growthBytes = reservedBytes() - reserved;
 
 const model = fitted ?? fit(X, y, { l1, l2 });
@@ -92,7 +115,9 @@ writeFileSync(join(folder, "ours.json"), JSON.stringify(forPeers));
 const matrixBytes = X.data.byteLength + ("indices" in X ? X.indices.byteLength + X.indptr.byteLength : 0);
 const measurements: Measurements = {
   firstMilliseconds,
+  earlyMilliseconds,
   milliseconds,
+  inPlaceMilliseconds: "indptr" in X || job === "cross-validate" ? undefined : timeInPlace(),
   passes: model.passes,
   peakBytes: peak,
   peakMatrices: 1 + (peak - before) / matrixBytes,

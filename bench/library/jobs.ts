@@ -4,6 +4,7 @@ import { scoreMasks } from "thermologit/labels";
 import { infer } from "thermologit/logistic";
 import { boundaryChart, renderOverlay, renderSvg } from "thermologit/plot";
 import { measureRegions } from "thermologit/regions";
+import { score } from "thermologit/score";
 import {
   findRegion,
   parseSegmenter,
@@ -11,9 +12,10 @@ import {
   simulateScenes,
   trainSegmenter,
 } from "thermologit/segment";
-import { readTable } from "thermologit/table";
+import { fitTable, readTable } from "thermologit/table";
 import { readFrame } from "thermologit/thermal";
 import { correlated } from "../fitting/problems.js";
+import { FORMULA, simulateStudy } from "../tables/simulated-study.js";
 import { medianMilliseconds } from "../timing.js";
 
 /** What the jobs cannot make themselves. */
@@ -38,10 +40,16 @@ function jobsAt(size: number, model?: string): Jobs {
     wide.X.data.subarray(20 * row, 20 * row + 20).join(),
   );
   const csv = new TextEncoder().encode(lines.join("\n"));
+  const study = simulateStudy(rows);
+  const options = { formula: FORMULA, intervals: "wald" } as const;
+  const tableModel = fitTable(study, options).model;
   const fitted = infer(flat.X, flat.y).model;
   return {
     "readTable, 20 columns": () => readTable(csv),
     "infer, 20 columns": () => infer(wide.X, wide.y),
+    "fitTable, a formula of 39 columns": () => fitTable(study, options),
+    "fitTable, validated": () => fitTable(study, { ...options, validate: true }),
+    "score, every row": () => score(tableModel, study),
     "boundaryChart as SVG": () => renderSvg(boundaryChart(flat.X, flat.y, { model: fitted })),
     "trainSegmenter, quick, 4 frames": () => trainSegmenter(examples, { quick: true }),
     "segmentFrame, quick model": () => segmentFrame(quick, frame),

@@ -1,8 +1,9 @@
 // `fit` against scikit-learn and glum. Words choose groups (dense, softmax, sparse, l1, predict, real,
 // javascript, browser) or single cases; `seed=N` and `scale=X` change the simulated data and their rows.
+// A word such as 90000x230-independent or 1500x13-awkward is a dense case of that shape.
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { type Case, realCases, simulatedCases } from "../fitting/cases.js";
+import { type Case, namedCases, realCases, simulatedCases } from "../fitting/cases.js";
 import type { Measurements } from "../fitting/contestant.js";
 import { saveTask } from "../fitting/files.js";
 import { dataFolder, inTemporaryFolder, peerPython, peerScript, runProgram, startTable } from "../harness.js";
@@ -35,7 +36,11 @@ export async function run(words: string[]): Promise<void> {
   const names = words.filter((word) => !word.includes("="));
   const isChosen = (...keys: string[]) => names.length === 0 || keys.some((key) => names.includes(key));
   const data = dataFolder();
-  const cases = [...simulatedCases(setting("seed"), setting("scale")), ...(data ? realCases(data) : [])];
+  const cases = [
+    ...simulatedCases(setting("seed"), setting("scale")),
+    ...namedCases(names, setting("seed")),
+    ...(data ? realCases(data) : []),
+  ];
   await raceAll(cases.filter(({ group, name }) => isChosen(group, name)));
   if (isChosen("javascript"))
     await (await import("../fitting/javascript-peer.js")).compareWithJavaScriptPeer(setting("seed"));
@@ -49,7 +54,9 @@ async function raceAll(cases: readonly Case[]): Promise<void> {
     "Case",
     "Size",
     "First call, ms",
-    "ms",
+    "Best of four, ms",
+    "Later calls, ms",
+    "In place, ms",
     "Gap",
     "Fastest peer",
     "Its ms",
@@ -68,7 +75,12 @@ async function raceAll(cases: readonly Case[]): Promise<void> {
         python && JSON.parse(runProgram(python, [peerScript("fitting.py"), folder, String(seconds)]).output);
       if (race) ratios.set(group, [...(ratios.get(group) ?? []), ratioOf(race, ours)]);
       errors.push(...(race?.errors ?? []).map((error) => `\n${name}, ${error}`));
-      const times = [ours.firstMilliseconds, ours.milliseconds].map(formatTime);
+      const times = [
+        ours.firstMilliseconds,
+        ours.earlyMilliseconds,
+        ours.milliseconds,
+        ours.inPlaceMilliseconds,
+      ].map(formatTime);
       printRace(name, `${X.rows} × ${X.columns}`, ...times, ...describeRace(race, ours));
       if (job === "fit") details.push([name, ...describeEffort(ours, race)]);
     });
@@ -102,8 +114,8 @@ function measureOurs(folder: string): Measurements {
   return JSON.parse(runProgram(process.execPath, [outfile, folder]).output);
 }
 
-function formatTime(milliseconds: number): string {
-  return milliseconds.toFixed(milliseconds < 10 ? 2 : 0);
+function formatTime(milliseconds?: number): string {
+  return milliseconds?.toFixed(milliseconds < 10 ? 2 : 0) ?? "";
 }
 
 function ratioOf({ seconds, isBound }: Race, ours: Measurements): Ratio {

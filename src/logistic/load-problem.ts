@@ -2,12 +2,13 @@
 import { InputError } from "../core/input-error.js";
 import { allocateZeros } from "../kernels/memory.js";
 import { checkLength, checkOption, checkRowValues } from "./checks.js";
+import { takeRows } from "./design/copies.js";
 import { loadNonzeros, type PendingDesign, reserveDesign } from "./design/load.js";
 import { prepareThreads } from "./design/products.js";
 import { standardize } from "./design/standardize.js";
 import { hessianFits } from "./hessian.js";
 import { encodeLabels, renumber } from "./labels.js";
-import { expandTrials } from "./likelihoods/binomial.js";
+import { casesOfTrials } from "./likelihoods/binomial.js";
 import { CATEGORICAL } from "./likelihoods/categorical.js";
 import { matchSets } from "./likelihoods/conditional.js";
 import { expandOrdinal } from "./likelihoods/ordinal.js";
@@ -106,8 +107,8 @@ function chooseLikelihood(
   if (ordinal) return expandOrdinal(X, y, ordinal, weights);
   if (strata) return matchSets(X, y, strata);
   if (!trials) return { X, y, likelihood: CATEGORICAL };
-  const expanded = expandTrials(X, y as ArrayLike<number>, { trials, weights });
-  return { ...expanded, likelihood: { ...CATEGORICAL, name: "binomial" } };
+  const cases = casesOfTrials(y.length, y as ArrayLike<number>, { trials, weights });
+  return { ...cases, X: takeRows(X, cases.rows), likelihood: { ...CATEGORICAL, name: "binomial" } };
 }
 
 /** Rows without weight count as absent, and so does a class that has no others. */

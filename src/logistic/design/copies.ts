@@ -7,50 +7,44 @@ import { allocateEntries, loadDesign } from "./load.js";
 
 const GATHERING_TASKS = 8;
 
-/** A checked matrix of the given rows of X, in ordinary memory, with any `added` columns after its own. */
+/** The given rows of X, in the kernels' memory, with any `added` columns after its own. */
 export function takeRows(
   X: Matrix,
   rows: Int32Array,
   added: readonly ArrayLike<number>[] = [],
 ): DenseMatrix | SparseMatrix {
-  return withScratch(() => {
-    const source = loadFinite(X);
-    const { indices: oldIndices, indptr: oldIndptr } = source;
-    const columns = source.columns + added.length;
-    const stored = oldIndptr
-      ? rows.reduce((sum, row) => sum + oldIndptr[row + 1] - oldIndptr[row], 0)
-      : rows.length * source.columns;
-    const data = new Float64Array(stored + rows.length * added.length);
-    const indices = new Int32Array(oldIndices ? data.length : 0);
-    const indptr = new Int32Array(rows.length + 1);
-    for (let i = 0, next = 0; i < rows.length; i++) {
-      const from = oldIndptr ? oldIndptr[rows[i]] : rows[i] * source.columns;
-      const to = oldIndptr ? oldIndptr[rows[i] + 1] : from + source.columns;
-      for (let at = from; at < to; at++, next++) {
-        data[next] = source.data[at];
-        if (oldIndices) indices[next] = oldIndices[at];
-      }
-      for (let j = 0; j < added.length; j++, next++) {
-        data[next] = added[j][i];
-        if (oldIndices) indices[next] = source.columns + j;
-      }
-      indptr[i + 1] = next;
+  const { data: oldData, columns: oldColumns, indices: oldIndices, indptr: oldIndptr } = loadDesign(X);
+  const stored = oldIndptr ? selectRowStarts(oldIndptr, rows)[rows.length] : rows.length * oldColumns;
+  const data = allocateArray(Float64Array, stored + rows.length * added.length);
+  const indices = allocateArray(Int32Array, oldIndices ? data.length : 0);
+  const indptr = allocateZeros(Int32Array, rows.length + 1);
+  for (let i = 0, next = 0; i < rows.length; i++) {
+    const from = oldIndptr ? oldIndptr[rows[i]] : rows[i] * oldColumns;
+    const to = oldIndptr ? oldIndptr[rows[i] + 1] : from + oldColumns;
+    for (let at = from; at < to; at++, next++) {
+      data[next] = oldData[at];
+      if (oldIndices) indices[next] = oldIndices[at];
     }
-    return { rows: rows.length, columns, data, ...(oldIndices && { indices, indptr }) };
-  });
-}
-
-function loadFinite(X: Matrix): Design {
-  const design = loadDesign(X);
-  const { data } = design;
-  for (let at = 0; at < data.length; at++) if (!Number.isFinite(data[at])) throw explainNonFinite(X);
-  return design;
+    for (let j = 0; j < added.length; j++, next++) {
+      data[next] = added[j][i];
+      if (oldIndices) indices[next] = oldColumns + j;
+    }
+    indptr[i + 1] = next;
+  }
+  return {
+    rows: rows.length,
+    columns: oldColumns + added.length,
+    data,
+    ...(oldIndices && { indices, indptr }),
+  };
 }
 
 /** The columns of any kind of matrix, checked and dense, for code that is to be read rather than be fast. */
 export function toColumns(X: Matrix): Float64Array[] {
   return withScratch(() => {
-    const design = loadFinite(X);
+    const design = loadDesign(X);
+    const { data } = design;
+    for (let at = 0; at < data.length; at++) if (!Number.isFinite(data[at])) throw explainNonFinite(X);
     return readColumns(design, [...Array(design.columns).keys()]);
   });
 }

@@ -19,12 +19,8 @@ export type CaseLabels = Omit<Cases, "probabilities">;
 
 export function caseLabelsOf({ X, y, trials, weights }: Design): CaseLabels {
   if (!trials) return { y: Int32Array.from(y), weights, rows: positionsWhere(y.length, () => true) };
-  const expanded = expandTrials(X, y, { trials, weights });
-  return {
-    y: Int32Array.from(expanded.y),
-    weights: Float64Array.from(expanded.weights),
-    rows: expanded.rows,
-  };
+  const { X: _, ...cases } = expandTrials(X, y, { trials, weights });
+  return cases;
 }
 
 /** Those of some cases that have a weight, as a sample of the frame. */
