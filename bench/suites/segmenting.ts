@@ -8,12 +8,21 @@ import {
   rmSync,
 } from "node:fs";
 import { extname, join } from "node:path";
-import { dataFolder, inTemporaryFolder, peerPython, runCommand, startTable } from "../harness.js";
+import { downloadWeights } from "thermologit/batch";
+import { needsBackbone, parseSegmenter } from "thermologit/segment";
+import {
+  dataFolder,
+  inTemporaryFolder,
+  peerPython,
+  peerScript,
+  runCommand,
+  runProgram,
+  startTable,
+} from "../harness.js";
 import { FOREST_SETS, runForest, setFolder, trainedModel } from "../segmentation-sets.js";
 
-// Words: any of the sets and `video`; `files=N`, `forest=N` (its files) and `frames=N`; `quick` for quick models.
-// Models are taken from the folder THERMOLOGIT_TRAINED as SET-none.json, and trained there if they are missing,
-// without the backbone.
+// Words: any of the sets, `video` and `backbone`; `files=N`, `forest=N` (its files) and `frames=N`; `quick` for quick
+// models. Models are taken from the folder THERMOLOGIT_TRAINED, and trained there if they are missing.
 
 const LEAN = ["--only", "masks,table"];
 
@@ -28,14 +37,15 @@ export async function run(words: string[]): Promise<void> {
   if (!data) return;
   const count = (name: string, otherwise: number) =>
     Number(words.find((word) => word.startsWith(`${name}=`))?.slice(name.length + 1) ?? otherwise);
-  const named = [...FOREST_SETS, "video"].filter((part) => words.includes(part));
+  const named = [...FOREST_SETS, "video", "backbone"].filter((part) => words.includes(part));
   const isChosen = (part: string) => named.length === 0 || named.includes(part);
-  await inTemporaryFolder((scratch) => {
+  await inTemporaryFolder(async (scratch) => {
     const bench = { data, scratch, quick: words.includes("quick") };
     const files = count("files", 400);
     if (FOREST_SETS.some(isChosen))
       timeSets(bench, FOREST_SETS.filter(isChosen), files, count("forest", files));
     if (isChosen("video")) timeVideo(bench, count("frames", 600));
+    if (isChosen("backbone")) await timeBackbone(bench, files);
   });
 }
 
@@ -46,17 +56,48 @@ function timeSets(bench: Bench, sets: readonly string[], files: number, forestFi
     console.log(`The forest ran on ${forestFiles} files, and its time, start-up too, is scaled to ${files}.`);
   }
   const printRow = startTable(
-    ...["Set", "Masks and table (s)", "Frames a second", "Forest (s)", "Times as fast"],
-    ...["Default outputs (s)", "Against masks and table"],
+    ...["Frames a second", "Ours", "Forest", "Ours ÷ forest", "U-Net", "Ours ÷ U-Net"],
+    "Ours with default outputs",
   );
   for (const set of sets) {
-    const command = [copyImages(bench, set, files), "--model", modelOf(bench, set)];
-    const [lean, full] = [timeSegment(bench, ...command, ...LEAN), timeSegment(bench, ...command)];
-    const forest = python ? (timeForest(bench, python, set, forestFiles) * files) / forestFiles : undefined;
-    printRow(
-      ...[set, lean.toFixed(2), (files / lean).toFixed(0), forest?.toFixed(1) ?? "–"],
-      ...[forest ? `${(forest / lean).toFixed(1)}×` : "–", full.toFixed(2), `${(full / lean).toFixed(2)}×`],
+    const [images, model] = [copyImages(bench, set, files), modelOf(bench, set)];
+    const [lean, full] = [LEAN, []].map(
+      (outputs) => files / timeSegment(bench, images, "--model", model, ...outputs),
     );
+    const peers = python
+      ? [
+          forestFiles / timeForest(bench, python, set, forestFiles),
+          files / timeUNet(bench, python, images, model),
+        ]
+      : [Number.NaN, Number.NaN];
+    printRow(
+      set,
+      lean.toFixed(0),
+      ...peers.flatMap((rate) => [rate.toFixed(1), (lean / rate).toFixed(2)]),
+      full.toFixed(0),
+    );
+  }
+}
+
+/** The whole command, against PyTorch's forward pass alone. The native runtime is used if it is in NODE_PATH. */
+async function timeBackbone(bench: Bench, files: number): Promise<void> {
+  const weights = await downloadWeights("backbone");
+  const python = peerPython();
+  const peer = python
+    ? Number(runProgram(python, [peerScript("pretrained.py"), weights]).output)
+    : Number.NaN;
+  const printRow = startTable(
+    `Milliseconds a frame, over ${files} files`,
+    "Ours",
+    "PyTorch",
+    "PyTorch ÷ ours",
+  );
+  for (const training of ["default", "quick"] as const) {
+    const { path } = trainedModel(bench.data, bench.scratch, "udder", training);
+    if (!needsBackbone(parseSegmenter(readFileSync(path, "utf8")))) continue;
+    const ours =
+      (1000 * timeSegment(bench, copyImages(bench, "udder", files), "--model", path, ...LEAN)) / files;
+    printRow(`udder, ${training}`, ours.toFixed(0), peer.toFixed(0), (peer / ours).toFixed(2));
   }
 }
 
@@ -94,6 +135,12 @@ function timeForest(bench: Bench, python: string, set: string, files: number): n
     copyImages(bench, set, files),
     join(bench.scratch, `forest-${set}`),
   );
+}
+
+function timeUNet({ scratch }: Bench, python: string, images: string, model: string): number {
+  const [script, network] = [peerScript("u_net.py"), join(scratch, "u-net.onnx")];
+  runProgram(python, [script, "build", model, network]);
+  return runProgram(python, [script, "segment", images, model, network, join(scratch, "u-net")]).seconds;
 }
 
 function modelOf({ data, scratch, quick }: Bench, set: string): string {
