@@ -1,7 +1,7 @@
 // Stroke or click to mask, in real Chromium: from the pointer's release to the screen update that shows the new mask.
 import { linkSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Page } from "playwright-core";
+import type { Browser, Locator, Page } from "playwright-core";
 import { boxOf, encodeLabels, type LabelMap, runsByClass, UNLABELLED } from "thermologit/labels";
 import { simulateScenes } from "thermologit/segment";
 import { encodeFrameTiff } from "thermologit/thermal";
@@ -32,12 +32,25 @@ const CASES: readonly Case[] = [
   { ...USUAL, name: "large", width: 1280 },
   { ...USUAL, name: "many-labels", labelled: 60, images: 60 },
 ];
-const DEFAULT_CASES = ["usual", "filters", "clicks", "many-images"];
+const FOLDER_SIZES = [500, 5000];
+const DEFAULT_CASES = ["usual", "filters", "clicks", "many-images", "folders"];
+const READY = { features: "Pretrained features ready", filters: "Learned from", clicks: /click on it\.$/ };
 const TIMED_ACTIONS = 11;
 
 /** Words choose cases by name. Scenes, strokes and clicks are simulated. It needs the weights of both networks. */
 export async function run(words: string[]): Promise<void> {
   const names = words.length > 0 ? words : DEFAULT_CASES;
+  const browser = await launchChromium();
+  try {
+    const cases = CASES.filter(({ name }) => names.includes(name));
+    if (cases.length > 0) await timeCases(browser, cases);
+    if (names.includes("folders")) await timeFolders(browser);
+  } finally {
+    await browser.close();
+  }
+}
+
+async function timeCases(browser: Browser, cases: readonly Case[]): Promise<void> {
   const printRow = startTable(
     ...[
       "Case",
@@ -48,26 +61,83 @@ export async function run(words: string[]): Promise<void> {
     ],
     ...["To mask: first (ms)", "Median (ms)", "Slowest (ms)", "Longest pause of the page (ms)"],
   );
-  const browser = await launchChromium();
-  try {
-    for (const chosen of CASES.filter(({ name }) => names.includes(name))) {
-      const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
-      page.setDefaultTimeout(300_000);
-      const figures = await inTemporaryFolder((folder) => timeCase(page, folder, chosen));
-      const { name, width, labelled, images } = chosen;
-      printRow(name, `${width} × ${width * 0.75}`, `${labelled} / ${images}`, ...figures.map(Math.round));
-      await page.close();
-    }
-  } finally {
-    await browser.close();
+  for (const chosen of cases) {
+    const { name, width, labelled, images, action } = chosen;
+    const figures = await withStudio(browser, chosen, async (page, truth) => {
+      const start = performance.now();
+      if (action === "clicks") await page.keyboard.press("w");
+      await page.getByText(READY[action]).or(page.locator(".weights button")).waitFor();
+      if (await page.locator(".weights button").count()) throw new Error("Run `thermologit weights` first.");
+      await settled(page);
+      const waited = performance.now() - start;
+      return [waited, ...(await timeActions(page, (action === "clicks" ? clicker : painter)(page, truth)))];
+    });
+    printRow(name, `${width} × ${width * 0.75}`, `${labelled} / ${images}`, ...figures.map(Math.round));
   }
 }
 
-async function timeCase(
-  page: Page,
-  folder: string,
-  { width, labelled, images, action }: Case,
+/** A whole folder with the quick model, on the filters alone so that the backbone does not hide the studio's own time. */
+async function timeFolders(browser: Browser): Promise<void> {
+  const printRow = startTable(
+    ...["Images of 320 × 240", "Command to first image (ms)", "Measure all (ms)", "Reload the results (ms)"],
+    ...["Sort them (ms)", "Open a row's mask (ms)", "Take in a correction (ms)"],
+  );
+  for (const images of FOLDER_SIZES) {
+    const study = { width: 320, labelled: 6, images, action: "filters" } as const;
+    const figures = await withStudio(browser, study, async (page) => {
+      const press = (name: RegExp) => page.getByRole("button", { name }).click();
+      const upToDate = page.locator('.measure-step[aria-busy="false"]').getByText("Up to date");
+      const times: number[] = [];
+      async function time(act: () => Promise<unknown>, outcome: Locator): Promise<void> {
+        const start = performance.now();
+        await act();
+        await outcome.first().waitFor();
+        times.push(performance.now() - start);
+      }
+      await press(/^Measure .*…$/);
+      await time(() => press(/^Measure .* images$/), upToDate);
+      await time(() => page.reload(), upToDate);
+      await time(() => press(/^Pixels$/), page.locator('th[aria-sort="ascending"]').getByText("Pixels"));
+      await time(
+        () => page.locator("tbody tr").first().click(),
+        page.getByText("the mask that was measured"),
+      );
+      await drawStroke(page, [[9, 9]]);
+      await settled(page);
+      await time(() => press(/^Back to the results$/), upToDate);
+      return times;
+    });
+    printRow(images, ...figures.map(Math.round));
+  }
+}
+
+/** Opens a new folder in the studio. Gives the time to its first image, and then the figures of `work`. */
+function withStudio(
+  browser: Browser,
+  study: Omit<Case, "name">,
+  work: (page: Page, firstTruth: LabelMap) => Promise<number[]>,
 ): Promise<number[]> {
+  return inTemporaryFolder(async (folder) => {
+    const truth = writeStudy(folder, study);
+    const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+    page.setDefaultTimeout(300_000);
+    const backbone = study.action === "features" ? "auto" : "none";
+    const env = { ...process.env, HF_HUB_OFFLINE: "1" };
+    const start = performance.now();
+    const studio = await launchStudio([folder, "--port", "0", "--no-open", "--backbone", backbone], { env });
+    try {
+      await page.goto(studio.address);
+      await page.locator("canvas.thermal").waitFor();
+      return [performance.now() - start, ...(await work(page, truth))];
+    } finally {
+      await page.close();
+      await studio.kill();
+    }
+  });
+}
+
+/** The unlabelled images are links to the labelled ones. Gives the true mask of the first. */
+function writeStudy(folder: string, { width, labelled, images }: Omit<Case, "name">): LabelMap {
   const scenes = simulateScenes(labelled, { width, seed: 5 });
   const pathOf = (number: number) => join(folder, `${number}.tif`);
   mkdirSync(join(folder, "labels"));
@@ -79,30 +149,7 @@ async function timeCase(
     );
   }
   for (let number = labelled; number < images; number++) linkSync(pathOf(number % labelled), pathOf(number));
-
-  const start = performance.now();
-  const backbone = action === "features" ? "auto" : "none";
-  const env = { ...process.env, HF_HUB_OFFLINE: "1" };
-  const studio = await launchStudio([folder, "--port", "0", "--no-open", "--backbone", backbone], { env });
-  try {
-    await page.goto(studio.address);
-    await page.locator("canvas.thermal").waitFor();
-    const opened = performance.now();
-    if (action === "clicks") await page.keyboard.press("w");
-    const ready = {
-      features: "Pretrained features ready",
-      filters: "Learned from",
-      clicks: /click on it\.$/,
-    }[action];
-    await page.getByText(ready).or(page.locator(".weights button")).waitFor();
-    if (await page.locator(".weights button").count()) throw new Error("Run `thermologit weights` first.");
-    await settled(page);
-    const waited = performance.now() - opened;
-    const act = (action === "clicks" ? clicker : painter)(page, scenes[0].labels);
-    return [opened - start, waited, ...(await timeActions(page, act))];
-  } finally {
-    await studio.kill();
-  }
+  return scenes[0].labels;
 }
 
 /** One stroke in the region and two in the background. */

@@ -1,10 +1,10 @@
+import { recent } from "../core/recent.js";
 import type { Size } from "../labels/index.js";
 import { type Bounds, shapeBounds, type Vertex } from "../labels/shapes.js";
 import type { Frame, PixelBox } from "../thermal/index.js";
 import type { NetworkOptions } from "./backbone.js";
 import { checkPlanes, type Picture, pictureTensor } from "./picture.js";
 import { type CheckedPrompt, checkPrompt, type Prompt } from "./prompt.js";
-import { recent } from "./recent.js";
 import { answerer } from "./sam/answer.js";
 import { boundsOf, paintMask } from "./sam/masks.js";
 import { createSam, type Sam } from "./sam/network.js";

@@ -1,6 +1,8 @@
 // What the page and its server say to each other. The routes are in server/routes.ts.
+
 import type { Changes as FolderChanges } from "../batch/index.js";
-import type { ClassNames, Roi, Vertex } from "../labels/index.js";
+import type { ClassNames, Outline, Roi, Vertex } from "../labels/index.js";
+import type { NetworkName } from "../pretrained/index.js";
 import type { MeasureOptions, Region } from "../regions/index.js";
 import type { ReadOptions, Recording, Unit } from "../thermal/index.js";
 import type { Patch } from "./patch.js";
@@ -55,8 +57,6 @@ export interface Settings extends ReadOptions, RegionOptions {
 /** Files that the user hands to the studio, which keeps a copy. */
 export const ATTACHMENTS = ["fieldLog", "savedModel"] as const;
 export type Attachment = (typeof ATTACHMENTS)[number];
-
-export type NetworkName = "backbone" | "outliner";
 
 /** A pretrained network's weights. */
 export interface WeightsState {
@@ -279,4 +279,8 @@ export function decodePacket<Details>(wire: ArrayBuffer): Packet<Details> {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function svgPath(parts: readonly Outline[]): string {
+  return parts.flatMap(({ rings }) => rings.map((ring) => `M${ring.join(" ")}Z`)).join("");
 }

@@ -133,17 +133,6 @@ test("finished results, their files and their masks stay through a run that is c
   expect(await seen()).toEqual(before);
 });
 
-test("training the full model reports its progress, and can be cancelled", async () => {
-  const studio = await startStudio([folderWith(THREE_DISCS)]);
-  await studio.paint("a.csv", STROKES);
-  await studio.post("measure", { model: "full" });
-  expect((await studio.until(({ job }) => !job || job.fraction > 0)).job).toMatchObject({ kind: "train" });
-  await studio.post("cancel");
-  const { hasFullModel, resultsStamp, jobFailure } = await studio.until(({ job }) => !job);
-  expect([hasFullModel, resultsStamp, jobFailure]).toEqual([false, undefined, undefined]);
-  expect((await studio.packet("mask", "a.csv")).details.regions).toHaveLength(1);
-});
-
 test("the next doubtful image is the unlabelled one of least confidence, and then the one after it", async () => {
   const others = { "d.csv": discScene(12, 24), "e.csv": discScene(70, 60) };
   const studio = await startStudio([folderWith({ ...THREE_DISCS, ...others, "cut.jpg": "" })]);

@@ -201,6 +201,31 @@ describePage("painting in Chromium", () => {
     await shows(page, "Labels saved");
   });
 
+  test("LabelMe's file beside an image can be touched up, and a cut one blocks only its own image", async () => {
+    const shapes = [
+      {
+        label: "disc",
+        shape_type: "rectangle",
+        points: [
+          [30, 25],
+          [50, 35],
+        ],
+      },
+    ];
+    const drawn = JSON.stringify({ imagePath: "a.png", imageWidth: WIDTH, imageHeight: HEIGHT, shapes });
+    const folder = folderWith({ ...THREE_DISCS, "a.json": drawn, "labels/b.json": drawn.slice(0, 40) });
+    const page = await openTab(await startStudio([folder]));
+    await shows(page, "35.0 to 35.0 · 200 pixels");
+    await drawStroke(page, across(20));
+    await settled(page);
+    expect([20, 22, 30].map((y) => savedAt(folder, 40, y))).toEqual([1, 0, 1]);
+    await press(page, "Rename disc");
+    await page.keyboard.type("plate\n");
+    await shows(page, 'know this class as "disc"');
+    await page.keyboard.press("ArrowDown");
+    await page.locator(".hint.bad").getByText("b.json").waitFor();
+  });
+
   test("two regions without background get a hint, and Accept waits for the mask of the last stroke", async () => {
     const folder = folderWith(THREE_DISCS);
     const studio = await startStudio([folder]);

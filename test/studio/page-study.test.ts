@@ -88,6 +88,33 @@ describePage("a whole study in Chromium", () => {
     expect((await downloadTable(page)).name).toBe("regions.csv");
   });
 
+  test("during a run a row opens the mask that was measured, and after Cancel the results are still there", async () => {
+    const studio = await startStudio([folderWith(THREE_DISCS)]);
+    await studio.paint("a.csv", STROKES);
+    await studio.measure("quick");
+    const { rows } = await studio.json("results");
+    // The other way round, so that the quick model's mask is no longer the measured one.
+    await studio.paint(
+      "a.csv",
+      STROKES.map((index) => (index === 255 ? index : 1 - index)),
+    );
+    const page = await openTab(studio);
+    await press(page, "Measure 3 images…");
+    await page.getByLabel("Full model").click();
+    await press(page, "Train, then measure");
+    await shows(page, /^Training [1-9]/);
+
+    await page.getByRole("cell", { name: "b.csv" }).click();
+    await shows(page, "This is the mask that was measured");
+    await shows(page, ` · ${rows[1].pixels.toLocaleString("en")} pixels`);
+    await press(page, "Back to the results");
+    await press(page, "Cancel");
+    await page.locator('.measure-step[aria-busy="false"]').waitFor();
+    expect(await column(page, "pixels")).toEqual(rows.map(({ pixels }) => String(pixels)));
+    expect((await downloadTable(page)).rows).toHaveLength(3);
+    expect(await page.getByRole("alert").count()).toBe(0);
+  });
+
   test("results that a command wrote are marked, and its °F stay °F", async () => {
     const folder = folderWith(THREE_DISCS);
     const page = await openTab(await startStudio([folder]));
@@ -269,7 +296,7 @@ describePage("a whole study in Chromium", () => {
   test("emissivity and distance correct the temperatures on the screen, beside the camera's photo", async () => {
     const page = await openTab(await startStudio([folderWith({ "a.fff": misadjustedFlir() })]));
     await expect
-      .poll(() => page.locator(".photo button img").evaluate((image) => image.naturalWidth), PATIENT)
+      .poll(() => page.locator(".photo img").evaluate((image) => image.naturalWidth), PATIENT)
       .toBeGreaterThan(0);
     await press(page, "Spot");
     await drawStroke(page, [[0.5, 0.5]]);

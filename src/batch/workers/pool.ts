@@ -2,6 +2,7 @@ import { serialize } from "node:v8";
 import { MessageChannel } from "node:worker_threads";
 import { Tinypool } from "tinypool";
 import { InputError } from "../../core/input-error.js";
+import { inSharedMemory } from "../../core/shared-memory.js";
 import { availableThreads } from "../../kernels/thread-launcher.js";
 import { errorOf } from "../files/file-errors.js";
 import { inTurn, mapInOrder } from "./in-order.js";
@@ -154,12 +155,6 @@ export async function withPool<T>(
     signal?.removeEventListener("abort", close);
     await close();
   }
-}
-
-function inSharedMemory(bytes: Uint8Array): Uint8Array {
-  const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
-  shared.set(bytes);
-  return shared;
 }
 
 function ignore(): void {}

@@ -1,8 +1,8 @@
 import { maxIndex, sort } from "d3-array";
+import { recent } from "../../core/recent.js";
 import type { Bounds } from "../../labels/index.js";
 import type { PixelBox } from "../../thermal/index.js";
 import type { CheckedPrompt } from "../prompt.js";
-import { recent } from "../recent.js";
 import { ROLE } from "./decoder.js";
 import { boundsOf } from "./masks.js";
 import type { Candidate, Embedding, Sam } from "./network.js";

@@ -16,6 +16,7 @@ import {
 } from "./state/outbox.js";
 import { goToStep, step } from "./state/place.js";
 import { connection, post, shareToken } from "./state/server.js";
+import { Button, setter } from "./widgets/controls.js";
 import { percent } from "./widgets/format.js";
 import { Icon } from "./widgets/icon.js";
 
@@ -34,7 +35,7 @@ function App() {
   return (
     <>
       <header>
-        <div class="brand">
+        <div class="brand row">
           <img src="icon.svg" alt="" />
           <h1>thermologit</h1>
           <span class="clipped muted">{folder.simulated ? "Simulated demo scenes" : folder.name}</span>
@@ -62,12 +63,12 @@ function App() {
 /** "Saved" only when the server answers, and no page of this browser has an edit that it lacks. */
 function SaveState() {
   const isStuck = connection.value === "connected" ? failed.value.length > 0 : unsaved.value.length > 0;
-  if (isStuck || strandedPort.value) return <p class="save-state bad">Not saved</p>;
-  if (connection.value !== "connected") return <p class="save-state bad">Not connected</p>;
-  if (unsaved.value.length > 0) return <p class="save-state muted">Saving…</p>;
+  if (isStuck || strandedPort.value) return <p class="save-state row bad">Not saved</p>;
+  if (connection.value !== "connected") return <p class="save-state row bad">Not connected</p>;
+  if (unsaved.value.length > 0) return <p class="save-state row muted">Saving…</p>;
   const started = status.value.labelled.length > 0;
   return (
-    <p class="save-state muted" title={folder.labelsPath}>
+    <p class="save-state row muted" title={folder.labelsPath}>
       {started && <Icon name="check" />}
       {started ? "Labels saved" : "Labels are saved as you paint"}
     </p>
@@ -76,7 +77,7 @@ function SaveState() {
 
 function Banner({ text, bad, children }: { text: string; bad?: boolean; children?: ComponentChildren }) {
   return (
-    <div class={bad ? "banner bad" : "banner"} role="alert">
+    <div class={bad ? "banner row bad" : "banner row"} role="alert">
       <p>{text}</p>
       {children}
     </div>
@@ -84,15 +85,10 @@ function Banner({ text, bad, children }: { text: string; bad?: boolean; children
 }
 
 function Notice() {
-  const dismiss = () => {
-    notice.value = undefined;
-  };
   if (!notice.value) return null;
   return (
     <Banner text={notice.value}>
-      <button type="button" onClick={dismiss}>
-        Dismiss
-      </button>
+      <Button label="Dismiss" onClick={() => setter(notice)(undefined)} />
     </Banner>
   );
 }
@@ -110,9 +106,7 @@ function Trouble() {
     const edits = counted(failed.value.length, "edit");
     return (
       <Banner bad text={`${saveFailure.value}\nNot saved yet: ${edits}. The studio keeps trying.`}>
-        <button type="button" onClick={() => confirm(`Give up ${edits} for good?`) && discardFailed()}>
-          Discard
-        </button>
+        <Button label="Discard" onClick={() => confirm(`Give up ${edits} for good?`) && discardFailed()} />
       </Banner>
     );
   }
@@ -123,12 +117,8 @@ function Trouble() {
       bad
       text={`This browser has strokes that were not saved when the studio stopped on port ${port}.`}
     >
-      <button type="button" class="primary" onClick={() => moveToPort(port)}>
-        Save them now
-      </button>
-      <button type="button" onClick={() => markPort(port, false)}>
-        Ignore
-      </button>
+      <Button label="Save them now" class="primary" onClick={() => moveToPort(port)} />
+      <Button label="Ignore" onClick={() => markPort(port, false)} />
     </Banner>
   );
 }

@@ -1,7 +1,14 @@
 import type { ModelsOption } from "../../batch/weights/index.js";
 import { inTurn } from "../../batch/workers/in-order.js";
 import { Pool, type Runner, type Service } from "../../batch/workers/pool.js";
-import { coveringFrames, type Embedding, type Segmenter, summariseEmbedding } from "../../segment/index.js";
+import { recent } from "../../core/recent.js";
+import {
+  coveringFrames,
+  type Embedding,
+  needsBackbone,
+  type Segmenter,
+  summariseEmbedding,
+} from "../../segment/index.js";
 import { type FeatureState, type FrameAddress, frameKey, SUGGESTIONS } from "../protocol.js";
 import type { Clock } from "./clock.js";
 import type { Images } from "./images.js";
@@ -16,6 +23,12 @@ export const MOST_EXAMPLES_WITH_FEATURES = 60;
 /** The frames that stand for the folder, in the suggestions and in the search for a doubtful one. */
 export const SAMPLE_SIZE = 48;
 
+interface Sample {
+  readonly imagesStamp: number;
+  readonly frames: readonly FrameAddress[];
+  suggestions?: readonly FrameAddress[];
+}
+
 const EMBEDDING: Service<ModelsOption, FeatureTask, Embedding | undefined> = {
   script: new URL("./studio-features.worker.js", import.meta.url),
 };
@@ -25,11 +38,9 @@ export class Features {
   readonly #worker: Runner<FeatureTask, Embedding | undefined>;
   /** By the frame's version, the least recently used first. A frame that cannot be read has no `embedding`. */
   readonly #kept = new Map<string, { readonly address: FrameAddress; readonly embedding?: Embedding }>();
+  readonly #ofSavedModel = recent<Embedding | undefined>(4);
   #shown?: FrameAddress;
-  #sample: { readonly imagesStamp: number; readonly frames: FrameAddress[]; suggestions?: FrameAddress[] } = {
-    imagesStamp: 0,
-    frames: [],
-  };
+  #sample: Sample = { imagesStamp: 0, frames: [] };
   readonly #queue = inTurn();
   #isWorking = false;
 
@@ -89,7 +100,10 @@ export class Features {
 
   /** A saved model may ask for other features than the quick model's. */
   async forModel(address: FrameAddress, model: Segmenter): Promise<Embedding | undefined> {
-    return this.#worker.run({ frame: await this.images.frame(address), model });
+    if (!needsBackbone(model)) return undefined;
+    return this.#ofSavedModel(`${this.study.version} ${this.images.versionOf(address)}`, async () =>
+      this.#worker.run({ frame: await this.images.frame(address), model }),
+    );
   }
 
   /** Starts on whatever is missing, the `shown` frame first. Nothing is done before a page has shown one. */

@@ -1,11 +1,13 @@
 import { fileVersion, type Stamp, stampOf } from "../../batch/files/stamps.js";
 import { applyFieldLog, type InputFile, listInputs, openInput } from "../../batch/index.js";
 import { seededRandom, shuffledIndexes } from "../../core/random.js";
+import { recent } from "../../core/recent.js";
+import { inSharedMemory } from "../../core/shared-memory.js";
+import { evenlySpaced } from "../../segment/index.js";
 import type { Frame, Recording } from "../../thermal/index.js";
 import { type FrameAddress, frameKey, type ImageList } from "../protocol.js";
 import type { Clock } from "./clock.js";
 import { confined, passInputError, staysInside } from "./files.js";
-import { inSharedMemory, recentAnswers } from "./memory.js";
 import { Refusal } from "./serve.js";
 import type { Study } from "./study.js";
 
@@ -21,8 +23,8 @@ export class Images {
   /** What does not match between the images and the field log. */
   notes: readonly string[] = [];
   #byName = new Map<string, { readonly input: InputFile; readonly stamp: Stamp }>();
-  readonly #recordings = recentAnswers<Recording>(12);
-  readonly #frames = recentAnswers<Frame>(12);
+  readonly #recordings = recent<Recording>(12);
+  readonly #frames = recent<Frame>(12);
   readonly #contents = new Map<string, Stamp>();
 
   constructor(
@@ -92,11 +94,7 @@ export class Images {
   /** Up to `most` frames of a file, evenly spaced. None, if it cannot be opened. */
   async spacedFrames(image: string, most: number): Promise<FrameAddress[]> {
     const frames = (await this.recording(image).catch(() => undefined))?.frames ?? 0;
-    const count = Math.min(frames, most);
-    return Array.from({ length: count }, (_, step) => ({
-      image,
-      frame: Math.floor((step * frames) / count),
-    }));
+    return evenlySpaced([...Array(frames).keys()], most).map((frame) => ({ image, frame }));
   }
 
   /** Names a frame as it is now. */

@@ -36,6 +36,7 @@ const ORIGINALS = ".originals";
 /** The files of `DIR/labels`. What another program wrote there is never replaced before a copy is safe. */
 export class LabelFolder {
   readonly path: string;
+  readonly #classesPath: string;
   legend = FIRST_LEGEND;
   /** The files' versions as they were surveyed, or as the studio has written them since. */
   #versions = new Map<string, string>();
@@ -44,10 +45,7 @@ export class LabelFolder {
 
   constructor(private readonly images: Images) {
     this.path = join(images.root, "labels");
-  }
-
-  get #classesPath(): string {
-    return join(this.path, CLASSES_FILE);
+    this.#classesPath = join(this.path, CLASSES_FILE);
   }
 
   /** Whether something else has changed `classes.txt` or this file. */

@@ -1,20 +1,21 @@
 import { Pool, type Service } from "../../batch/workers/pool.js";
+import { recent } from "../../core/recent.js";
+import { inSharedMemory } from "../../core/shared-memory.js";
 import type { LabelMap } from "../../labels/index.js";
-import { type Example, needsBackbone, type Segmenter } from "../../segment/index.js";
+import type { Example, Segmenter } from "../../segment/index.js";
 import type { FrameAddress, LabelSummary, MaskDetails, MaskRequest, Packet } from "../protocol.js";
 import type { DrawnRegions } from "./drawn-regions.js";
 import { type Features, MOST_EXAMPLES_WITH_FEATURES } from "./features.js";
 import { passInputError } from "./files.js";
 import type { Images } from "./images.js";
 import type { LabelStore } from "./label-store.js";
-import { inSharedMemory, recentAnswers } from "./memory.js";
-import type { SegmentTask, Tasks, TrainingSet } from "./studio-masks.worker.js";
+import type { FoundMask, MaskTask, SegmentTask, TrainingSet } from "./studio-masks.worker.js";
 import type { Study } from "./study.js";
 
 /** The quick model's frames stay in memory, so past this many it keeps to the most recently painted. */
 const MOST_EXAMPLES = 200;
 
-const MASKS: Service<undefined, unknown, unknown> = {
+const MASKS: Service<undefined, MaskTask | TrainingSet, FoundMask | Segmenter> = {
   script: new URL("./studio-masks.worker.js", import.meta.url),
 };
 
@@ -33,8 +34,7 @@ export interface MeasuredMask {
  */
 export class Masks {
   readonly #worker = new Pool(1).use(MASKS, undefined);
-  readonly #examples = recentAnswers<Example>(2 * MOST_EXAMPLES);
-  readonly #savedModelFeatures = recentAnswers<SegmentTask["embedding"]>(4);
+  readonly #examples = recent<Example>(2 * MOST_EXAMPLES);
 
   constructor(
     private readonly images: Images,
@@ -53,7 +53,7 @@ export class Masks {
     const rois = this.rois.place === undefined ? undefined : await this.rois.of(request.image);
     const options = { ...this.study.regionOptions, classes: foreignClasses ?? this.labels.classes, rois };
     const { probabilityOf } = request;
-    const { details, bytes } = await this.#run("mask", {
+    const { details, bytes } = await this.#find({
       ...task,
       measured: measured?.mask,
       labels,
@@ -69,16 +69,17 @@ export class Masks {
   /** Waits for the features, so that one model judges all frames. Undefined if it cannot judge this one. */
   async confidence(address: FrameAddress): Promise<number | undefined> {
     if (this.study.showsQuickModel) await this.#waitForFeatures(address);
-    return this.#run("confidence", await this.#segmentTask(address));
+    const task = { ...(await this.#segmentTask(address)), options: { classes: this.labels.classes } };
+    return (await this.#find(task)).details.confidence;
   }
 
   async quickModel(): Promise<Segmenter> {
     await this.#waitForFeatures();
-    return this.#run("train", await this.#trainingSet(this.features.isOn));
+    return this.#worker.run(await this.#trainingSet(this.features.isOn)) as Promise<Segmenter>;
   }
 
-  #run<Kind extends keyof Tasks>(kind: Kind, task: Tasks[Kind][0]): Promise<Tasks[Kind][1]> {
-    return this.#worker.run([kind, task]) as Promise<Tasks[Kind][1]>;
+  #find(task: MaskTask): Promise<FoundMask> {
+    return this.#worker.run(task) as Promise<FoundMask>;
   }
 
   async #waitForFeatures(...others: FrameAddress[]): Promise<void> {
@@ -90,15 +91,7 @@ export class Masks {
   async #segmentTask(address: FrameAddress): Promise<SegmentTask> {
     const frame = await this.images.frame(address);
     const saved = this.study.settings.model === "saved" ? this.study.savedModel : undefined;
-    if (saved) {
-      const key = `${this.study.version} ${this.images.versionOf(address)}`;
-      const embed = () => this.features.forModel(address, saved);
-      return {
-        frame,
-        model: saved,
-        embedding: needsBackbone(saved) ? await this.#savedModelFeatures(key, embed) : undefined,
-      };
-    }
+    if (saved) return { frame, model: saved, embedding: await this.features.forModel(address, saved) };
     if (!this.study.showsQuickModel || this.labels.paintedClasses().size < 2) return { frame };
     const embedding = this.features.status()?.examplesLeft === 0 ? this.features.of(address) : undefined;
     return { frame, embedding, model: await this.#trainingSet(!!embedding) };
@@ -116,11 +109,8 @@ export class Masks {
         passInputError,
       );
     }
-    return {
-      key: JSON.stringify([withFeatures, classes, frames.map((it) => this.#keyOf(it))]),
-      classes,
-      examples,
-    };
+    const key = JSON.stringify([withFeatures, classes, frames.map((it) => this.#keyOf(it))]);
+    return { key, classes, examples };
   }
 
   #keyOf(labelled: LabelSummary): string {

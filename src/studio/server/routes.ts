@@ -34,12 +34,7 @@ const AddressInQuery = v.object({ image: v.string(), frame: CountInQuery });
 const Edit = v.object({ ...Address.entries, id: v.string(), pixels: Count, patch: v.array(Count) });
 const MaskQuery = v.object({
   ...AddressInQuery.entries,
-  measured: v.optional(
-    v.pipe(
-      v.string(),
-      v.transform((text) => text === "true"),
-    ),
-  ),
+  measured: v.optional(v.pipe(v.string(), v.parseBoolean())),
   probabilityOf: v.optional(CountInQuery),
 });
 const Roi = v.variant("kind", [
@@ -50,6 +45,12 @@ const Prompt = v.object({
   box: v.optional(v.tuple([Vertex, Vertex])),
   points: v.array(v.object({ x: Coordinate, y: Coordinate, inside: v.boolean() })),
 });
+const OutlineRequest = v.object({ ...Address.entries, prompt: v.optional(Prompt), zoom: v.boolean() });
+const RoiChange = v.object({ ...Image.entries, name: v.string(), roi: v.optional(Roi) });
+const ThumbnailQuery = v.object({ ...AddressInQuery.entries, palette: v.picklist(PALETTE_NAMES) });
+const Setting = v.object({ name: v.string(), value: v.optional(v.unknown()) });
+const Network = v.object({ name: v.picklist(["backbone", "outliner"]) });
+const Model = v.object({ model: v.picklist([...MODEL_KINDS, "run"]) });
 const Attachment = v.object({ kind: v.picklist(ATTACHMENTS), name: v.string(), base64: v.string() });
 
 const OUTLINES: Service<ModelsOption, OutlineTask, Packet<OutlineDetails>> = {
@@ -85,10 +86,7 @@ function imageRoutes(session: Session): Record<string, Route> {
       const facts = { source: camera ?? format, frames, picture, basis, settings, warnings, adjustable };
       return json<ImageDetails>({ ...facts, hasPhoto: !!photo, logged: { ...read, ...fields } });
     }),
-    "GET /api/thumbnail": checked(
-      v.object({ ...AddressInQuery.entries, palette: v.picklist(PALETTE_NAMES) }),
-      (query, isWanted) => thumbnail(images, query, isWanted),
-    ),
+    "GET /api/thumbnail": checked(ThumbnailQuery, (query, isWanted) => thumbnail(images, query, isWanted)),
     "GET /api/photo": checked(Image, async ({ image }) => {
       const photo = await (await images.recording(image)).photo?.();
       if (!photo) throw new Refusal(404, `${image} holds no photo.`);
@@ -109,17 +107,10 @@ function imageRoutes(session: Session): Record<string, Route> {
       features.prepare({ image: query.image, frame: query.frame });
       return packet(await masks.find(query, query.measured ? await runs.measuredMask(query) : undefined));
     }),
-    "POST /api/outline": checked(
-      v.object({ ...Address.entries, prompt: v.optional(Prompt), zoom: v.boolean() }),
-      async (request) =>
-        packet(
-          await outliner.run({
-            ...request,
-            frame: await images.frame(request),
-            version: images.versionOf(request),
-          }),
-        ),
-    ),
+    "POST /api/outline": checked(OutlineRequest, async (request) => {
+      const frame = await images.frame(request);
+      return packet(await outliner.run({ ...request, frame, version: images.versionOf(request) }));
+    }),
     "POST /api/doubtful": checked(Address, async (from) => json(await doubts.search(from))),
   };
 }
@@ -162,30 +153,15 @@ function changeRoutes(session: Session): Record<string, Route> {
     "POST /api/classes/remove": change(v.object({ index: Count }), ({ index }) =>
       labels.changeClasses((classes) => withoutClass(classes, index, labels.paintedClasses())),
     ),
-    "POST /api/setting": changeFiles(
-      v.object({ name: v.string(), value: v.optional(v.unknown()) }),
-      ({ name, value }) => study.change(name, value),
-    ),
-    "POST /api/roi": changeFiles(
-      v.object({ ...Image.entries, name: v.string(), roi: v.optional(Roi) }),
-      (request) => rois.change(request, labels.classes),
-    ),
+    "POST /api/setting": changeFiles(Setting, ({ name, value }) => study.change(name, value)),
+    "POST /api/roi": changeFiles(RoiChange, (request) => rois.change(request, labels.classes)),
     "POST /api/share-rois": changeFiles(Image, ({ image }) => rois.share(image)),
     "POST /api/attach": changeFiles(Attachment, ({ kind, name, base64 }) =>
       study.attach(kind, name, Buffer.from(base64, "base64"), accepting[kind]),
     ),
     "POST /api/detach": changeFiles(v.pick(Attachment, ["kind"]), ({ kind }) => study.detach(kind)),
-    "POST /api/download-weights": change(
-      v.object({ name: v.picklist(["backbone", "outliner"]) }),
-      ({ name }) => weights.download(name),
-    ),
-    "POST /api/measure": change(
-      v.object({ model: v.picklist([...MODEL_KINDS, "run"]) }),
-      async ({ model }) => {
-        await session.look();
-        runs.start(model);
-      },
-    ),
+    "POST /api/download-weights": change(Network, ({ name }) => weights.download(name)),
+    "POST /api/measure": change(Model, ({ model }) => session.look().then(() => runs.start(model))),
     "POST /api/cancel": change(Nothing, () => runs.cancel()),
   };
 }

@@ -17,9 +17,9 @@ import {
 import { findLabels, readLabels } from "../../batch/labels/index.js";
 import { RESULT_FILES } from "../../batch/results/result-layout.js";
 import { type Service, withPool } from "../../batch/workers/pool.js";
+import { recent } from "../../core/recent.js";
 import { counted } from "../../core/wording.js";
 import { availableThreads } from "../../kernels/thread-launcher.js";
-import { recent } from "../../pretrained/recent.js";
 import { hasThreshold } from "../../regions/index.js";
 import { parseSegmenter, renameClasses, type Segmenter } from "../../segment/index.js";
 import {
@@ -63,7 +63,6 @@ interface Sources {
   readonly masks: Masks;
   readonly weights: Weights;
   readonly clock: Clock;
-  readonly backbone: TrainingTask["backbone"];
 }
 
 const TRAINING: Service<undefined, TrainingTask, Segmenter, JobProgress> = {
@@ -79,33 +78,25 @@ const ALL_CHANGED = { current: false, settings: true, model: true, changed: [], 
  */
 export class Runs {
   readonly path: string;
+  readonly #memoryPath: string;
+  readonly #recordPath: string;
   #memory: Memory = {};
   #filesVersion = "";
-  #resultsStamp?: Stamp;
+  /** Absent while there are no results. */
+  #stamp?: Stamp;
   #job?: { progress: JobProgress; readonly stop: AbortController };
   #failure?: string;
   readonly #results = recent<FrameResult[]>(1);
 
   constructor(private readonly sources: Sources) {
     this.path = join(sources.images.root, "thermologit-results");
-  }
-
-  get #memoryPath(): string {
-    return statePath(this.path, "studio.json");
-  }
-
-  get #recordPath(): string {
-    return join(this.path, RESULT_FILES.run);
+    this.#memoryPath = statePath(this.path, "studio.json");
+    this.#recordPath = join(this.path, RESULT_FILES.run);
   }
 
   status(): Pick<Status, "job" | "jobFailure" | "hasFullModel" | "resultsStamp"> {
     const hasFullModel = !!this.#memory.full;
-    return {
-      job: this.#job?.progress,
-      jobFailure: this.#failure,
-      hasFullModel,
-      resultsStamp: this.#resultsStamp,
-    };
+    return { job: this.#job?.progress, jobFailure: this.#failure, hasFullModel, resultsStamp: this.#stamp };
   }
 
   /** Takes in the files as they are now, unless the studio's own job is writing them. */
@@ -114,13 +105,13 @@ export class Runs {
     if (this.#job || version === this.#filesVersion) return;
     this.#filesVersion = version;
     this.#memory = recall(this.#memoryPath, this.sources.images.root);
-    this.#resultsStamp = existsSync(this.#recordPath) ? stampOf(version) : undefined;
+    this.#stamp = existsSync(this.#recordPath) ? stampOf(version) : undefined;
     this.sources.clock.tick();
   }
 
   /** The run that made the results, unless a command has written others since. It throws if there are none. */
   ownRun(): Chosen | undefined {
-    if (!this.#resultsStamp) throw new Refusal(404, "The folder has not been measured yet.");
+    if (!this.#stamp) throw new Refusal(404, "The folder has not been measured yet.");
     readRunRecord(confined(this.path, this.sources.images.root));
     const { run } = this.#memory;
     const record = stampOf(readBytes(this.#recordPath));
@@ -129,7 +120,7 @@ export class Runs {
 
   async changes(): Promise<Changes> {
     const { full } = this.#memory;
-    const run = this.#resultsStamp ? this.ownRun() : undefined;
+    const run = this.#stamp ? this.ownRun() : undefined;
     const stamp = (full ?? run?.learnedFrom) && (await this.sources.labels.trainingStamp());
     const models = { full, run };
     const outdatedModels = (["full", "run"] as const).filter(
@@ -187,7 +178,7 @@ export class Runs {
   }
 
   async #choose(kind: ModelKind | "run", signal: AbortSignal): Promise<Chosen> {
-    const { images, labels, study, masks, weights, backbone } = this.sources;
+    const { images, labels, study, masks, weights } = this.sources;
     const { full, run } = this.#memory;
     if (kind === "none") return { kind };
     if (kind === "run" || kind === "saved") {
@@ -208,7 +199,7 @@ export class Runs {
       inputs: images.inside(),
       labels: labels.path,
       read: study.read,
-      backbone: weights.isReady("backbone") ? backbone : "none",
+      backbone: weights.isReady("backbone") ? weights.backboneUse : "none",
     };
     const model = await withPool(1, (pool) =>
       pool.use(TRAINING, undefined).run(task, { signal, onProgress }),

@@ -91,8 +91,8 @@ export interface Site {
 }
 
 /** The same from run to run where it can be, since a browser keeps unsaved edits by port. */
-const USUAL_PORT = 7410;
-const PORTS_TRIED = 20;
+const USUAL_PORTS = Array.from({ length: 20 }, (_, step) => 7410 + step);
+const Port = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65_535));
 
 /** The only files that are served by name. They hold no data, so they need no token. */
 const PAGE_FILES = new Map([
@@ -116,27 +116,15 @@ const REPORT_HEADERS = {
 export async function serve(site: Site, port?: number): Promise<string> {
   const [token, reportKey] = [0, 1].map(() => randomBytes(24).toString("base64url"));
   const ports = new Set<number>();
-  const routes = new Map<string, Route>([
-    ...Object.entries(site.routes),
-    [
-      "GET /api/report",
-      () => ({
-        status: 303,
-        type: "text/plain",
-        body: "",
-        headers: { Location: `/results/${reportKey}/report.html` },
-      }),
-    ],
+  const report = { Location: `/results/${reportKey}/report.html` };
+  const routes: Site["routes"] = {
+    ...site.routes,
+    "GET /api/report": () => ({ status: 303, type: "text/plain", body: "", headers: report }),
     // The page asks for this when the browser holds unsaved edits from a studio that ran on another port.
-    [
-      "POST /api/listen",
-      checked(
-        v.object({ port: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65_535)) }),
-        async ({ port }) =>
-          json(ports.has(port) ? port : await open([port], "Stop the program that has it, and try again.")),
-      ),
-    ],
-  ]);
+    "POST /api/listen": checked(v.object({ port: Port }), async ({ port }) =>
+      json(ports.has(port) ? port : await open([port], "Stop the program that has it, and try again.")),
+    ),
+  };
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<Reply> {
     checkSender(request);
@@ -151,7 +139,7 @@ export async function serve(site: Site, port?: number): Promise<string> {
       return { ...reply, headers: { ...reply.headers, ...REPORT_HEADERS } };
     }
 
-    const route = routes.get(name);
+    const route = routes[name];
     if (!route) throw new Refusal(404, "There is nothing at this address.");
     const query = new URLSearchParams(search);
     checkToken(query.get("token"), token);
@@ -173,15 +161,9 @@ export async function serve(site: Site, port?: number): Promise<string> {
     return opened;
   }
 
-  const first = await open(
-    port === undefined ? [...usualPorts(), 0] : [port],
-    "Choose another `port`, or leave the option out.",
-  );
+  const candidates = port === undefined ? [...USUAL_PORTS, 0] : [port];
+  const first = await open(candidates, "Choose another `port`, or leave the option out.");
   return `http://${LOOPBACK}:${first}/?token=${token}`;
-}
-
-function usualPorts(): number[] {
-  return Array.from({ length: PORTS_TRIED }, (_, step) => USUAL_PORT + step);
 }
 
 async function listen(server: Server, [port, ...others]: number[], remedy: string): Promise<void> {

@@ -18,12 +18,12 @@ import { LabelStore } from "./label-store.js";
 import { Masks } from "./masks.js";
 import { Runs } from "./runs.js";
 import { Study } from "./study.js";
-import { Weights } from "./weights.js";
+import { type BackboneUse, Weights } from "./weights.js";
 
 export interface SessionOptions extends FieldLogOptions, ModelsOption {
   readonly read?: ReadOptions;
   /** As for training. With `none`, painting does not use it either. Default `auto`. */
-  readonly backbone?: "auto" | "teacher" | "none";
+  readonly backbone?: BackboneUse;
   /** The images are the demo's. */
   readonly simulated?: boolean;
 }
@@ -43,14 +43,11 @@ export async function openSession(directory: string, options: SessionOptions) {
   const images = new Images(root, study, clock);
   const labels = new LabelStore(images, clock);
   const rois = new DrawnRegions(images, study, clock);
-  const weights = new Weights(
-    backbone === "none" ? ["outliner"] : ["backbone", "outliner"],
-    { models },
-    clock,
-  );
+  const weights = new Weights(backbone, { models }, clock);
   const features = new Features(images, labels, study, weights, clock);
   const masks = new Masks(images, labels, study, rois, features);
-  const runs = new Runs({ images, labels, study, rois, masks, weights, clock, backbone });
+  const parts = { clock, study, images, labels, rois, weights, features, masks };
+  const runs = new Runs(parts);
   const doubts = new Doubts(images, labels, masks, features, clock);
 
   const queue = inTurn();
@@ -72,9 +69,8 @@ export async function openSession(directory: string, options: SessionOptions) {
         // A folder that is being moved about is looked at again.
         passInputError(explainFileError(error));
       } finally {
-        nextLook =
-          performance.now() +
-          Math.min((performance.now() - start) / WATCHING_SHARE, LONGEST_WAIT_MILLISECONDS);
+        const end = performance.now();
+        nextLook = end + Math.min((end - start) / WATCHING_SHARE, LONGEST_WAIT_MILLISECONDS);
       }
     });
   }
@@ -112,22 +108,7 @@ export async function openSession(directory: string, options: SessionOptions) {
     firstImage: await images.firstReadable(),
   };
   const lookIfDue = () => (performance.now() >= nextLook ? look() : undefined);
-  return {
-    folder,
-    clock,
-    study,
-    images,
-    labels,
-    rois,
-    weights,
-    features,
-    masks,
-    runs,
-    doubts,
-    look,
-    lookIfDue,
-    status,
-  };
+  return { ...parts, runs, doubts, folder, look, lookIfDue, status };
 }
 
 function findRoot(directory: string): string {

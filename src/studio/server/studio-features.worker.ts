@@ -2,10 +2,10 @@
 
 import { type ModelsOption, openBackbone } from "../../batch/weights/index.js";
 import { serve } from "../../batch/workers/pool-worker.js";
+import { inSharedMemory } from "../../core/shared-memory.js";
 import { embedFrame, type Segmenter } from "../../segment/index.js";
 import type { Frame } from "../../thermal/index.js";
 import { passInputError } from "./files.js";
-import { inSharedMemory } from "./memory.js";
 
 export interface FeatureTask {
   readonly frame: Frame;

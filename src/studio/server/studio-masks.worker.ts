@@ -1,7 +1,7 @@
 // Trains the quick model, and finds and measures the shown frame's regions, off the thread that saves strokes.
-import { applyCorrection } from "../../batch/index.js";
+import { applyCorrection, isWhole } from "../../batch/run/correction.js";
 import { serve } from "../../batch/workers/pool-worker.js";
-import { type ClassNames, type LabelMap, type Roi, UNLABELLED } from "../../labels/index.js";
+import type { ClassNames, LabelMap, Roi } from "../../labels/index.js";
 import { hasThreshold, measureFrame, outlineRegions } from "../../regions/index.js";
 import {
   type Embedding,
@@ -13,9 +13,8 @@ import {
   trainSegmenter,
 } from "../../segment/index.js";
 import type { Frame } from "../../thermal/index.js";
-import type { MaskDetails, Packet, RegionOptions } from "../protocol.js";
+import { type MaskDetails, type Packet, type RegionOptions, svgPath } from "../protocol.js";
 import { passInputError } from "./files.js";
-import { svgPath } from "./svg-path.js";
 
 /** Its pixels and features are in shared memory, so every task can carry it. */
 export interface TrainingSet {
@@ -40,13 +39,7 @@ export interface MaskTask extends SegmentTask {
   readonly options: RegionOptions & { readonly classes: ClassNames; readonly rois?: readonly Roi[] };
 }
 
-type FoundMask = Packet<Omit<MaskDetails, "takesLabels">>;
-
-export interface Tasks {
-  readonly mask: [MaskTask, FoundMask];
-  readonly confidence: [SegmentTask, number | undefined];
-  readonly train: [TrainingSet, Segmenter];
-}
+export type FoundMask = Packet<Omit<MaskDetails, "takesLabels">>;
 
 let trained: { readonly key: string; readonly model: Segmenter } | undefined;
 
@@ -55,12 +48,8 @@ function train({ key, examples, classes }: TrainingSet): Segmenter {
   return trained.model;
 }
 
-function segment({
-  frame,
-  embedding,
-  model,
-  probabilityOf,
-}: SegmentTask): Partial<Segmentation> & { problem?: string } {
+function segment(task: SegmentTask): Partial<Segmentation> & { problem?: string } {
+  const { frame, embedding, model, probabilityOf } = task;
   if (!model) return {};
   try {
     const options = { embedding, probabilities: probabilityOf !== undefined };
@@ -92,8 +81,7 @@ function describeRegions({ frame, options }: MaskTask, mask?: LabelMap) {
 function findMask(task: MaskTask): FoundMask {
   const { labels, measured } = task;
   const { mask: found = measured, probabilities, confidence, problem } = segment(task);
-  const isWhole = labels && !labels.indexes.includes(UNLABELLED);
-  const uncut = isWhole ? labels : found && labels ? applyCorrection(found, labels) : found;
+  const uncut = labels && isWhole(labels) ? labels : found && labels ? applyCorrection(found, labels) : found;
   const { regions, objects, cut } = describeRegions(task, uncut);
   const plane = probabilities?.[task.probabilityOf ?? 0];
   const levels = plane && new Uint8Array(plane.map((probability) => 255 * probability + 0.5));
@@ -104,16 +92,9 @@ function findMask(task: MaskTask): FoundMask {
   };
 }
 
-const HANDLERS: { [Kind in keyof Tasks]: (task: Tasks[Kind][0]) => Tasks[Kind][1] } = {
-  mask: findMask,
-  confidence: (task) => segment(task).confidence,
-  train,
-};
-
-function handle<Kind extends keyof Tasks>([kind, task]: [Kind, Tasks[Kind][0]]): Tasks[Kind][1] {
-  const outcome = HANDLERS[kind](task);
+function handle(task: MaskTask | TrainingSet): FoundMask | Segmenter {
   if (!trained) setImmediate(warmUp);
-  return outcome;
+  return "examples" in task ? train(task) : findMask(task);
 }
 
 /** A first training takes three times as long as later ones, so it is done before the user has painted. */

@@ -2,12 +2,11 @@
 
 import { type ModelsOption, openOutliner } from "../../batch/weights/index.js";
 import { serve } from "../../batch/workers/pool-worker.js";
+import { recent } from "../../core/recent.js";
 import { shapeBounds } from "../../labels/index.js";
 import { outlines } from "../../regions/index.js";
 import type { Frame } from "../../thermal/index.js";
-import type { OutlineDetails, OutlineRequest, Packet } from "../protocol.js";
-import { recentAnswers } from "./memory.js";
-import { svgPath } from "./svg-path.js";
+import { type OutlineDetails, type OutlineRequest, type Packet, svgPath } from "../protocol.js";
 
 export interface OutlineTask extends Pick<OutlineRequest, "prompt" | "zoom"> {
   readonly frame: Frame;
@@ -19,7 +18,7 @@ const FRAMES_KEPT = 4;
 
 export default serve(async (options: ModelsOption) => {
   const outliner = await openOutliner(options);
-  const views = recentAnswers<ReturnType<typeof outliner.view>>(FRAMES_KEPT);
+  const views = recent<ReturnType<typeof outliner.view>>(FRAMES_KEPT);
   return async ({ frame, version, prompt, zoom }: OutlineTask): Promise<Packet<OutlineDetails>> => {
     const view = await views(version, async () => outliner.view(frame));
     if (!prompt) {

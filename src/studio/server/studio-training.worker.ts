@@ -1,16 +1,12 @@
 // What `thermologit train` does. Training never yields, so it is cancelled by ending this thread.
-import { loadExamples, trainFromFiles } from "../../batch/examples.js";
+import { type FileTrainOptions, loadExamples, trainFromFiles } from "../../batch/examples.js";
 import type { InputFile } from "../../batch/index.js";
 import { serve } from "../../batch/workers/pool-worker.js";
-import type { ReadOptions } from "../../thermal/index.js";
 import type { JobProgress } from "../protocol.js";
 
-export interface TrainingTask {
+export interface TrainingTask extends Pick<FileTrainOptions, "read" | "backbone" | "models"> {
   readonly inputs: readonly InputFile[];
   readonly labels: string;
-  readonly read: ReadOptions;
-  readonly backbone: "auto" | "teacher" | "none";
-  readonly models?: string;
 }
 
 async function train({ inputs, labels, ...options }: TrainingTask, report: (progress: JobProgress) => void) {

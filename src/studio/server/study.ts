@@ -35,6 +35,7 @@ const ATTACHMENT_FOLDERS = { fieldLog: "field-log", savedModel: "model" };
 
 export class Study {
   readonly path: string;
+  readonly #settingsPath: string;
   settings: Settings = {};
   #problem?: string;
   /** Changes with the settings and with the attached files. */
@@ -48,6 +49,7 @@ export class Study {
     private given: Settings & FieldLogOptions,
   ) {
     this.path = join(root, ".thermologit-studio");
+    this.#settingsPath = join(this.path, "settings.json");
   }
 
   get read(): ReadOptions {
@@ -130,10 +132,6 @@ export class Study {
     if (kind === "fieldLog") this.given = { ...this.given, metadata: undefined };
   }
 
-  get #settingsPath(): string {
-    return join(this.path, "settings.json");
-  }
-
   #stored(): Settings {
     const path = confined(this.#settingsPath, this.root);
     if (!existsSync(path)) return {};
@@ -141,13 +139,8 @@ export class Study {
     try {
       return check(JSON.parse(text));
     } catch (cause) {
-      const remedy = "Mend or delete the file.";
-      throw new InputError("bad-settings", {
-        at: { file: path },
-        problem: "these are no settings",
-        remedy,
-        cause,
-      });
+      const fault = { problem: "these are no settings", remedy: "Mend or delete the file." };
+      throw new InputError("bad-settings", { ...fault, at: { file: path }, cause });
     }
   }
 

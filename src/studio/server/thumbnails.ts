@@ -1,12 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import { inTurn } from "../../batch/workers/in-order.js";
 import { renderFrame } from "../../plot/overlay/render.js";
-import type { Frame } from "../../thermal/frame.js";
-import type { PaletteName } from "../../thermal/palettes.js";
+import type { Frame, PaletteName } from "../../thermal/index.js";
 import type { FrameAddress } from "../protocol.js";
 import type { Images } from "./images.js";
-import type { Reply } from "./serve.js";
-import { Refusal } from "./serve.js";
+import { Refusal, type Reply } from "./serve.js";
 
 const LONGEST_SIDE = 240;
 

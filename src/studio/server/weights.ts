@@ -1,17 +1,21 @@
+import type { FileTrainOptions } from "../../batch/examples.js";
 import { downloadWeights, hasWeights, type ModelsOption } from "../../batch/weights/index.js";
-import { WEIGHTS } from "../../pretrained/index.js";
-import { messageOf, type NetworkName, type Status, type WeightsState } from "../protocol.js";
+import { type NetworkName, WEIGHTS } from "../../pretrained/index.js";
+import { messageOf, type Status, type WeightsState } from "../protocol.js";
 import type { Clock } from "./clock.js";
+
+export type BackboneUse = FileTrainOptions["backbone"];
 
 /** Whether the pretrained networks can be used, and the download of those that cannot yet. */
 export class Weights {
   readonly states: Status["weights"] = {};
 
   constructor(
-    names: readonly NetworkName[],
+    readonly backboneUse: BackboneUse,
     readonly options: ModelsOption,
     private readonly clock: Clock,
   ) {
+    const names: NetworkName[] = backboneUse === "none" ? ["outliner"] : ["backbone", "outliner"];
     for (const name of names) this.#set(name, { ready: hasWeights(name, options) });
   }
 

@@ -4,39 +4,35 @@ import { fixedRange, palette } from "../state/choices.js";
 import { classes } from "../state/folder.js";
 import { frame, imageDetails, range, rangeIsFixed } from "../state/frame.js";
 import { probabilityClass, showsProbability } from "../state/mask.js";
-import { NumberField } from "../widgets/controls.js";
+import { Button, NumberField, setter } from "../widgets/controls.js";
 import { formatValue, percent, unitLabel } from "../widgets/format.js";
 import { PROBABILITY_PALETTE } from "./layers.js";
 
 export function ColourBar() {
-  if (!frame.value) return <div class="colour-bar" />;
+  if (!frame.value) return <div class="colour-bar column" />;
   if (showsProbability.value) {
     return (
-      <div class="colour-bar">
+      <div class="colour-bar column">
         <span class="clipped muted">{classes.value[probabilityClass.value]}</span>
         <Ramp name={PROBABILITY_PALETTE} low={0} high={1} format={percent} />
       </div>
     );
   }
-  const release = () => {
-    fixedRange.value = undefined;
-  };
+  const release = () => setter(fixedRange)(undefined);
   return (
-    <div class="colour-bar">
+    <div class="colour-bar column">
       <span class="muted">
         {unitLabel(frame.value.unit)} {imageDetails.value?.basis === "estimated" && "estimated"}
       </span>
       <RangeEnd end="high" label="Top of the range" />
       <Ramp name={palette.value} {...range.value} format={String} />
       <RangeEnd end="low" label="Bottom of the range" />
-      <button
-        type="button"
+      <Button
+        label="Auto"
         title="Fit the range to each image"
         disabled={!rangeIsFixed.value}
         onClick={release}
-      >
-        Auto
-      </button>
+      />
     </div>
   );
 }

@@ -37,7 +37,7 @@ export function Filmstrip() {
     { value: true, label: `Labelled ${marked.value.size}` },
   ];
   return (
-    <aside class="filmstrip" aria-label="Images" style={{ "--row-height": `${ROW_HEIGHT}px` }}>
+    <aside class="filmstrip column" aria-label="Images" style={{ "--row-height": `${ROW_HEIGHT}px` }}>
       <Segmented chosen={onlyLabelled} choices={choices} />
       <LongList count={shown.length} rowHeight={ROW_HEIGHT} reveal={shown.indexOf(address.value.image)}>
         {(start, end) => shown.slice(start, end).map((image) => <Thumbnail key={image} image={image} />)}

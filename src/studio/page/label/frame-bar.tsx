@@ -1,40 +1,35 @@
-import { PALETTE_NAMES } from "../../../thermal/palettes.js";
+import { PALETTE_NAMES, type PaletteName } from "../../../thermal/palettes.js";
 import { palette } from "../state/choices.js";
 import { status } from "../state/folder.js";
 import { frame, imageDetails } from "../state/frame.js";
 import { mask } from "../state/mask.js";
 import { address, openFrame } from "../state/place.js";
+import { Button, IconButton, Select, setter } from "../widgets/controls.js";
 import { formatValue, percent, unitLabel } from "../widgets/format.js";
-import { Icon, IconButton } from "../widgets/icon.js";
 import { SHORTCUT_HELP } from "./shortcuts.js";
 import { fitToStage, pointer, viewport, zoomIn, zoomOut } from "./viewport.js";
 
 export function FrameBar() {
+  const zoom = frame.value ? percent(viewport.value.scale) : "";
   return (
     <>
       <FrameSlider />
-      <footer class="frame-bar">
+      <footer class="frame-bar row">
         <FrameName />
         <Readout />
-        <select
-          aria-label="Palette"
+        <Select
+          label="Palette"
           value={palette.value}
-          onChange={(event) => {
-            palette.value = PALETTE_NAMES[event.currentTarget.selectedIndex];
-          }}
-        >
-          {PALETTE_NAMES.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-        <div class="row">
+          choices={PALETTE_NAMES}
+          onChange={(name) => setter(palette)(name as PaletteName)}
+        />
+        <div class="buttons">
           <IconButton icon="minus" label="Zoom out" onClick={zoomOut} />
-          <button type="button" class="quiet zoom" title="Fit the image (F)" onClick={fitToStage}>
-            {frame.value && percent(viewport.value.scale)}
-          </button>
+          <Button class="quiet zoom" title="Fit the image (F)" label={zoom} onClick={fitToStage} />
           <IconButton icon="plus" label="Zoom in" onClick={zoomIn} />
-          <ShortcutHelp />
+          <IconButton icon="keys" label="Shortcuts" popovertarget="shortcuts" />
         </div>
+        <ShortcutHelp />
       </footer>
     </>
   );
@@ -82,7 +77,7 @@ function FrameSlider() {
   if (last < 1) return null;
   const labelled = status.value.labelled.filter((it) => it.image === image);
   return (
-    <label class="frame-slider">
+    <label class="frame-slider row">
       <span class="muted">Frame</span>
       <input
         type="range"
@@ -105,24 +100,13 @@ function FrameSlider() {
 
 function ShortcutHelp() {
   return (
-    <>
-      <button
-        type="button"
-        class="quiet square"
-        title="Shortcuts"
-        aria-label="Shortcuts"
-        popovertarget="shortcuts"
-      >
-        <Icon name="keys" />
-      </button>
-      <div id="shortcuts" popover="auto">
-        <h2>Shortcuts</h2>
-        {SHORTCUT_HELP.map(([keys, meaning]) => (
-          <p key={keys}>
-            <kbd>{keys}</kbd> {meaning}
-          </p>
-        ))}
-      </div>
-    </>
+    <div id="shortcuts" popover="auto">
+      <h2>Shortcuts</h2>
+      {SHORTCUT_HELP.map(([keys, meaning]) => (
+        <p key={keys}>
+          <kbd>{keys}</kbd> {meaning}
+        </p>
+      ))}
+    </div>
   );
 }

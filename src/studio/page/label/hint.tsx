@@ -27,6 +27,7 @@ import {
   takeBackClick,
 } from "../state/object-outline.js";
 import { goToStep, reviewing } from "../state/place.js";
+import { Button } from "../widgets/controls.js";
 
 const DRAWING_ADVICE = {
   box: "Drag a box to measure it. Drag a marked corner to change one.",
@@ -40,12 +41,10 @@ export function Hint() {
     labelProblem.value ?? (tool.value === "object" ? outlineFailure.value : undefined) ?? maskProblem.value;
   const tone = problem ? "bad" : !canMeasure.value || reviewing.value || missingClass() >= 0 ? "strong" : "";
   return (
-    <div class={`hint ${tone}`} role="status">
+    <div class={`hint row ${tone}`} role="status">
       {frame.value && (problem ? <p title={problem}>{problem}</p> : advice())}
       {reviewing.value && !prompt.value && (
-        <button type="button" onClick={() => goToStep("measure")}>
-          Back to the results
-        </button>
+        <Button label="Back to the results" onClick={() => goToStep("measure")} />
       )}
     </div>
   );
@@ -94,9 +93,7 @@ function MissingClass({ index }: { index: number }) {
           : `Now paint some “${classes.value[index]}”: the model needs two classes to tell apart.`}
       </p>
       {activeClass.value !== index && (
-        <button type="button" class="primary" onClick={() => chooseClass(index)}>
-          <span class="clipped">Paint {classes.value[index]}</span>
-        </button>
+        <Button label={`Paint ${classes.value[index]}`} class="primary" onClick={() => chooseClass(index)} />
       )}
     </>
   );
@@ -106,9 +103,7 @@ function NoModel() {
   return (
     <>
       <p>“No model” is chosen under Measure, so strokes are saved but not used.</p>
-      <button type="button" onClick={() => changeSetting("model", "quick")}>
-        Use the quick model
-      </button>
+      <Button label="Use the quick model" onClick={() => changeSetting("model", "quick")} />
     </>
   );
 }
@@ -120,12 +115,13 @@ function ObjectAdvice() {
     return (
       <>
         <p>{objectOutline.value ? "Click what is missing, or what is too much." : "Finding the outline…"}</p>
-        <button type="button" title="Take back the last click (Backspace)" onClick={takeBackClick}>
-          Undo
-        </button>
-        <button type="button" class="primary" title="Make it a label (Enter)" onClick={acceptOutline}>
-          <span class="clipped">Accept as {classes.value[activeClass.value]}</span>
-        </button>
+        <Button label="Undo" title="Take back the last click (Backspace)" onClick={takeBackClick} />
+        <Button
+          label={`Accept as ${classes.value[activeClass.value]}`}
+          class="primary"
+          title="Make it a label (Enter)"
+          onClick={acceptOutline}
+        />
       </>
     );
   }
@@ -136,9 +132,7 @@ function ObjectAdvice() {
   return (
     <>
       <p>Outline the next object. If there is none:</p>
-      <button type="button" class="primary" onClick={fillWithBackground}>
-        The rest is background
-      </button>
+      <Button label="The rest is background" class="primary" onClick={fillWithBackground} />
     </>
   );
 }

@@ -7,6 +7,7 @@ import { imageStamps } from "../state/folder.js";
 import { imageDetails } from "../state/frame.js";
 import { address } from "../state/place.js";
 import { addressOf } from "../state/server.js";
+import { Fold } from "../widgets/controls.js";
 import { ColourBar } from "./colour-bar.js";
 import { Filmstrip } from "./filmstrip.js";
 import { FrameBar } from "./frame-bar.js";
@@ -18,7 +19,7 @@ export function LabelStep() {
   return (
     <main class="label-step">
       <Filmstrip />
-      <section class="workbench">
+      <section class="workbench column">
         <Toolbar />
         <Hint />
         <div class="viewer">
@@ -28,7 +29,7 @@ export function LabelStep() {
         </div>
         <FrameBar />
       </section>
-      <aside class="panel">
+      <aside class="panel column">
         <div class="scrolling">
           <Photo />
           <ClassList />
@@ -47,18 +48,12 @@ function Photo() {
   if (!imageDetails.value?.hasPhoto) return null;
   const { image } = address.value;
   const source = addressOf("photo", { image, stamp: imageStamps.value.get(image) });
-  const remember = (event: Event) => {
-    showsPhoto.value = (event.currentTarget as HTMLDetailsElement).open;
-  };
   return (
-    <details class="photo" open={showsPhoto.value} onToggle={remember}>
-      <summary>
-        <h2>Photo</h2>
-      </summary>
-      <button type="button" title="Enlarge" popovertarget="large-photo">
+    <Fold title="Photo" open={showsPhoto}>
+      <button type="button" class="photo" title="Enlarge" popovertarget="large-photo">
         <img src={source} alt="What the camera saw in visible light" />
       </button>
       <img id="large-photo" popover="auto" src={source} alt="" />
-    </details>
+    </Fold>
   );
 }

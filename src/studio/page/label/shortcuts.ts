@@ -6,23 +6,16 @@ import { classes } from "../state/folder.js";
 import { stepThroughFrames } from "../state/frame.js";
 import { acceptOutline, prompt, takeBackClick } from "../state/object-outline.js";
 import { step } from "../state/place.js";
+import { setter } from "../widgets/controls.js";
 import { stepThroughImages } from "./filmstrip.js";
 import { closePolygon, corners, dropGesture, spaceHeld } from "./gestures.js";
 import { fitToStage, zoomIn, zoomOut } from "./viewport.js";
 
 const NEXT_VIEW = { outline: "fill", fill: "probability", probability: "outline" } as const;
 
-const pick = (chosen: Tool) => () => {
-  tool.value = chosen;
-};
-
-const hold = (held: Signal<boolean>) => () => {
-  held.value = true;
-};
-
-function nextView(): void {
-  view.value = NEXT_VIEW[view.value];
-}
+const pick = (chosen: Tool) => () => setter(tool)(chosen);
+const hold = (held: Signal<boolean>) => () => setter(held)(true);
+const nextView = () => setter(view)(NEXT_VIEW[view.value]);
 
 /** The keys as the help shows them, what they do, and the action of each. */
 export const SHORTCUT_HELP: readonly [string, string, Readonly<Record<string, () => void>>][] = [

@@ -8,7 +8,7 @@ import { mask, maskIsStale } from "../state/mask.js";
 import { objectOutline, outlineIsComing, prompt } from "../state/object-outline.js";
 import { rois } from "../state/rois.js";
 import { classCss } from "../widgets/format.js";
-import { useSize } from "../widgets/use-size.js";
+import { useSize } from "../widgets/long-list.js";
 import { corners, promptBox, spaceHeld, stageListeners, stroke } from "./gestures.js";
 import { LabelLayer, MaskLayer, ThermalLayer } from "./layers.js";
 import { pointer, stageSize, viewport } from "./viewport.js";

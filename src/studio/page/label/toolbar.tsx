@@ -1,7 +1,6 @@
 import { BRUSH_LIMITS, brushDiameter, type Tool, tool, type View, view } from "../state/choices.js";
 import { canClear, canRedo, canUndo, clearLabels, redo, undo } from "../state/editing.js";
-import { type Choice, Segmented } from "../widgets/controls.js";
-import { IconButton } from "../widgets/icon.js";
+import { type Choice, IconButton, Segmented, setter } from "../widgets/controls.js";
 
 const LABELLING_TOOLS: readonly Choice<Tool>[] = [
   { value: "brush", icon: "brush", label: "Brush", title: "Paint strokes for the model to learn from (B)" },
@@ -26,7 +25,7 @@ const VIEWS: readonly Choice<View>[] = [
 
 export function Tools() {
   return (
-    <div class="tools">
+    <div class="tools column">
       <Segmented chosen={tool} choices={LABELLING_TOOLS} />
       <Segmented chosen={tool} choices={DRAWING_TOOLS} />
       <Segmented chosen={tool} choices={[PAN]} />
@@ -36,19 +35,17 @@ export function Tools() {
 
 export function Toolbar() {
   return (
-    <div class="toolbar">
-      <label class="brush-size muted" title="Brush size ([ and ])">
+    <div class="toolbar row">
+      <label class="brush-size row muted" title="Brush size ([ and ])">
         Size
         <input
           type="range"
           {...BRUSH_LIMITS}
           value={brushDiameter.value}
-          onInput={(event) => {
-            brushDiameter.value = event.currentTarget.valueAsNumber;
-          }}
+          onInput={(event) => setter(brushDiameter)(event.currentTarget.valueAsNumber)}
         />
       </label>
-      <div class="row">
+      <div class="buttons">
         <IconButton icon="undo" label="Undo (Ctrl+Z)" disabled={!canUndo.value} onClick={undo} />
         <IconButton icon="redo" label="Redo (Ctrl+Shift+Z)" disabled={!canRedo.value} onClick={redo} />
         <IconButton

@@ -1,3 +1,4 @@
+import { extent, least } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import type { Size } from "../../../labels/index.js";
 import type { ResultRow } from "../../protocol.js";
@@ -48,9 +49,7 @@ export function placeRows(rows: readonly ResultRow[]): {
 }
 
 function paddedExtent(values: readonly number[], share: number): number[] {
-  if (values.length === 0) return [0, 1];
-  const low = values.reduce((a, b) => Math.min(a, b));
-  const high = values.reduce((a, b) => Math.max(a, b));
+  const [low = 0, high = 1] = extent(values);
   const padding = (high - low) * share || 0.5;
   return [low - padding, high + padding];
 }
@@ -65,18 +64,14 @@ export function layOutChart(rows: readonly ResultRow[], quantity: Quantity, { wi
   });
   const values = points.map(({ value }) => value);
   const x = scaleLinear(paddedExtent(places, 0.02), [MARGIN.left, width - MARGIN.right]);
-  const extent = quantity === "confidence" ? [0, 1] : paddedExtent(values, 0.08);
-  const y = scaleLinear(extent, [height - MARGIN.bottom, MARGIN.top]);
+  const domain = quantity === "confidence" ? [0, 1] : paddedExtent(values, 0.08);
+  const y = scaleLinear(domain, [height - MARGIN.bottom, MARGIN.top]);
   const dots = points.map(({ row, place, value }): Dot => ({ row, x: x(place), y: y(value) }));
   return { axis, x, y, dots };
 }
 
 export function nearestDot(dots: readonly Dot[], x: number, y: number, within: number): Dot | undefined {
-  let nearest: Dot | undefined;
-  let least = within ** 2;
-  for (const dot of dots) {
-    const distance = (dot.x - x) ** 2 + (dot.y - y) ** 2;
-    if (distance < least) [nearest, least] = [dot, distance];
-  }
-  return nearest;
+  const distance = (dot: Dot) => (dot.x - x) ** 2 + (dot.y - y) ** 2;
+  const nearest = least(dots, distance);
+  return nearest && distance(nearest) < within ** 2 ? nearest : undefined;
 }

@@ -2,6 +2,7 @@ import { counted } from "../../../core/wording.js";
 import type { Changes } from "../../protocol.js";
 import { status } from "../state/folder.js";
 import { changes, results, resultsAreBeingChecked, resultsFailure, updateResults } from "../state/results.js";
+import { Button } from "../widgets/controls.js";
 import { ResultChart } from "./result-chart.js";
 import { ResultTable } from "./result-table.js";
 import { RunPanel } from "./run-panel.js";
@@ -32,14 +33,12 @@ function Currency() {
   const known = changes.value;
   if (known && !known.current) {
     return (
-      <div class="currency outdated" role="status">
+      <div class="currency row outdated" role="status">
         <p>
           <b>Out of date.</b> {describeChanges(known, byCommand)}
         </p>
         {!byCommand && (
-          <button type="button" class="primary" disabled={!!status.value.job} onClick={updateResults}>
-            Update
-          </button>
+          <Button label="Update" class="primary" disabled={!!status.value.job} onClick={updateResults} />
         )}
       </div>
     );
@@ -47,7 +46,7 @@ function Currency() {
   const omitted = results.value?.omissions.length ?? 0;
   const isChecked = known && !resultsAreBeingChecked.value;
   return (
-    <p class="currency muted" role="status">
+    <p class="currency row muted" role="status">
       {isChecked
         ? `Up to date with the images, labels and settings.${omitted ? ` Not measured: ${counted(omitted, "file")}.` : ""}`
         : (resultsFailure.value ?? "Checking for changes…")}

@@ -4,9 +4,9 @@ import type { Size } from "../../../labels/index.js";
 import type { ResultRow } from "../../protocol.js";
 import { remembered } from "../state/choices.js";
 import { changes } from "../state/results.js";
-import { type Choice, Segmented } from "../widgets/controls.js";
+import { type Choice, type Choices, Segmented, Select, setter } from "../widgets/controls.js";
 import { classCss, formatValue, percent, unitLabel } from "../widgets/format.js";
-import { useSize } from "../widgets/use-size.js";
+import { useSize } from "../widgets/long-list.js";
 import {
   chartedUnit,
   type Dot,
@@ -46,24 +46,16 @@ export function ResultChart({ rows: all }: { rows: readonly ResultRow[] }) {
   const { axis } = useMemo(() => placeRows(rows), [rows]);
   const shown = choices.find(({ value }) => value === quantity.value) ?? QUANTITIES[0];
   const unit = chartedUnit(rows, shown.value);
-  const choose = (event: Event) => {
-    chosenSeries.value = (event.currentTarget as HTMLSelectElement).value;
-  };
+  const named: Choices = series.map((name) => [name, name === STILLS ? "Still images" : name]);
   return (
-    <figure class="result-chart">
+    <figure class="result-chart column">
       <figcaption class="row">
         <b>
           {shown.label} by {axis}
           {unit && `, ${unitLabel(unit)}`}
         </b>
         {series.length > 1 && (
-          <select aria-label="Series" value={shownSeries} onChange={choose}>
-            {series.map((name) => (
-              <option key={name} value={name}>
-                {name === STILLS ? "Still images" : name}
-              </option>
-            ))}
-          </select>
+          <Select label="Series" value={shownSeries} choices={named} onChange={setter(chosenSeries)} />
         )}
         <span class="spacer" />
         <Segmented chosen={quantity} choices={choices} />

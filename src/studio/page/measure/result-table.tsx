@@ -128,7 +128,7 @@ export function ResultTable({ rows }: { rows: readonly ResultRow[] }) {
     </table>
   );
   return (
-    <div class="result-table" style={{ "--columns": tracks.join(" "), "--least-width": leastWidth }}>
+    <div class="result-table column" style={{ "--columns": tracks.join(" "), "--least-width": leastWidth }}>
       <LongList count={sorted.length} rowHeight={ROW_HEIGHT} reveal={reveal} heading={heading}>
         {(start, end) => (
           <table>

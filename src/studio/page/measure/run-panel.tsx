@@ -14,7 +14,7 @@ import {
 } from "../state/folder.js";
 import { changes, results } from "../state/results.js";
 import { addressOf } from "../state/server.js";
-import { Problems } from "../widgets/controls.js";
+import { Button, Problems } from "../widgets/controls.js";
 import { percent } from "../widgets/format.js";
 import { Icon } from "../widgets/icon.js";
 
@@ -48,7 +48,7 @@ export function RunPanel() {
   const trains = model === "full" && !fullModelIsCurrent();
   return (
     <aside class="panel run-panel scrolling">
-      <section>
+      <section class="stack">
         <h2>Model</h2>
         <ModelChoice
           kind="quick"
@@ -61,14 +61,12 @@ export function RunPanel() {
         </ModelChoice>
         <ModelChoice kind="none" title="No model" about="Only drawn regions and the threshold." />
         {/* It keeps its place during a job, so the second click of a double-click cannot land on Cancel. */}
-        <button
-          type="button"
+        <Button
+          label={`${trains ? "Train, then measure" : "Measure"} ${counted(images.value.length, "image")}`}
           class="primary"
           disabled={!!job || !!lacking(model)}
           onClick={() => command("measure", { model })}
-        >
-          {trains ? "Train, then measure" : "Measure"} {counted(images.value.length, "image")}
-        </button>
+        />
         {job && <Progress job={job} />}
         {lacking(model) && <small class="muted">{lacking(model)}</small>}
         {jobFailure && (
@@ -79,7 +77,7 @@ export function RunPanel() {
       </section>
       {results.value && <Downloads results={results.value} />}
       <StudySettings />
-      <section>
+      <section class="stack">
         <h2>{results.value ? "Also saved in" : "Results will be saved in"}</h2>
         <p class="path muted">{folder.resultsPath}</p>
       </section>
@@ -97,8 +95,8 @@ function describeFullModel(): string {
 function ModelChoice(props: { kind: ModelKind; title: string; about: string; children?: ComponentChildren }) {
   const isChosen = props.kind === chosenModel();
   return (
-    <div class="model-choice">
-      <label title={props.about}>
+    <div class="model-choice card">
+      <label class="row" title={props.about}>
         <input
           type="radio"
           name="model"
@@ -116,13 +114,11 @@ function ModelChoice(props: { kind: ModelKind; title: string; about: string; chi
 
 function Progress({ job }: { job: JobProgress }) {
   return (
-    <div class="job">
+    <div class="job stack">
       <p class="row">
         <b>{job.kind === "train" ? "Training" : "Measuring"}</b> {percent(job.fraction)}
         <span class="spacer" />
-        <button type="button" onClick={() => command("cancel")}>
-          Cancel
-        </button>
+        <Button label="Cancel" onClick={() => command("cancel")} />
       </p>
       <progress value={job.fraction} />
       <small class="clipped muted">{job.phase}</small>
@@ -136,7 +132,7 @@ function Downloads({
   results: Results;
 }) {
   return (
-    <section>
+    <section class="stack">
       <h2>{model && model !== "none" ? `Results of the ${model} model` : "Results"}</h2>
       {changes.value?.outdatedModels.includes("run") && (
         <small class="muted">

@@ -3,10 +3,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../../../core/wording.js";
 import type { RegionFigures } from "../../protocol.js";
 import { activeClass, chooseClass } from "../state/choices.js";
-import { classes, command, hasBackground, paintedClasses } from "../state/folder.js";
+import { classes, command, hasBackground, hasThreshold, paintedClasses } from "../state/folder.js";
 import { mask } from "../state/mask.js";
+import { Button, IconButton, setter } from "../widgets/controls.js";
 import { classCss, formatValue, unitLabel } from "../widgets/format.js";
-import { Icon, IconButton } from "../widgets/icon.js";
 
 const renaming = signal<number | undefined>(undefined);
 
@@ -18,15 +18,13 @@ async function addClass(): Promise<void> {
 
 export function ClassList() {
   return (
-    <section class="classes">
+    <section class="classes stack">
       <div class="row">
         <h2>Paint with</h2>
         <span class="spacer" />
-        <button type="button" class="quiet" onClick={addClass}>
-          <Icon name="plus" /> Add class
-        </button>
+        <Button label="Add class" icon="plus" class="quiet" onClick={addClass} />
       </div>
-      <ul>
+      <ul class="stack">
         {classes.value.map((name, index) => (
           <ClassRow key={name} name={name} index={index} />
         ))}
@@ -40,14 +38,11 @@ function ClassRow({ name, index }: { name: string; index: number }) {
   const isBackground = index === 0 && hasBackground.value;
   // Class numbers never shift, so only the last class can go.
   const removable = index > 1 && index === classes.value.length - 1 && !paintedClasses.value.has(index);
-  const rename = () => {
-    renaming.value = index;
-  };
   return (
     <li style={{ "--colour": classCss(index) }}>
       <button
         type="button"
-        class="class"
+        class="class card"
         aria-pressed={activeClass.value === index}
         onClick={() => chooseClass(index)}
       >
@@ -61,7 +56,7 @@ function ClassRow({ name, index }: { name: string; index: number }) {
           <ClassFigures index={index} />
         )}
       </button>
-      <div class="class-actions row">
+      <div class="class-actions">
         {removable && (
           <IconButton
             icon="close"
@@ -69,7 +64,7 @@ function ClassRow({ name, index }: { name: string; index: number }) {
             onClick={() => command("classes/remove", { index })}
           />
         )}
-        <IconButton icon="rename" label={`Rename ${name}`} onClick={rename} />
+        <IconButton icon="rename" label={`Rename ${name}`} onClick={() => setter(renaming)(index)} />
       </div>
       {renaming.value === index && <NameField name={name} index={index} />}
     </li>
@@ -102,12 +97,8 @@ function NameField({ name, index }: { name: string; index: number }) {
 
 function ClassFigures({ index }: { index: number }) {
   const region = mask.value?.regions.find((it) => it.class === classes.value[index]);
-  if (region?.pixels) return <Figures region={region} />;
-  const text = region
-    ? "None in this image"
-    : paintedClasses.value.has(index)
-      ? "No mask yet"
-      : "Not painted yet";
+  if (region) return <Figures region={region} />;
+  const text = paintedClasses.value.has(index) ? "No mask yet" : "Not painted yet";
   return <small class="muted">{text}</small>;
 }
 
@@ -115,15 +106,19 @@ function ClassFigures({ index }: { index: number }) {
 function OtherRegions() {
   const others = mask.value?.regions.filter((it) => !it.drawn && !classes.value.includes(it.class));
   return others?.map((region) => (
-    <li key={region.class} class="class other">
+    <li key={region.class} class="class card other">
       <b>{region.class}</b>
-      {region.pixels > 0 ? <Figures region={region} /> : <small class="muted">None in this image</small>}
+      <Figures region={region} />
     </li>
   ));
 }
 
 export function Figures({ region }: { region: RegionFigures }) {
   const { unit, mean, min, max, pixels, count, clipped } = region;
+  if (pixels === 0)
+    return (
+      <small class="muted">No pixel {hasThreshold.value ? "is past the threshold" : "in this image"}</small>
+    );
   return (
     <>
       <span class="mean">

@@ -2,23 +2,22 @@ import { scaleLinear } from "d3-scale";
 import { useEffect, useRef } from "preact/hooks";
 import type { RegionFigures } from "../../protocol.js";
 import { isDrawingTool, tool } from "../state/choices.js";
-import { changeSetting, command, hasThreshold, settings } from "../state/folder.js";
+import { changeSetting, command, settings } from "../state/folder.js";
 import { mask } from "../state/mask.js";
 import { address } from "../state/place.js";
 import { changeRoi, type DrawnRegion, draft, rois } from "../state/rois.js";
-import { Checkbox, TextField } from "../widgets/controls.js";
+import { Checkbox, IconButton, TextField } from "../widgets/controls.js";
 import { formatValue, percent, unitLabel } from "../widgets/format.js";
-import { IconButton } from "../widgets/icon.js";
 import { Figures } from "./class-list.js";
 
 export function DrawnRegions() {
   if (rois.value.length === 0 && !isDrawingTool(tool.value)) return null;
   const { sharedRois = false } = settings.value;
   return (
-    <section class="drawn-regions">
+    <section class="drawn-regions stack">
       <h2>Drawn regions</h2>
       <Checkbox label="The same on every image" checked={sharedRois} onChange={shareRois} />
-      <ul>
+      <ul class="stack">
         {rois.value.map((roi) => (
           <RegionRow key={roi.name} roi={roi} />
         ))}
@@ -41,7 +40,7 @@ function RegionRow({ roi }: { roi: DrawnRegion }) {
     if (isDrawingTool(tool.peek())) row.current?.scrollIntoView({ block: "nearest" });
   }, [isDraft, hasFigures]);
   return (
-    <li ref={row}>
+    <li class="card" ref={row}>
       <div class="row">
         <TextField
           label={`Name of ${roi.name}`}
@@ -50,20 +49,12 @@ function RegionRow({ roi }: { roi: DrawnRegion }) {
         />
         <IconButton icon="close" label={`Remove ${roi.name}`} onClick={() => changeRoi(roi.name)} />
       </div>
-      {region && (region.pixels > 0 ? <Figures region={region} /> : <NoPixels />)}
+      {region && <Figures region={region} />}
       {region?.share !== undefined && (
         <small class="muted">{percent(region.share)} is past the threshold</small>
       )}
       {region?.profile && <Profile region={region} />}
     </li>
-  );
-}
-
-function NoPixels() {
-  return (
-    <small class="muted">
-      {hasThreshold.value ? "No pixel is past the threshold" : "No pixel has a value"}
-    </small>
   );
 }
 

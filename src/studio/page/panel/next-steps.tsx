@@ -8,9 +8,8 @@ import { imageDetails } from "../state/frame.js";
 import { mask, maskIsStale, usesFeatures } from "../state/mask.js";
 import { address, goToStep, openFrame, reviewing } from "../state/place.js";
 import { post } from "../state/server.js";
-import { Problems } from "../widgets/controls.js";
+import { Button, Problems } from "../widgets/controls.js";
 import { percent } from "../widgets/format.js";
-import { Icon } from "../widgets/icon.js";
 import { Weights } from "./weights.js";
 
 const doubtSearch = signal<DoubtSearch | undefined>(undefined);
@@ -62,14 +61,16 @@ export function Suggestions() {
 
 export function NextSteps() {
   return (
-    <section class="next-steps">
+    <section class="next-steps stack">
       <Problems noun="warning" about="on this image" problems={imageDetails.value?.warnings ?? []} />
       <Problems noun="label file" about="left out" problems={status.value.labelProblems} />
       <ModelState />
       {hasModel() && <ModelActions />}
-      <button type="button" class={canMeasure.value ? "primary" : ""} onClick={() => goToStep("measure")}>
-        Measure {counted(images.value.length, "image")}…
-      </button>
+      <Button
+        label={`Measure ${counted(images.value.length, "image")}…`}
+        class={canMeasure.value ? "primary" : ""}
+        onClick={() => goToStep("measure")}
+      />
     </section>
   );
 }
@@ -79,21 +80,19 @@ function ModelActions() {
   const searching = search?.total ? `${search.checked} of ${search.total} checked · stop` : "Looking…";
   return (
     <>
-      <button
-        type="button"
+      <Button
+        label="Accept this mask"
+        icon="check"
         title="Turn the mask into labels, which you can then touch up (A)"
         disabled={!canAccept.value}
         onClick={acceptMask}
-      >
-        <Icon name="check" /> Accept this mask
-      </button>
-      <button
-        type="button"
+      />
+      <Button
+        label={search ? searching : "Next doubtful image"}
+        icon="next"
         title="Open the unlabelled image that the model is least sure of (N)"
         onClick={openNextDoubtful}
-      >
-        <Icon name="next" /> {search ? searching : "Next doubtful image"}
-      </button>
+      />
     </>
   );
 }
@@ -103,7 +102,7 @@ function ModelState() {
   const busy = hasModel() && maskIsStale.value;
   if (reviewing.value || settings.value.model === "none") return null;
   return (
-    <div class="model-state">
+    <div class="model-state stack">
       <h2>{usesSavedModel.value ? "Saved model" : "Quick model"}</h2>
       <p class="row muted">
         <span class={`lamp ${busy ? "busy" : hasModel() ? "ready" : ""}`} />

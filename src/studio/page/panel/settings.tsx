@@ -1,15 +1,20 @@
 // The settings of the whole folder: the commands' options, for those who do not use the commands.
-import type { Signal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { PALETTE_NAMES } from "../../../thermal/palettes.js";
 import type { Attachment, Settings } from "../../protocol.js";
 import { remembered } from "../state/choices.js";
 import { changeSetting, command, hasThreshold, notice, settings, status } from "../state/folder.js";
 import { frame, frameFailure, imageDetails } from "../state/frame.js";
-import { Checkbox, type Choices, NumberField, Problems, Select } from "../widgets/controls.js";
+import {
+  Checkbox,
+  type Choices,
+  Fold,
+  IconButton,
+  NumberField,
+  Problems,
+  Select,
+} from "../widgets/controls.js";
 import { unitLabel } from "../widgets/format.js";
-import { IconButton } from "../widgets/icon.js";
 
 type NumberSetting = Exclude<keyof Settings, "unit" | "palette" | "range" | "split" | "model" | "sharedRois">;
 
@@ -55,21 +60,6 @@ export function StudySettings() {
   );
 }
 
-function Fold(props: { title: string; open: Signal<boolean>; state?: string; children: ComponentChildren }) {
-  const remember = (event: Event) => {
-    props.open.value = (event.currentTarget as HTMLDetailsElement).open;
-  };
-  return (
-    <details class="fold" open={props.open.value} onToggle={remember}>
-      <summary>
-        <h2>{props.title}</h2>
-        <small class="clipped">{props.state}</small>
-      </summary>
-      <div class="fields">{props.children}</div>
-    </details>
-  );
-}
-
 function describeReading(): string | undefined {
   const { emissivity, unit } = { ...settings.value, ...imageDetails.value?.logged };
   if (!frame.value) return undefined;
@@ -80,7 +70,7 @@ function describeReading(): string | undefined {
 function Setting({ name, label, fallback }: { name: NumberSetting; label: string; fallback?: number }) {
   const logged = imageDetails.value?.logged[name];
   return (
-    <div class="field">
+    <div class="field row">
       {logged === undefined ? label : `${label} (here ${logged}, by the log)`}
       <NumberField
         label={label}
@@ -95,7 +85,7 @@ function Setting({ name, label, fallback }: { name: NumberSetting; label: string
 function Choice({ name, label, choices }: { name: "unit" | "palette"; label: string; choices: Choices }) {
   const choose = (value: string) => changeSetting(name, (value || undefined) as Settings[typeof name]);
   return (
-    <div class="field">
+    <div class="field row">
       {label}
       <Select label={label} value={settings.value[name] ?? ""} choices={choices} onChange={choose} />
     </div>
@@ -153,7 +143,7 @@ function ColourBarEnds() {
     return true;
   }
   return ["Colour bar’s range from", "Colour bar’s range to"].map((label, end) => (
-    <div key={label} class="field">
+    <div key={label} class="field row">
       {label}
       <NumberField label={label} value={typed[end]} onChange={(value) => change(end, value)} />
     </div>
@@ -189,7 +179,7 @@ function FieldLog() {
     <>
       <Attach kind="fieldLog" label="Attach a table…" accept=".csv,.tsv,.txt,.xlsx" />
       {logged.map(([column, value]) => (
-        <p key={column} class="field">
+        <p key={column} class="field row">
           <span class="clipped muted">{column}</span> <span class="clipped">{String(value)}</span>
         </p>
       ))}

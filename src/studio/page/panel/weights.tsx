@@ -1,5 +1,6 @@
-import type { NetworkName } from "../../protocol.js";
+import type { NetworkName } from "../../../pretrained/index.js";
 import { command, status } from "../state/folder.js";
+import { Button } from "../widgets/controls.js";
 
 /** Stands in for a pretrained network until its weights are there: the offer, the download, or why it failed. */
 export function Weights({ name, purpose }: { name: NetworkName; purpose: string }) {
@@ -9,22 +10,24 @@ export function Weights({ name, purpose }: { name: NetworkName; purpose: string 
   const size = `${Math.round(bytes / 1e6)} MB`;
   if (fraction !== undefined) {
     return (
-      <div class="weights">
+      <div class="weights row">
         <p>{`Downloading ${title} (${size}, ${licence} licence), once. You can paint meanwhile.`}</p>
         <progress value={fraction} aria-label={`Download of ${title}`} />
       </div>
     );
   }
   return (
-    <div class="weights">
+    <div class="weights row">
       <p title={failure}>
         {failure
           ? `${failure.split("\n")[0]} You can paint without them.`
           : `${purpose} It needs ${title} (${licence} licence) from huggingface.co.`}
       </p>
-      <button type="button" title={failure} onClick={() => command("download-weights", { name })}>
-        {failure ? "Try again" : `Download ${size}`}
-      </button>
+      <Button
+        label={failure ? "Try again" : `Download ${size}`}
+        title={failure}
+        onClick={() => command("download-weights", { name })}
+      />
     </div>
   );
 }

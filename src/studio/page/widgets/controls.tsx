@@ -1,33 +1,78 @@
 import type { Signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../../../core/wording.js";
 import { Icon, type IconName } from "./icon.js";
 
-export interface Choice<Value> {
-  readonly value: Value;
+/** Gives the function that sets a signal. */
+export function setter<Value>(target: Signal<Value>): (value: Value) => void {
+  return (value) => {
+    target.value = value;
+  };
+}
+
+interface ButtonProps {
   readonly label: string;
-  readonly title?: string;
   readonly icon?: IconName;
+  readonly class?: string;
+  readonly title?: string;
+  readonly disabled?: boolean;
+  /** The id of the popover that it opens. */
+  readonly popovertarget?: string;
+  onClick?(): unknown;
+}
+
+export function Button({ label, icon, ...rest }: ButtonProps) {
+  return (
+    <button type="button" {...rest}>
+      {icon && <Icon name={icon} />}
+      <span class="clipped">{label}</span>
+    </button>
+  );
+}
+
+export function IconButton({ label, icon, ...rest }: ButtonProps & { icon: IconName }) {
+  return (
+    <button type="button" class="quiet square" title={label} aria-label={label} {...rest}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+/** A section of a panel that can be folded away. `state` shows beside its title. */
+export function Fold(props: {
+  title: string;
+  open: Signal<boolean>;
+  state?: string;
+  children: ComponentChildren;
+}) {
+  const remember = (event: Event) => setter(props.open)((event.currentTarget as HTMLDetailsElement).open);
+  return (
+    <details class="fold" open={props.open.value} onToggle={remember}>
+      <summary>
+        <h2>{props.title}</h2>
+        <small class="clipped">{props.state}</small>
+      </summary>
+      <div class="stack">{props.children}</div>
+    </details>
+  );
+}
+
+export interface Choice<Value> extends ButtonProps {
+  readonly value: Value;
 }
 
 /** A row of buttons, of which one is down. */
 export function Segmented<Value>(props: { chosen: Signal<Value>; choices: readonly Choice<Value>[] }) {
   return (
     <div class="segmented">
-      {props.choices.map(({ value, label, title, icon }) => (
-        <button
-          type="button"
-          key={label}
-          title={title}
-          aria-label={label}
+      {props.choices.map(({ value, ...button }) => (
+        <Button
+          key={button.label}
+          {...button}
           aria-pressed={props.chosen.value === value}
-          onClick={() => {
-            props.chosen.value = value;
-          }}
-        >
-          {icon && <Icon name={icon} />}
-          <span>{label}</span>
-        </button>
+          onClick={() => setter(props.chosen)(value)}
+        />
       ))}
     </div>
   );
@@ -35,14 +80,9 @@ export function Segmented<Value>(props: { chosen: Signal<Value>; choices: readon
 
 const MOST_SHOWN = 200;
 
-interface ProblemsProps {
-  readonly noun: string;
-  readonly about: string;
-  readonly problems: readonly string[];
-}
-
 /** A count that unfolds into its reasons. */
-export function Problems({ noun, about, problems }: ProblemsProps) {
+export function Problems(props: { noun: string; about: string; problems: readonly string[] }) {
+  const { noun, about, problems } = props;
   if (problems.length === 0) return null;
   return (
     <details class="problems">
@@ -61,7 +101,7 @@ export function Problems({ noun, about, problems }: ProblemsProps) {
 
 export function Checkbox(props: { label: string; checked: boolean; onChange(checked: boolean): void }) {
   return (
-    <label class="checkbox">
+    <label class="row">
       <input
         type="checkbox"
         checked={props.checked}

@@ -31,18 +31,3 @@ export function Icon({ name }: { name: IconName }) {
     </svg>
   );
 }
-
-interface IconButtonProps {
-  readonly icon: IconName;
-  readonly label: string;
-  readonly disabled?: boolean;
-  onClick(): void;
-}
-
-export function IconButton({ icon, label, ...rest }: IconButtonProps) {
-  return (
-    <button type="button" class="quiet square" title={label} aria-label={label} {...rest}>
-      <Icon name={icon} />
-    </button>
-  );
-}

@@ -1,6 +1,6 @@
-import type { ComponentChild } from "preact";
+import type { ComponentChild, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useSize } from "./use-size.js";
+import type { Size } from "../../../labels/index.js";
 
 const SPARE_ROWS = 2;
 
@@ -40,4 +40,15 @@ export function LongList({ count, rowHeight, reveal = -1, heading, children }: L
       </div>
     </div>
   );
+}
+
+export function useSize(element: RefObject<Element | null>): Size {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    if (!element.current) return;
+    const observer = new ResizeObserver(([{ contentRect }]) => setSize(contentRect));
+    observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [element]);
+  return size;
 }
