@@ -1,10 +1,10 @@
 import { posix } from "node:path";
+import { evenlySpaced } from "../core/evenly-spaced.js";
 import { InputError } from "../core/input-error.js";
 import type { ClassNames } from "../labels/index.js";
 import type { Backbone } from "../pretrained/index.js";
 import {
   type Example,
-  evenlySpaced,
   type Segmenter,
   type TrainOptions,
   trainWithBackbone,

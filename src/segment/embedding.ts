@@ -1,7 +1,7 @@
+import { evenlySpaced } from "../core/evenly-spaced.js";
 import { sum } from "../core/sum.js";
 import type { Backbone, PatchFeatures } from "../pretrained/index.js";
 import type { Frame } from "../thermal/index.js";
-import { evenlySpaced } from "./evenly-spaced.js";
 import { type SpanRule, spanOf } from "./image/span.js";
 
 /** How the backbone is run. */

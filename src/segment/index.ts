@@ -3,7 +3,6 @@ export { limitThreads } from "../kernels/threads.js";
 export type { Example, Unlabelled } from "./checks.js";
 export { isDoubtful } from "./confidence.js";
 export { coveringFrames, type Embedding, summariseEmbedding } from "./embedding.js";
-export { evenlySpaced } from "./evenly-spaced.js";
 export { parseSegmenter } from "./model-file.js";
 export { segmentFrame } from "./segment-frame.js";
 export type { Segmentation, SegmentOptions } from "./segmentation.js";

@@ -1,11 +1,12 @@
 // The backbone runs asynchronously. These calls embed frames with it, and then train or segment as usual.
+
+import { evenlySpaced } from "../core/evenly-spaced.js";
 import { runsByClass } from "../labels/index.js";
 import type { Backbone } from "../pretrained/index.js";
 import type { Frame } from "../thermal/index.js";
 import { checkFrame, type Example, type Unlabelled } from "./checks.js";
 import { findSource } from "./classifier.js";
 import { type Embedding, type EmbeddingSettings, embed, USUAL_EMBEDDING } from "./embedding.js";
-import { evenlySpaced } from "./evenly-spaced.js";
 import { checkFrameKind, segmentFrame } from "./segment-frame.js";
 import type { Segmentation, SegmentOptions } from "./segmentation.js";
 import { needsBackbone, type Segmenter } from "./segmenter.js";

@@ -1,6 +1,6 @@
+import { evenlySpaced } from "../../core/evenly-spaced.js";
 import { InputError } from "../../core/input-error.js";
 import { displayRange, type Range } from "../../plot/overlay/color-scale.js";
-import { evenlySpaced } from "../../segment/evenly-spaced.js";
 import type { ReadOptions } from "../../thermal/index.js";
 import type { InputFile } from "../inputs/input-names.js";
 import { openInput } from "../inputs/open-input.js";

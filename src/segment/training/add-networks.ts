@@ -1,10 +1,10 @@
+import { evenlySpaced } from "../../core/evenly-spaced.js";
 import type { Random } from "../../core/random.js";
 import { sum } from "../../core/sum.js";
 import { withScratch } from "../../kernels/memory.js";
 import { scoreMasks } from "../../labels/index.js";
 import { compareTemperatures, type TemperatureErrors, temperatureErrors } from "../../regions/index.js";
 import type { Classifier } from "../classifier.js";
-import { evenlySpaced } from "../evenly-spaced.js";
 import { hasOnlyStrokes, type Segmenter } from "../segmenter.js";
 import { networkSource } from "../sources/network.js";
 import type { TrainingPlan } from "./candidates.js";

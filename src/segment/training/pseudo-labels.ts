@@ -1,8 +1,8 @@
+import { evenlySpaced } from "../../core/evenly-spaced.js";
 import { sum } from "../../core/sum.js";
 import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
 import type { Classifier } from "../classifier.js";
-import { evenlySpaced } from "../evenly-spaced.js";
 import { canvasOf, eachPlane, type Plane } from "../image/canvas.js";
 import { constant, mix, product } from "../image/filters.js";
 import { adjustScores } from "../postprocess.js";

@@ -1,9 +1,9 @@
+import { evenlySpaced } from "../../core/evenly-spaced.js";
 import { type Random, seededRandom } from "../../core/random.js";
 import { sum } from "../../core/sum.js";
 import { kernels } from "../../kernels/instance.js";
 import { withScratch } from "../../kernels/memory.js";
 import { classify } from "../classifier.js";
-import { evenlySpaced } from "../evenly-spaced.js";
 import { canvasOf, eachPlane, forEachImage, type Plane } from "../image/canvas.js";
 import { mix, product, scaleSpace } from "../image/filters.js";
 import { totalsOf } from "./sample-pixels.js";

@@ -1,9 +1,9 @@
 import { fileVersion, type Stamp, stampOf } from "../../batch/files/stamps.js";
 import { applyFieldLog, type InputFile, listInputs, openInput } from "../../batch/index.js";
+import { evenlySpaced } from "../../core/evenly-spaced.js";
 import { seededRandom, shuffledIndexes } from "../../core/random.js";
 import { recent } from "../../core/recent.js";
 import { inSharedMemory } from "../../core/shared-memory.js";
-import { evenlySpaced } from "../../segment/index.js";
 import type { Frame, Recording } from "../../thermal/index.js";
 import { type FrameAddress, frameKey, type ImageList } from "../protocol.js";
 import type { Clock } from "./clock.js";
