@@ -4,13 +4,13 @@ Usage: pretrained.py SAFETENSORS
 """
 import sys
 import time
+from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
 from transformers import Dinov2Config, Dinov2Model
 
-model = Dinov2Model(Dinov2Config(hidden_size=384, num_attention_heads=6, image_size=518)).eval()
-model.load_state_dict(load_file(sys.argv[1]))
+config = Dinov2Config(hidden_size=384, num_attention_heads=6, image_size=518)
+model = Dinov2Model.from_pretrained(Path(sys.argv[1]).parent, config=config).eval()
 pixels = torch.randn(1, 3, 336, 448)
 times = []
 with torch.inference_mode():

@@ -34,7 +34,7 @@ const CASES: readonly Case[] = [
 ];
 const FOLDER_SIZES = [500, 5000];
 const DEFAULT_CASES = ["usual", "filters", "clicks", "many-images", "folders"];
-const READY = { features: "Pretrained features ready", filters: "Learned from", clicks: /click on it\.$/ };
+const READY = { features: "Pretrained features ready", filters: "Learned from", clicks: "next object" };
 const TIMED_ACTIONS = 11;
 
 /** Words choose cases by name. Scenes, strokes and clicks are simulated. It needs the weights of both networks. */
