@@ -1,4 +1,4 @@
-// The long run of fit-hard.test.ts, in about five minutes: npx tsx test/logistic/count-hard-tables.ts [SEED [TABLES]]
+// The long run of fit-hard.test.ts, in about eight minutes: npx tsx test/logistic/count-hard-tables.ts [SEED [TABLES]]
 import { judge } from "./hard-tables.js";
 
 const [firstSeed = 10_000, tables = 5000] = process.argv.slice(2).map(Number);

@@ -176,7 +176,9 @@ export function judge(seed) {
   const faults = [];
   const check = (name, { status, coefficients, intercepts }, penalty, least) => {
     const value = objectiveOf(table, toEasy([intercepts[0], ...coefficients[0]]), penalty);
-    if (status === "converged" && value > least * (1 + 1e-7)) faults.push(`${name}: wrongly converged`);
+    // Beside a timestamp the intercept can reach 1e13. Rounding it by δ raises the loss by up to δ²/2 of itself.
+    const allowed = 1e-7 + (Number.EPSILON * intercepts[0]) ** 2 / 2;
+    if (status === "converged" && value > least * (1 + allowed)) faults.push(`${name}: wrongly converged`);
     if (status === "iteration-limit" && (hasOptimum || penalty)) faults.push(`${name}: iteration-limit`);
     if (status === "separated" && hasOptimum && isDetermined(best)) faults.push(`${name}: wrongly separated`);
     return value;
