@@ -11,6 +11,14 @@ test("fit and infer agree with a plain Newton solver on hard tables", () => {
   fc.assert(property, { seed: 1, numRuns: 60, endOnFailure: true });
 });
 
+// In each, one level has a single outcome, and the weights span six orders. Linear programming confirms the separation.
+test.each([13229, 13529, 13606, 14048, 14464])(
+  "light rows that are separated are reported (table %d)",
+  (seed) => {
+    expect(judge(seed)).toEqual({ faults: [], hasOptimum: false, status: "separated" });
+  },
+);
+
 test("a million non-events in one row give the log odds of the counts", () => {
   const X = [[0], [0], [1], [1], [0]];
   const weights = [7, 3e6, 5, 2, 1];

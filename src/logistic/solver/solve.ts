@@ -7,7 +7,7 @@ import { quasiNewton } from "./newton.js";
 import { type PenalisedLoss, type Penalty, penalisedLoss } from "./objective.js";
 import { isSeparated } from "./separation.js";
 import { startingPoint } from "./start.js";
-import { type StoppingTest, stoppingTest } from "./stopping.js";
+import { NEGLIGIBLE_CURVATURE, type StoppingTest, stoppingTest } from "./stopping.js";
 
 export interface SolverOptions {
   /**
@@ -99,13 +99,15 @@ function describeEnding(
   { problem, penalty }: PenalisedLoss,
   { point, status }: Minimum,
   test: StoppingTest,
-  { isFull, perfectFit }: ReturnType<typeof choosePrecision>,
+  { tolerance, isFull, perfectFit }: ReturnType<typeof choosePrecision>,
 ): Pick<Solution, "status" | "cutoff"> {
   const isSettled = status === "converged" || (status === "stalled" && test.passesOnAllRows(point));
   if (!isSettled) return { status: "iteration-limit", cutoff: 0 };
   if (penalty.l1 > 0 || penalty.l2 > 0) return { status: "converged", cutoff: 0 };
   if (point.value <= perfectFit) return { status: "separated", cutoff: point.value };
-  const cutoff = () => GAP_SAFETY * Math.max(test.gap, LEAST_TOLERANCE * point.value);
+  // The stopping test leaves out rows of negligible curvature, so its gap misses a direction that moves only those.
+  const unseen = NEGLIGIBLE_CURVATURE * Math.min(tolerance, FULL_PRECISION) * point.value;
+  const cutoff = () => Math.max(unseen, GAP_SAFETY * Math.max(test.gap, LEAST_TOLERANCE * point.value));
   let isInfinite = isSeparated(problem, cutoff());
   if (isInfinite && isFull) {
     // The gap is measured again. At a true optimum the last step has shrunk it by far, and under separation it has not.

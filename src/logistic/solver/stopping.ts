@@ -23,6 +23,8 @@ export interface StoppingTest {
   gap: number;
 }
 
+/** Newton's step cannot move the log-odds of a row by more than ½ if its curvature is this many times the gap. */
+export const NEGLIGIBLE_CURVATURE = 8;
 /** A test costs about a pass, so it waits until the predicted decrease is up to this many times below the goal. */
 const MOST_MARGIN = 100;
 /** A tenth of the rows makes the gap ten times too large. The test takes this many times the rows that should do. */
@@ -44,8 +46,7 @@ export function stoppingTest(objective: PenalisedLoss, tolerance: number): Stopp
     predicted + (values[values.length - 1 - (values.length >> 3)] - value);
 
   function measureGap(point: Point, goal: number): number {
-    // Newton's step cannot move the log-odds of a row by more than ½ if its curvature is 8 times the gap.
-    const cutoff = Math.min(8 * goal, point.value / rows / 100);
+    const cutoff = Math.min(NEGLIGIBLE_CURVATURE * goal, point.value / rows / 100);
     return withScratch(() => {
       if (!hessianFits(problem))
         return Math.max(
