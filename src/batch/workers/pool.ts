@@ -30,7 +30,7 @@ export interface Runner<Task, Outcome, Progress = never> {
   readonly window: number;
   /** Tells how many frames or files are known of. Workers start once these are more than a handful. */
   expect(count: number): void;
-  /** Rejects with the handler's error, or if the task kills two workers. */
+  /** Rejects with the handler's error, or if the task kills three workers. */
   run(task: Task, options?: RunOptions<Progress>): Promise<Outcome>;
   /** The outcomes of many tasks, in order. */
   map(tasks: Iterable<Task>): AsyncGenerator<Outcome>;
@@ -109,10 +109,12 @@ export class Pool {
       port1.on("message", onProgress).unref();
       return this.#started().run({ ...request, progressPort }, { ...options, transferList: [progressPort] });
     };
-    // A dying worker takes all its tasks with it. One that has a signal is given a worker to itself,
-    // so a second death is that task's own doing.
+    // A dying worker takes all its tasks with it. One that has a signal is given a worker to itself. That can
+    // still be the dead one, if its last reply came late, so only a third death is the task's own doing.
+    const alone = () => attempt(signal ?? new AbortController().signal);
     const reply = await attempt(signal)
-      .catch(() => attempt(signal ?? new AbortController().signal))
+      .catch(alone)
+      .catch(alone)
       .catch((error) => {
         if (signal?.aborted || ++this.#deathsInARow < MOST_DEATHS_IN_A_ROW) throw error;
         throw new InputError("workers-dying", {
