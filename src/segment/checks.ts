@@ -1,6 +1,12 @@
 import { InputError } from "../core/input-error.js";
-import type { ClassNames, LabelMap } from "../labels/index.js";
-import { checkSameSize } from "../labels/index.js";
+import {
+  type ClassNames,
+  checkSameSize,
+  completeClassNames,
+  countPixels,
+  type LabelMap,
+  runsByClass,
+} from "../labels/index.js";
 import type { Frame } from "../thermal/index.js";
 import { BLOCK_CHANNELS, type Embedding, type EmbeddingSettings, haveSameSettings } from "./embedding.js";
 
@@ -42,17 +48,13 @@ export function checkFrame(frame: Frame, file?: string): void {
   checkLength("frame", frame, frame.values?.length, file);
 }
 
-export function checkExample({ name, frame, labels }: Example): void {
+function checkExample({ name, frame, labels }: Example): void {
   checkFrame(frame, name);
   checkLength("label map", labels, labels.indexes?.length, name);
   checkSameSize(labels, frame, name);
 }
 
-export function checkSeenClasses(
-  seen: readonly number[],
-  classes: ClassNames,
-  examples: readonly Example[],
-): void {
+function checkSeenClasses(seen: readonly number[], classes: ClassNames, examples: readonly Example[]): void {
   const at = { file: examples.length === 1 ? examples[0].name : undefined };
   if (seen.length === 0) {
     throw new InputError("no-labels", {
@@ -92,4 +94,17 @@ export function checkEmbedding(embedding: Embedding, settings: EmbeddingSettings
 export function checkEmbeddings(frames: readonly Unlabelled[]): void {
   const embeddings = frames.flatMap(({ embedding }) => embedding ?? []);
   for (const embedding of embeddings) checkEmbedding(embedding, embeddings[0]);
+}
+
+/** Refuses examples that cannot be learned from. Gives each one's pixels by class, and the classes that have any. */
+export function checkExamples(given: readonly Example[], names?: ClassNames) {
+  for (const example of given) checkExample(example);
+  const areas = given.map(({ labels }) => runsByClass(labels).map(countPixels));
+  const classes = completeClassNames(
+    names,
+    areas.reduce((most, { length }) => Math.max(most, length), 0),
+  );
+  const seenClasses = [...classes.keys()].filter((index) => areas.some((area) => area[index] > 0));
+  checkSeenClasses(seenClasses, classes, given);
+  return { areas, classes, seenClasses };
 }

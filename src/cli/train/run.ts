@@ -9,6 +9,7 @@ import type { InputFile } from "../../batch/inputs/input-names.js";
 import { InputError } from "../../core/input-error.js";
 import { counted } from "../../core/wording.js";
 import { describeTemperatureErrors } from "../../regions/index.js";
+import { checkExamples } from "../../segment/checks.js";
 import { describeTraining, type Segmenter } from "../../segment/index.js";
 import { loadInputs } from "../find-inputs.js";
 import { type FrameFlags, readOptionsFrom } from "../frame-options.js";
@@ -35,6 +36,8 @@ export async function train(paths: string[], flags: TrainFlags): Promise<void> {
     warn(`No image was found for ${counted(unmatched.length, "label file")}: ${someOf(unmatched)}.`);
   }
 
+  // Labels that cannot be learned from are not worth a download.
+  checkExamples(examples, loaded.classes);
   const backbone = flags.backbone !== "none" && (await fetchBackbone(models)) ? flags.backbone : "none";
   const model = await trainShowingProgress(inputs, loaded, { quick, seed, backbone, models, read });
   writeOutput(flags.out, JSON.stringify(model), rules);

@@ -1,14 +1,6 @@
 import { sum } from "../../core/sum.js";
-import {
-  BACKGROUND,
-  type ClassNames,
-  completeClassNames,
-  countPixels,
-  type LabelMap,
-  runsByClass,
-  UNLABELLED,
-} from "../../labels/index.js";
-import { checkExample, checkSeenClasses, type Example, type Unlabelled } from "../checks.js";
+import { BACKGROUND, type ClassNames, type LabelMap, UNLABELLED } from "../../labels/index.js";
+import { checkExamples, type Example, type Unlabelled } from "../checks.js";
 import { sharesOf } from "../image/resample.js";
 import { type WorkingImage, workingImageOf } from "../image/working-image.js";
 import { shrinkFor } from "../image/working-scale.js";
@@ -78,15 +70,7 @@ export function surveyOf(
   names: ClassNames | undefined,
   mostPixels: number,
 ): Survey {
-  for (const example of given) checkExample(example);
-  const areas = given.map(({ labels }) => runsByClass(labels).map(countPixels));
-  const classes = completeClassNames(
-    names,
-    areas.reduce((most, { length }) => Math.max(most, length), 0),
-  );
-  const seenClasses = [...classes.keys()].filter((index) => areas.some((area) => area[index] > 0));
-  checkSeenClasses(seenClasses, classes, given);
-
+  const { areas, classes, seenClasses } = checkExamples(given, names);
   const examples = given
     .filter((_, i) => sum(areas[i]) > 0)
     .map((example) => ({ ...example, labels: renumbered(example.labels, seenClasses) }));
