@@ -85,7 +85,7 @@ export function stagingPath(folder: string, name?: string): string {
 export function stage(folder: string, name: string, contents: Contents): Stamp {
   const running = createHash("sha1").update(`${name}\0`);
   atFile(join(folder, name), () => writePieces(stagingPath(folder, name), hashed(contents, running)));
-  return stampFrom(running);
+  return stampFrom(running.digest());
 }
 
 function* hashed(contents: Contents, running: Hash): Generator<Piece> {

@@ -1,4 +1,4 @@
-import { createHash, type Hash } from "node:crypto";
+import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { type Contents, piecesOf } from "./atomic-file.js";
 import { readPieces } from "./read-file.js";
@@ -9,11 +9,11 @@ export type Stamp = number;
 export function stampOf(...parts: Contents[]): Stamp {
   const hash = createHash("sha1");
   for (const part of parts) for (const piece of piecesOf(part)) hash.update(piece);
-  return stampFrom(hash);
+  return stampFrom(hash.digest());
 }
 
-export function stampFrom(hash: Hash): Stamp {
-  return hash.digest().readUIntBE(0, 6);
+export function stampFrom(digest: Uint8Array): Stamp {
+  return Buffer.from(digest).readUIntBE(0, 6);
 }
 
 /** Changes whenever the file does, even if its size and modification time are put back. */

@@ -1,5 +1,5 @@
 import { deserialize } from "node:v8";
-import { type MessagePort, parentPort } from "node:worker_threads";
+import { parentPort } from "node:worker_threads";
 import { InputError } from "../../core/input-error.js";
 import { limitThreads } from "../../kernels/threads.js";
 import { explainFileError, type Fault, faultOf } from "../files/file-errors.js";
@@ -21,7 +21,8 @@ export interface Request<Task> {
   /** Serialised into shared memory, so that it costs nothing to send with every task. */
   readonly setup: { readonly id: number; readonly bytes: Uint8Array };
   readonly task: Task;
-  readonly progressPort?: MessagePort;
+  /** Node's MessagePort, spelled out so that users need no types of Node's to compile against the package. */
+  readonly progressPort?: { postMessage(progress: unknown): void; close(): void };
 }
 
 export type Reply<Outcome> = { readonly outcome: Outcome } | { readonly fault: Fault };
